@@ -1,0 +1,75 @@
+import { execFileSync } from 'node:child_process';
+import { chmodSync, cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build, type BuildOptions } from 'esbuild';
+import { writeSchemaTypes } from './schema-types.ts';
+
+const root = join(dirname(fileURLToPath(import.meta.url)), '..', '..');
+const dist = join(root, 'dist');
+const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')) as { version: string };
+
+const stamp = { GAMEHOST_BUILD: JSON.stringify({ version, builtAt: Date.now() }) };
+const common: BuildOptions = {
+  absWorkingDir: root,
+  outdir: dist,
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  // Packages with both builds name their CommonJS one first, and jsonc-parser's cannot be bundled.
+  mainFields: ['module', 'main'],
+  minifySyntax: true,
+  logLevel: 'warning',
+  define: stamp,
+  // Native code, and libraries that find their own files at run time.
+  external: ['jiti', 'esbuild', '@photostructure/sqlite', 'json-schema-to-typescript', 'bufferutil', 'utf-8-validate'],
+};
+
+/** Single CommonJS files, for the programs that must start as fast as Node. */
+const quickStarters = build({
+  ...common,
+  entryPoints: {
+    cli: 'tools/cli.ts',
+    runner: 'host/runner/main.ts',
+    reaper: 'host/runner/reaper.ts',
+    pack: 'core/pack.ts',
+  },
+  format: 'cjs',
+  outExtension: { '.js': '.cjs' },
+  define: { ...stamp, 'import.meta.url': 'importMetaUrl' },
+  banner: {
+    js: `#!/usr/bin/env node\n'use strict';const importMetaUrl = require('node:url').pathToFileURL(__filename).href;`,
+  },
+  write: false,
+});
+
+const entryPoints = {
+  host: 'host/main.ts',
+  commands: 'tools/commands/program.ts',
+  client: 'tools/client/index.ts',
+  testkit: 'tools/testkit/index.ts',
+};
+/** Split, so that each part loads when it is first needed. */
+const modules = build({
+  ...common,
+  entryPoints: Object.fromEntries(Object.entries(entryPoints).filter(([, file]) => existsSync(join(root, file)))),
+  format: 'esm',
+  splitting: true,
+  banner: {
+    js: `import { createRequire as createBundleRequire } from 'node:module';const require = createBundleRequire(import.meta.url);`,
+  },
+  write: false,
+});
+
+const [results] = await Promise.all([Promise.all([quickStarters, modules]), writeSchemaTypes(root)]);
+rmSync(dist, { recursive: true, force: true });
+mkdirSync(dist);
+for (const { path, contents } of results.flatMap(({ outputFiles = [] }) => outputFiles)) writeFileSync(path, contents);
+chmodSync(join(dist, 'cli.cjs'), 0o755);
+
+execFileSync(
+  process.execPath,
+  [join(root, 'node_modules', 'typescript', 'bin', 'tsc'), '-p', join(root, 'tools', 'build')],
+  { stdio: 'inherit' },
+);
+cpSync(join(root, 'schemas', 'types'), join(dist, 'types', 'schemas', 'types'), { recursive: true });
