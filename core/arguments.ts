@@ -1,0 +1,103 @@
+import { fault, messageOf, type ErrorCode } from './errors.ts';
+import { deeperThan, isObject, own, type JsonObject } from './json.ts';
+import { LIMITS } from './limits.ts';
+import { checker, mistakeText, type Checker } from './schema.ts';
+import { shorten } from './text.ts';
+import { branchesOf, dereference, propertiesOf, requiredOf, typeOfValue, typesOf } from './tool-schema.ts';
+
+const MISTAKES_SHOWN = 5;
+const checkers = new WeakMap<object, Checker>();
+
+export function refuseOversized(value: unknown): void {
+  if (deeperThan(value, LIMITS.argumentDepth)) {
+    throw fault('TOO_LARGE', `The arguments are nested deeper than ${LIMITS.argumentDepth} levels.`);
+  }
+  if (Buffer.byteLength(JSON.stringify(value) ?? '') > LIMITS.argumentBytes) {
+    throw fault('TOO_LARGE', `The arguments are larger than ${LIMITS.argumentBytes} bytes.`);
+  }
+}
+
+/** Repairs arguments by their schema and returns them, or throws with the mistakes and the right shape. */
+export function checkArguments(
+  name: string,
+  schema: JsonObject,
+  raw: unknown,
+  code: ErrorCode = 'BAD_ARGUMENTS',
+): JsonObject {
+  refuseOversized(raw);
+  const args = repair(raw ?? {}, { ...schema, type: 'object' }, schema, 0);
+  if (args !== raw) refuseOversized(args);
+  let mistakes: string[];
+  try {
+    mistakes = checkerFor(schema)(args).map(mistakeText);
+  } catch (error) {
+    throw fault('BAD_PACK', `The schema of ${name} cannot be used: ${messageOf(error)}`);
+  }
+  if (mistakes.length === 0) return args as JsonObject;
+  const listed = mistakes.slice(0, MISTAKES_SHOWN).join('; ');
+  throw fault(code, `${name}: ${listed}${listed.endsWith('?') ? '' : '.'} It takes ${shapeOf(schema)}`);
+}
+
+function checkerFor(schema: JsonObject): Checker {
+  let check = checkers.get(schema);
+  if (!check) {
+    const open = 'additionalProperties' in schema || 'unevaluatedProperties' in schema;
+    const composed = branchesOf(schema).length > 0 || '$ref' in schema || 'if' in schema;
+    const closing = open ? {} : { [composed ? 'unevaluatedProperties' : 'additionalProperties']: false };
+    check = checker({ ...schema, type: 'object', ...closing });
+    checkers.set(schema, check);
+  }
+  return check;
+}
+
+/** Undoes what clients and shells do to values: JSON sent as a string, a number for an id, null for "left out". */
+export function repair(value: unknown, raw: unknown, root: JsonObject, depth = 0): unknown {
+  if (depth > LIMITS.argumentDepth) return value;
+  const schema = dereference(raw, root);
+  const retyped = retype(value, typesOf(schema, root));
+  if (Array.isArray(retyped)) return retyped.map((item) => repair(item, schema.items, root, depth + 1));
+  if (!isObject(retyped)) return retyped;
+  const properties = propertiesOf(schema, root);
+  const entries = Object.entries(retyped).flatMap(([key, part]) => {
+    const property = dereference(own(properties, key) ?? schema.additionalProperties, root);
+    const types = typesOf(property, root);
+    const leftOut = part === undefined || (part === null && types.length > 0 && !types.includes('null'));
+    return leftOut ? [] : [[key, repair(part, property, root, depth + 1)] as const];
+  });
+  return Object.fromEntries(entries);
+}
+
+function retype(value: unknown, types: string[]): unknown {
+  const fits = (candidate: unknown) =>
+    types.includes(typeOfValue(candidate)) || (typeof candidate === 'number' && types.includes('integer'));
+  if (types.length === 0 || fits(value)) return value;
+  if (typeof value === 'number' || typeof value === 'boolean') return types.includes('string') ? String(value) : value;
+  if (typeof value !== 'string') return value;
+  try {
+    const parsed: unknown = JSON.parse(value);
+    return fits(parsed) ? parsed : value;
+  } catch {
+    return value;
+  }
+}
+
+/** A schema as a model reads it best: `{card: string, target?: integer 1..6}`. */
+export function shapeOf(root: JsonObject = {}): string {
+  const shape = (raw: unknown, depth: number): string => {
+    const schema = dereference(raw, root);
+    if (Array.isArray(schema.enum)) return schema.enum.map((value) => JSON.stringify(value)).join('|');
+    const types = depth === 0 ? ['object'] : typesOf(schema, root);
+    const properties = Object.entries(propertiesOf(schema, root));
+    if (depth < 4 && types.includes('array')) return `[${shape(schema.items, depth + 1)}]`;
+    if (depth === 0 || (depth < 4 && properties.length > 0)) {
+      const required = requiredOf(schema);
+      const parts = properties.map(
+        ([key, part]) => `${key}${required.includes(key) ? '' : '?'}: ${shape(part, depth + 1)}`,
+      );
+      return `{${parts.join(', ')}}`;
+    }
+    const bounds = [schema.minimum, schema.maximum].map((bound) => JSON.stringify(bound) ?? '').join('..');
+    return `${types.join('|') || 'any'}${bounds === '..' ? '' : ` ${bounds}`}`;
+  };
+  return shorten(shape(root, 0), 1_200);
+}

@@ -1,0 +1,76 @@
+import type { ActionSpec, Manifest } from '../schemas/types/manifest.js';
+import { shapeOf } from './arguments.ts';
+import { isObject } from './json.ts';
+import type { PackFiles } from './lock.ts';
+import { filesIn } from './manifest.ts';
+import type { Page } from './pack.ts';
+import { shorten } from './text.ts';
+import { propertiesOf } from './tool-schema.ts';
+
+const RESULTS = 8;
+const EXCERPT_CHARS = 300;
+
+/** The pack's Markdown pages. Each is named after its file and titled by its first heading. */
+export function writtenPages(manifest: Manifest, files: PackFiles): Page[] {
+  return [...filesIn(files, manifest.guide ?? 'guide', '.md')].map(([id, { bytes }]) => {
+    const text = new TextDecoder().decode(bytes).replaceAll('\r\n', '\n').trim();
+    return { id, title: /^#+ +(.+)$/m.exec(text)?.[1] ?? id, text };
+  });
+}
+
+export function actionPage([name, { description, kind, input = {} }]: [string, ActionSpec]): Page {
+  const notes = Object.entries(propertiesOf(input, input)).flatMap(([argument, schema]) => {
+    if (!isObject(schema)) return [];
+    const facts = [schema.description, schema.default !== undefined && `Default ${JSON.stringify(schema.default)}.`];
+    const said = facts.filter((fact) => typeof fact === 'string').join(' ');
+    return said ? [`- ${argument}: ${said}`] : [];
+  });
+  const text = [`${name} ${shapeOf(input)} (${kind})`, description, ...notes, `Schema: ${JSON.stringify(input)}`].join(
+    '\n',
+  );
+  return { id: name, title: description, text };
+}
+
+export function contentsText(
+  manifest: Manifest,
+  pages: Page[],
+  actions: [string, ActionSpec][],
+  canLookUp: boolean,
+): string {
+  const firstSentence = (text: string) => shorten(text.split(/(?<=\.)\s|\n/)[0] ?? '', 120);
+  return [
+    `${manifest.id}: ${manifest.description ?? manifest.game.name}`,
+    ...(pages.length ? ['Pages:', ...pages.map(({ id, title }) => `${id}: ${title}`)] : []),
+    'Actions (each is a page too):',
+    ...actions.map(
+      ([name, spec]) => `${name} ${shorten(shapeOf(spec.input), 120)}: ${firstSentence(spec.description)}`,
+    ),
+    canLookUp ? 'query searches these, and looks things up by name or id.' : 'query searches these.',
+  ].join('\n');
+}
+
+/** The best pages for a query, each with the paragraph that mentions it. */
+export async function searchPages(pages: Page[], query: string): Promise<Page[]> {
+  const { default: MiniSearch } = await import('minisearch');
+  const segmenter = new Intl.Segmenter('en', { granularity: 'word' });
+  // Chinese and Japanese have no spaces to split at; the segmenter is slow, so it sees only those words.
+  const tokenize = (text: string) =>
+    text
+      .split(/[^\p{L}\p{N}]+/u)
+      .flatMap((word) =>
+        /[\u3040-\u9fff]/.test(word) ? [...segmenter.segment(word)].map(({ segment }) => segment) : word,
+      );
+  const index = new MiniSearch<Page & { at: number }>({ idField: 'at', fields: ['id', 'title', 'text'], tokenize });
+  index.addAll(pages.map((page, at) => ({ ...page, at })));
+  const hits = index.search(query, { prefix: true, fuzzy: 0.15, boost: { id: 3, title: 2 } });
+  return hits.slice(0, RESULTS).flatMap(({ id: at, terms }) => {
+    const page = pages[at as number];
+    if (!page) return [];
+    const paragraphs = page.text
+      .split(/\n\s*\n|\n(?=[-*|] |Schema: )/)
+      .filter((paragraph) => !/^(#.*|Schema: .*)$/.test(paragraph));
+    const mentions = (paragraph: string) => terms.filter((term) => paragraph.toLowerCase().includes(term)).length;
+    const best = paragraphs.reduce((a, b) => (mentions(b) > mentions(a) ? b : a), paragraphs[0] ?? '');
+    return [{ ...page, text: shorten(best.replaceAll('\n', ' '), EXCERPT_CHARS) }];
+  });
+}

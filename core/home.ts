@@ -1,0 +1,8 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+export function homeFolder(env: Record<string, string | undefined> = process.env): string {
+  // Client configuration files are not read by a shell, so nothing else would expand `~`.
+  const named = env.GAMEHOST_HOME?.replace(/^~(?=$|[\\/])/, () => homedir());
+  return named ? resolve(named) : join(homedir(), '.gamehost');
+}

@@ -1,0 +1,59 @@
+import { fault } from '../errors.ts';
+import { isObject } from '../json.ts';
+import { LIMITS } from '../limits.ts';
+import type { Verdict, View } from '../view.ts';
+
+const STATUSES = ['busy', 'idle', 'turn', 'over'];
+const OUTCOMES = ['done', 'partial', 'refused', 'no_effect', 'unknown'];
+const RESERVED = new Set(['legal', 'events', 'defs', 'gone', 'result', 'status', 'over', 'view']);
+
+function demand(holds: unknown, mistake: string): asserts holds {
+  if (!holds) throw fault('PACK_FAILED', `The pack is at fault: ${mistake}`);
+}
+
+const isTextOrAbsent = (value: unknown) => value === undefined || typeof value === 'string';
+const holdsTexts = (value: unknown) =>
+  value === undefined || (isObject(value) && Object.values(value).every(isTextOrAbsent));
+
+/** Packs are not all typed, and a malformed view must fail its own seat with a message that names the mistake. */
+export function checkView(view: View): View {
+  demand(isObject(view), 'view() must return an object');
+  demand(STATUSES.includes(view.status), `a view's status must be one of ${STATUSES.join(', ')}`);
+  demand(view.basis !== undefined, 'a view needs a basis');
+  demand(isObject(view.sections), 'a view needs sections');
+  demand(Array.isArray(view.legal), 'a view needs a list of legal actions');
+  demand(holdsTexts(view.definitions) && holdsTexts(view.legalText), 'definitions and legalText must hold text');
+  for (const entry of view.legal) {
+    demand(isObject(entry) && typeof entry.action === 'string', 'a legal entry needs an action');
+    demand(entry.args === undefined || isObject(entry.args), `the args of legal ${entry.action} must be an object`);
+  }
+  for (const [name, spec] of Object.entries(view.actions ?? {})) {
+    demand(isObject(spec) && typeof spec.description === 'string', `action ${name} needs a description`);
+    demand(['read', 'write', 'destructive', 'cheat'].includes(spec.kind), `action ${name} needs a kind`);
+    demand(spec.input === undefined || isObject(spec.input), `the input of action ${name} must be a schema`);
+  }
+  const sections = Object.entries(view.sections).filter(([, section]) => section !== undefined);
+  demand(sections.length <= LIMITS.sections, `a view has at most ${LIMITS.sections} sections`);
+  for (const [name, section] of sections) {
+    demand(/^[a-z_]\w{0,31}$/i.test(name) && !RESERVED.has(name), `"${name}" cannot name a section`);
+    demand(Array.isArray(section?.rows) && isTextOrAbsent(section.summary), `section ${name} needs rows`);
+    const keys = new Set<string>();
+    for (const row of section.rows) {
+      demand(
+        typeof row?.key === 'string' && isTextOrAbsent(row.text),
+        `a row of ${name} needs a key and text as strings`,
+      );
+      demand(!keys.has(row.key), `section ${name} has two rows with the key "${row.key}"`);
+      keys.add(row.key);
+    }
+  }
+  return view;
+}
+
+export function checkVerdict(verdict: Verdict): Verdict {
+  demand(OUTCOMES.includes(verdict?.outcome), `a verdict's outcome must be one of ${OUTCOMES.join(', ')}`);
+  const { outcome, code, message, data, revealed, unverified } = verdict;
+  const asText = (value: unknown) =>
+    typeof value === 'string' ? value : (JSON.stringify(value ?? undefined) as string | undefined);
+  return { outcome, code: asText(code), message: asText(message), data, revealed, unverified };
+}

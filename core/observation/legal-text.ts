@@ -1,0 +1,60 @@
+import type { Actions } from '../actions.ts';
+import { isObject } from '../json.ts';
+import { printable } from '../text.ts';
+import { requiredOf } from '../tool-schema.ts';
+import type { Legal, View } from '../view.ts';
+
+/** Per argument, the values that it may take. Every combination is legal. */
+type Product = Map<string, string[]>;
+
+/** One line per action: `card=BASH|STRIKE target=1|2; card=DEFEND`, with `name=…` or `name?` for a free argument. */
+export function legalRows(view: View, actions: Actions): Map<string, string> {
+  const byAction = new Map<string, Legal[]>();
+  for (const entry of view.legal) {
+    if (!actions.offers(entry)) continue;
+    const entries = byAction.get(entry.action) ?? [];
+    byAction.set(entry.action, entries);
+    entries.push(entry);
+  }
+  const rows = new Map<string, string>();
+  for (const [action, entries] of byAction) {
+    const phrase = view.legalText && Object.hasOwn(view.legalText, action) ? view.legalText[action] : undefined;
+    rows.set(action, phrase ?? choicesText(entries, actions.spec(action)?.input));
+  }
+  return rows;
+}
+
+function choicesText(entries: Legal[], input: Record<string, unknown> | undefined): string {
+  let products = entries.map(
+    ({ args = {} }): Product => new Map(Object.entries(args).map(([name, value]) => [name, [valueText(value)]])),
+  );
+  const bound = new Set(products.flatMap((product) => [...product.keys()]));
+  for (const name of [...bound].toReversed()) products = mergeOn(name, products);
+  const required = requiredOf(input);
+  const free = Object.keys(isObject(input?.properties) ? input.properties : {})
+    .filter((name) => !bound.has(name))
+    .map((name) => (required.includes(name) ? `${name}=…` : `${name}?`));
+  const choices = products.map((product) =>
+    [...product].map(([name, values]) => `${name}=${values.join('|')}`).join(' '),
+  );
+  const listed = bound.size > 0 ? choices.map((choice) => choice || '(none)').join('; ') : '';
+  return [listed, ...free].filter(Boolean).join(' ');
+}
+
+function mergeOn(name: string, products: Product[]): Product[] {
+  const merged = new Map<string, { product: Product; values: Set<string> }>();
+  for (const product of products) {
+    const others = JSON.stringify([...product].map(([key, values]) => (key === name ? key : [key, values])));
+    const group = merged.get(others) ?? { product, values: new Set<string>() };
+    merged.set(others, group);
+    for (const value of product.get(name) ?? []) group.values.add(value);
+  }
+  return [...merged.values()].map(({ product, values }) =>
+    product.has(name) ? product.set(name, [...values]) : product,
+  );
+}
+
+function valueText(value: unknown): string {
+  const plain = typeof value === 'string' && /^[^\s|;="'…]+$/.test(value) && printable(value) === value;
+  return plain ? value : JSON.stringify(value);
+}

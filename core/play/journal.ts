@@ -1,0 +1,108 @@
+import type { CheckedCall } from '../actions.ts';
+import { fault, messageOf } from '../errors.ts';
+import type { Entry, EntryChange, Intent, SeatStore } from '../ports.ts';
+import { shorten } from '../text.ts';
+import type { Verdict } from '../view.ts';
+
+export interface Halt {
+  number: number;
+  call: CheckedCall;
+  why: string;
+  /** The clients that have observed since. */
+  observers: Set<string>;
+}
+
+const CRASHED: Verdict = {
+  outcome: 'unknown',
+  code: 'NO_VERDICT',
+  message: 'The host stopped before the outcome was known.',
+};
+
+export function callText({ action, args }: CheckedCall): string {
+  const parts = Object.entries(args).map(
+    ([name, value]) => `${name}=${typeof value === 'string' ? value : JSON.stringify(value)}`,
+  );
+  return shorten([action, ...parts].join(' '), 160);
+}
+
+/** A seat's ledger entries, and the halt that follows from them. */
+export class Journal {
+  readonly #store: SeatStore;
+  /** Outcomes that are known but could not be written. No new intent is accepted before them. */
+  readonly #unwritten = new Map<number, EntryChange>();
+  halt?: Halt;
+
+  constructor(store: SeatStore) {
+    this.#store = store;
+    // Nothing is sent while an entry is open, so only the latest can be.
+    const latest = store.latest();
+    if (!latest) return;
+    if (!latest.verdict) this.close(latest.number, latest, CRASHED);
+    else if (latest.verdict.outcome === 'unknown' && latest.resolved === undefined)
+      this.#halt(latest.number, latest, latest.verdict);
+  }
+
+  get isBehind(): boolean {
+    return this.#unwritten.size > 0;
+  }
+
+  refuseIfHalted(): void {
+    if (this.halt)
+      throw fault('HALTED', `It is not known whether ${callText(this.halt.call)} happened. ${this.halt.why}`);
+  }
+
+  /** Durable when it returns. With a verdict, the action is whole in this one write. */
+  open(intent: Intent & EntryChange, saved?: string): number {
+    const number = this.#durably(() => this.#store.append(intent, saved));
+    if (intent.verdict?.outcome === 'unknown') this.#halt(number, intent, intent.verdict);
+    return number;
+  }
+
+  /** Never throws: the caller must hear the outcome even if the disk will not. */
+  close(number: number, call: CheckedCall, verdict: Verdict, gameMs?: number): void {
+    if (verdict.outcome === 'unknown') this.#halt(number, call, verdict);
+    else if (this.halt?.number === number) this.halt = undefined;
+    const { data: _data, ...kept } = verdict;
+    this.annotate(number, { verdict: kept, gameMs });
+  }
+
+  annotate(number: number, change: EntryChange): void {
+    this.#unwritten.set(number, { ...this.#unwritten.get(number), ...change });
+    this.catchUp();
+  }
+
+  catchUp(): void {
+    try {
+      this.#durably(() => {});
+    } catch {
+      // Tried again before the next intent; until then replies say that the ledger is behind.
+    }
+  }
+
+  resolve(text: string): void {
+    const { halt } = this;
+    if (!halt) return;
+    this.#durably(() => this.#store.amend(halt.number, { resolved: text }));
+    this.halt = undefined;
+  }
+
+  withId(id: string): Entry[] {
+    return this.#store.withId(id).map((entry) => ({ ...entry, ...this.#unwritten.get(entry.number) }));
+  }
+
+  #halt(number: number, { action, args }: CheckedCall, verdict: Verdict): void {
+    this.halt = { number, call: { action, args }, why: verdict.message ?? '', observers: new Set() };
+  }
+
+  #durably<Value>(write: () => Value): Value {
+    try {
+      for (const [number, change] of this.#unwritten) {
+        this.#store.amend(number, change);
+        this.#unwritten.delete(number);
+      }
+      return write();
+    } catch (error) {
+      throw fault('LEDGER_FAILED', `The ledger cannot be written, so nothing was done: ${messageOf(error)}`);
+    }
+  }
+}

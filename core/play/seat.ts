@@ -1,0 +1,291 @@
+import { Actions } from '../actions.ts';
+import { mailboxOf, type Caller } from '../caller.ts';
+import { compileCondition } from '../conditions.ts';
+import { explain, fault, NEXT_STEP, type GameError } from '../errors.ts';
+import { Audience } from '../observation/audience.ts';
+import { EventLog } from '../observation/events.ts';
+import type { Clock, Game, SeatStore } from '../ports.ts';
+import { failure, headline, plainReply, type Reply, type Report } from '../reply.ts';
+import { shorten } from '../text.ts';
+import { LATE, seconds, within } from '../time.ts';
+import { Jobs, type Job } from './jobs.ts';
+import { callText, Journal } from './journal.ts';
+import { Lease } from './lease.ts';
+import { Lookout, type Sight } from './lookout.ts';
+import { Run, type RunOptions, type SeatParts } from './run.ts';
+import { digestOf, planSteps, runSteps, storedReport, writes } from './sequence.ts';
+import { DEFAULT_WAIT_SECONDS, waitUntil } from './waiting.ts';
+
+export interface SeatOptions {
+  name: string;
+  game: Game;
+  store: SeatStore;
+  clock: Clock;
+  leaseMs: () => number;
+  /** Lines for a full observation, such as that flows exist. */
+  hints?: () => string[];
+}
+
+export interface ActRequest {
+  steps: unknown[];
+  rev?: number;
+  id?: string;
+  blind?: boolean;
+}
+
+/** Left for rendering and the way back, so that a call never passes its deadline. */
+const REPLY_MARGIN_MS = 50;
+const RUNNING: Report = { ok: false, outcome: 'running', message: 'Still under way. Call wait for the outcome.' };
+
+/** One connection to one game: its lease, its transactions and what each client has been shown. */
+export class Seat implements SeatParts {
+  readonly name: string;
+  readonly game: Game;
+  readonly store: SeatStore;
+  readonly clock: Clock;
+  readonly events = new EventLog();
+  readonly lookout: Lookout;
+  readonly lease: Lease;
+  readonly journal: Journal;
+  readonly jobs: Jobs;
+  readonly audience: Audience;
+  readonly #hints: () => string[];
+
+  constructor({ name, game, store, clock, leaseMs, hints = () => [] }: SeatOptions) {
+    this.name = name;
+    this.game = game;
+    this.store = store;
+    this.clock = clock;
+    this.#hints = hints;
+    this.lookout = new Lookout(game, clock, this.events);
+    this.lease = new Lease(game, store, clock, leaseMs);
+    this.journal = new Journal(store);
+    this.jobs = new Jobs(this);
+    this.audience = new Audience(this);
+    game.listen({
+      event: (text, from) => this.events.add(text, from),
+      changed: () => this.lookout.changed(),
+      takeover: () => this.takeOver('in the game'),
+    });
+  }
+
+  async observe(caller: Caller, { since, section }: { since?: number; section?: string } = {}): Promise<Reply> {
+    const { halt } = this.journal;
+    const cached = this.#mustNotRead(caller) ? this.lookout.last : undefined;
+    const sight = cached ?? (await this.lookout.readBy(caller.deadline - REPLY_MARGIN_MS, caller.signal));
+    if (section !== undefined) return this.audience.showSection(caller, sight, section);
+    const notices = cached
+      ? [`This view is ${seconds(this.clock.now() - cached.at)} old: the game is being played.`]
+      : [];
+    const reply = this.#show(caller, sight, { ok: true }, since, notices);
+    if (!halt || cached || caller.signal.aborted) return reply;
+    halt.observers.add(mailboxOf(caller));
+    return undoing(reply, () => halt.observers.delete(mailboxOf(caller)));
+  }
+
+  async act(caller: Caller, { steps: raw, rev, id, blind }: ActRequest): Promise<Reply> {
+    let job: Job;
+    try {
+      const { last } = this.lookout;
+      const actions = new Actions(this.game.manifest.actions, last?.view.actions, caller.permits);
+      const steps = planSteps(raw, actions, !last || last.view.actions !== undefined);
+      const digest = id === undefined ? undefined : digestOf(steps);
+      const running = id === undefined ? undefined : this.jobs.withId(id);
+      const entries = id === undefined || running ? [] : this.journal.withId(id);
+      const known = running?.run.options ?? entries[0];
+      if (known && known.digest !== digest)
+        throw fault('ID_REUSED', `The id ${JSON.stringify(id)} was used for another action.`);
+      if (running) return await this.#await(caller, running, rev);
+      if (known) return await this.#repeat(caller, storedReport(entries, steps), rev);
+      job = this.#start(caller, { id, digest, blind }, rev, steps.some(writes), (run) => runSteps(run, steps));
+    } catch (error) {
+      return plainReply(failure(error, 'refused'), this.name);
+    }
+    return this.#own(caller, job, rev);
+  }
+
+  /** Runs other work, such as a flow, as `act` runs steps: under the lease, stoppable, and collected by `wait`. */
+  perform(caller: Caller, work: (run: Run) => Promise<Report>): Promise<Reply> {
+    return this.#own(caller, this.#start(caller, {}, undefined, true, work));
+  }
+
+  async wait(
+    caller: Caller,
+    { until, timeout = DEFAULT_WAIT_SECONDS }: { until?: string; timeout?: number } = {},
+  ): Promise<Reply> {
+    const condition = until ? compileCondition(until) : undefined;
+    const asked = this.clock.now() + timeout * 1000;
+    const deadline = Math.min(asked, caller.deadline);
+    const job = this.jobs.uncollected(caller);
+    if (job) {
+      const reply = await this.#await({ ...caller, deadline }, job, undefined, (report) => !condition || !report.ok);
+      if (reply) return reply;
+    }
+    const run = new Run(this, { ...caller, deadline }, { base: this.audience.shown(caller)?.sight });
+    const stop = () => run.stop(fault('STOPPED', 'The call was cancelled.'));
+    caller.signal.addEventListener('abort', stop);
+    const ms = Math.min(asked, caller.deadline - 2 * REPLY_MARGIN_MS) - this.clock.now();
+    const waited = waitUntil(run, condition, ms, () => this.#mustNotRead(caller)).then(
+      (): Report => ({ ok: true }),
+      failure,
+    );
+    const ended = await within(this.clock, caller.deadline - REPLY_MARGIN_MS - this.clock.now(), waited);
+    stop();
+    caller.signal.removeEventListener('abort', stop);
+    const timeIsUp = ended === LATE || (ended.code === 'WAIT_TIMEOUT' && run.sight?.view.paused === undefined);
+    const cutShort: Report = { ...RUNNING, message: 'Not yet, and one call cannot last longer. Call wait again.' };
+    const report = ended === LATE || (timeIsUp && asked > caller.deadline) ? cutShort : ended;
+    return this.#show(caller, run.sight, report, 'last');
+  }
+
+  /** Lifts the halt, for a caller who has looked since. */
+  resolve(caller: Caller, text: string): void {
+    const { halt } = this.journal;
+    if (!halt) return;
+    if (!caller.person) this.lease.admit(caller);
+    if (!halt.observers.has(mailboxOf(caller)))
+      throw fault('NOT_OBSERVED', `You have not looked at the game since ${callText(halt.call)}.`);
+    this.journal.resolve(text);
+  }
+
+  takeOver(by: string): void {
+    this.jobs.stop(fault('TAKEN_OVER', `A person has taken over (${by}).`));
+    this.lease.takeOver(by);
+  }
+
+  /** The client's lease ends, once its action in flight has an outcome. */
+  async release(clientId: string, why: GameError): Promise<void> {
+    await Promise.all(this.jobs.stop(why, clientId).map(({ finished }) => finished));
+    this.lease.release(clientId);
+  }
+
+  async leave(clientId: string): Promise<void> {
+    await this.release(clientId, fault('STOPPED', 'The client has gone.'));
+    this.jobs.forget(clientId);
+    this.audience.forget(clientId);
+  }
+
+  /** Resolves when the last action has its outcome and the game's own lease is given back. */
+  async drain(why: GameError): Promise<void> {
+    await this.jobs.drain(why);
+    if (this.lease.holder) this.lease.release(this.lease.holder.id);
+    this.journal.catchUp();
+    await this.lease.told();
+  }
+
+  /** What stands in the way of play, for the top of a reply. */
+  obstacles(caller: Caller): string[] {
+    const { halt } = this.journal;
+    const { takeover, holder } = this.lease;
+    return [
+      takeover && !caller.person && explain({ code: 'TAKEN_OVER', message: 'A person has taken over.' }),
+      holder && holder.id !== caller.id && `${holder.name} is playing; you are watching.`,
+      halt && `Halted: it is not known whether ${callText(halt.call)} happened. ${NEXT_STEP.HALTED}`,
+      this.journal.isBehind &&
+        explain({ code: 'LEDGER_FAILED', message: 'The ledger could not store the last outcome.' }),
+    ].filter((line) => typeof line === 'string');
+  }
+
+  /** Reads can have side effects, and one in the middle of an action could delay or confuse it. */
+  #mustNotRead(caller: Caller): boolean {
+    const { holder } = this.lease;
+    const anotherPlays =
+      holder !== undefined && holder.id !== caller.id && Boolean(this.game.manifest.read?.sideEffects);
+    return this.lookout.last !== undefined && (anotherPlays || this.jobs.current !== undefined);
+  }
+
+  #start(
+    caller: Caller,
+    options: RunOptions,
+    rev: number | undefined,
+    writing: boolean,
+    work: (run: Run) => Promise<Report>,
+  ): Job {
+    caller.signal.throwIfAborted();
+    const shown = this.audience.shown(caller, rev);
+    const thinkMs = shown && !this.jobs.current ? this.clock.now() - shown.at : 0;
+    return this.jobs.start(caller, { ...options, base: shown?.sight, thinkMs }, writing, work);
+  }
+
+  /** Cancelling the call that started a job stops the job. */
+  async #own(caller: Caller, job: Job, rev?: number): Promise<Reply> {
+    const stop = () => job.run.stop(fault('STOPPED', 'The call was cancelled.'));
+    caller.signal.addEventListener('abort', stop);
+    const reply = await this.#await(caller, job, rev);
+    caller.signal.removeEventListener('abort', stop);
+    return reply;
+  }
+
+  #await(caller: Caller, job: Job, rev: number | undefined): Promise<Reply>;
+  #await(caller: Caller, job: Job, rev: undefined, answers: (report: Report) => boolean): Promise<Reply | undefined>;
+  async #await(
+    caller: Caller,
+    job: Job,
+    rev: number | undefined,
+    answers = (_: Report) => true,
+  ): Promise<Reply | undefined> {
+    job.run.progress = (text) => caller.progress(text);
+    const ms = caller.deadline - REPLY_MARGIN_MS - this.clock.now();
+    const report = job.report ?? (await within(this.clock, ms, job.finished, caller.signal));
+    if (report === LATE || caller.signal.aborted) {
+      job.run.progress = () => {};
+      this.jobs.leave(job, caller);
+      return plainReply(RUNNING, this.name);
+    }
+    if (!answers(report)) return undefined;
+    this.jobs.collected(job, mailboxOf(caller));
+    const needsRev = caller.anonymous && report.code === 'STALE' && rev === undefined;
+    const notices = needsRev ? ['A command with no name must pass --rev; or name yourself with --as.'] : [];
+    const reply = this.#show(caller, job.run.sight, report, rev ?? 'last', notices);
+    return undoing(reply, () => this.jobs.leave(job, caller));
+  }
+
+  async #repeat(caller: Caller, report: Report, rev: number | undefined): Promise<Reply> {
+    const reading = this.#mustNotRead(caller)
+      ? undefined
+      : this.lookout.readBy(caller.deadline - REPLY_MARGIN_MS, caller.signal);
+    return this.#show(
+      caller,
+      reading ? await reading.catch(() => undefined) : this.lookout.last,
+      report,
+      rev ?? 'last',
+    );
+  }
+
+  #show(
+    caller: Caller,
+    sight: Sight | undefined,
+    report: Report,
+    since: number | 'last' | undefined,
+    extra: string[] = [],
+  ): Reply {
+    if (!sight) return plainReply(report, this.name);
+    const notices = [...extra, ...(report.outcome === 'unknown' ? [] : this.obstacles(caller))];
+    const earlier = this.jobs.uncollected(caller);
+    if (earlier?.report && !caller.signal.aborted) {
+      this.jobs.collected(earlier, mailboxOf(caller));
+      notices.unshift(`Your earlier call ended: ${shorten(headline(earlier.report), 300)}`);
+    }
+    if (since === undefined) {
+      const { note } = this.store.record();
+      notices.push(...this.#hints(), ...(note ? [`Your note (whole: control status): ${shorten(note, 600)}`] : []));
+    }
+    try {
+      return this.audience.show(caller, sight, { report, since, notices });
+    } catch (error) {
+      // An outcome must reach its caller even when the view cannot.
+      if (!report.outcome) throw error;
+      return plainReply({ ...report, lines: [...(report.lines ?? []), headline(failure(error))] }, this.name);
+    }
+  }
+}
+
+function undoing(reply: Reply, undo: () => void): Reply {
+  return {
+    ...reply,
+    retract() {
+      reply.retract?.();
+      undo();
+    },
+  };
+}

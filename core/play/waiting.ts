@@ -1,0 +1,60 @@
+import { factsOf, type Condition } from '../conditions.ts';
+import { fault } from '../errors.ts';
+import { observationOf } from '../observation/render.ts';
+import type { Observation } from '../player.ts';
+import { seconds } from '../time.ts';
+import type { Sight } from './lookout.ts';
+import type { Run } from './run.ts';
+
+export const DEFAULT_WAIT_SECONDS = 40;
+
+/** Failures that waiting will not cure. */
+const LASTING = new Set(['GAME_VERSION', 'ENDPOINT_TAKEN', 'BAD_PACK', 'BAD_SETTING', 'REPLAY_DIFFERS']);
+const PACK_FAILURES = 3;
+
+/** A state as conditions and scripts see it, with the events since `eventsFrom`. */
+export function observed(run: Run, sight: Sight, eventsFrom: number): Observation {
+  const { events, clock } = run.parts;
+  return observationOf(sight.view, run.actions(sight), events.between(eventsFrom, sight.eventsEnd), clock.now());
+}
+
+/** Until the condition holds, by default until a decision is due. The run then goes on from that state. */
+export async function waitUntil(
+  run: Run,
+  condition: Condition | undefined,
+  ms: number,
+  passive?: () => boolean,
+): Promise<void> {
+  const { lookout, clock, events } = run.parts;
+  const eventsFrom = (run.options.base ?? run.base)?.eventsEnd ?? events.end;
+  const holds = (sight: Sight, atRest: boolean) =>
+    condition
+      ? (atRest || sight.view.status === 'busy') &&
+        condition.holds(factsOf(observed(run, sight, eventsFrom)), (path) => lookout.hasSeen(path))
+      : atRest && sight.view.status !== 'idle';
+  let held = run.fresh && run.sight !== undefined && holds(run.sight, true);
+  if (held) return;
+  run.fresh = false;
+  let wasAtRest = false;
+  let packFailures = 0;
+  const { accepted, sight, error } = await lookout.watch({
+    deadline: clock.now() + ms,
+    signal: run.signal,
+    passive,
+    givesUp: ({ code }) => LASTING.has(code) || (code === 'PACK_FAILED' && ++packFailures >= PACK_FAILURES),
+    accepts(seen, atRest) {
+      run.sight = seen;
+      wasAtRest = atRest;
+      held = holds(seen, atRest);
+      return held || (atRest && seen.view.paused !== undefined && !passive?.());
+    },
+  });
+  if (held && sight) return run.goOnFrom(sight, wasAtRest);
+  run.signal.throwIfAborted();
+  if (error) throw error;
+  const what = condition ? `${condition.source} is not true` : 'No decision is due';
+  throw fault(
+    'WAIT_TIMEOUT',
+    accepted ? `${what}, and waiting cannot change that: ${sight?.view.paused}` : `${what} after ${seconds(ms)}.`,
+  );
+}

@@ -1,0 +1,32 @@
+import type { Row, Section } from './view.ts';
+
+type Cell = string | number | boolean | Omit<Row, 'key'> | undefined;
+
+/** A section from `{key: value}`. A number or boolean is its own `data`; undefined leaves the row out. */
+export function section(cells: Record<string, Cell>, summary?: string): Section {
+  const rows: Row[] = [];
+  for (const [key, cell] of Object.entries(cells)) {
+    if (cell === undefined) continue;
+    if (typeof cell === 'object') rows.push({ key, ...cell });
+    else rows.push(typeof cell === 'string' ? { key, text: cell } : { key, text: String(cell), data: cell });
+  }
+  return summary === undefined ? { rows } : { rows, summary };
+}
+
+/** Selectors for things that may share a name: `STRIKE`, `STRIKE#2`. Things with one `identity` share a selector. */
+export function distinctKeys<Thing>(
+  things: readonly Thing[],
+  name: (thing: Thing) => string,
+  identity: (thing: Thing, index: number) => string | number = (_, index) => index,
+): string[] {
+  const copiesByName = new Map<string, Map<string | number, number>>();
+  return things.map((thing, index) => {
+    const base = name(thing);
+    const copies = copiesByName.get(base) ?? new Map<string | number, number>();
+    copiesByName.set(base, copies);
+    const id = identity(thing, index);
+    const copy = copies.get(id) ?? copies.size + 1;
+    copies.set(id, copy);
+    return copy === 1 ? base : `${base}#${copy}`;
+  });
+}
