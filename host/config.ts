@@ -1,0 +1,38 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseDocument } from '../core/documents.ts';
+import { checker } from '../core/schema.ts';
+import configSchema from '../schemas/config.schema.json' with { type: 'json' };
+import type { Config } from '../schemas/types/config.js';
+import { readIfPresent } from './files.ts';
+
+const DEFAULTS = { idleMinutes: 30, callSeconds: 45, hangSeconds: 20, packHeapMb: 1024, games: {} };
+const checkConfig = checker(configSchema);
+
+export type FullConfig = Required<Omit<Config, '$schema'>>;
+
+/** config.json as it is now. A broken file is an error, never the defaults: it may hold a `deny`. */
+export class ConfigFile {
+  readonly path: string;
+  #stamp = 'absent';
+  /** The last that could be read. */
+  last: FullConfig = DEFAULTS;
+
+  constructor(home: string) {
+    this.path = join(home, 'config.json');
+  }
+
+  read(): FullConfig {
+    const stats = statSync(this.path, { throwIfNoEntry: false });
+    const stamp = stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs} ${stats.mtimeMs}` : 'absent';
+    if (stamp !== this.#stamp) {
+      const bytes = readIfPresent(this.path);
+      this.last = {
+        ...DEFAULTS,
+        ...(bytes?.length && parseDocument<Config>(this.path, bytes, checkConfig, 'BAD_SETTING')),
+      };
+      this.#stamp = stamp;
+    }
+    return this.last;
+  }
+}

@@ -1,0 +1,97 @@
+import { explain } from '../../core/errors.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { indented, printable, shorten } from '../../core/text.ts';
+import { short, type Listing } from '../packs/catalogue.ts';
+import { packIdOf, type OpenSeat } from '../seats/seats.ts';
+import type { Services } from '../services.ts';
+import type { Handler } from './request.ts';
+
+export type SeatStatus = ReturnType<typeof seatStatus>;
+export type PackStatus = ReturnType<typeof packStatus>;
+
+export function seatStatus({ name, seat, session }: OpenSeat) {
+  const { isUp, version } = session.connection;
+  const problem = session.swapProblem ?? session.problem;
+  return {
+    seat: name,
+    connected: isUp,
+    hash: session.pack.hash,
+    gameVersion: isUp ? (version ?? 'unverified') : version,
+    holder: seat.lease.holder?.name,
+    running: seat.jobs.current !== undefined,
+    halted: seat.journal.halt !== undefined,
+    takenOver: Boolean(seat.lease.takeover),
+    code: problem?.code,
+    problem:
+      problem &&
+      `${session.swapProblem ? `The new version did not load, so ${short(session.pack.hash)} serves on. ` : ''}${problem.message}`,
+  };
+}
+
+export function packStatus({ seats }: Services, { id, origin, pack, problem, waiting }: Listing) {
+  const open = seats
+    .all(id)
+    .filter(({ session }) => session.connection.hasBeenUp || session.problem || session.swapProblem);
+  return {
+    id,
+    status: pack ? 'ready' : 'refused',
+    origin,
+    version: pack?.manifest.version,
+    hash: pack?.hash,
+    description: pack && (pack.manifest.description ?? pack.manifest.game.name),
+    game: pack?.manifest.game,
+    code: problem?.code,
+    problem: problem && explain(problem),
+    waiting,
+    seats: open.map(seatStatus),
+  };
+}
+
+export function seatLine({
+  seat,
+  connected,
+  gameVersion,
+  holder,
+  running,
+  halted,
+  takenOver,
+  code,
+  problem,
+}: SeatStatus): string {
+  const facts = [
+    connected ? 'connected' : 'not connected',
+    gameVersion && `game version ${shorten(gameVersion, 40)}`,
+    holder && `played by ${holder}`,
+    running && 'action running',
+    halted && 'halted',
+    takenOver && 'taken over by a person',
+    problem && `${code}: ${shorten(problem, 700)}`,
+  ];
+  return `seat ${seat}: ${indented(facts.filter(Boolean).join(', '))}`;
+}
+
+function packLines(
+  { id, status, origin, version, hash, description, code, problem, seats }: PackStatus,
+  brief: boolean,
+): string[] {
+  const about = hash
+    ? ` ${version} ${short(hash)}${origin === 'unlocked' ? ' (unlocked)' : ''}${brief ? '' : `. ${description}`}`
+    : '';
+  const trouble = problem ? [`  ${code}: ${indented(shorten(problem, brief ? 120 : 900))}`] : [];
+  return [indented(`${id}: ${status}${about}`), ...trouble, ...seats.map((seat) => `  ${seatLine(seat)}`)];
+}
+
+export const games: Handler<'games'> = ({ services, client }) => {
+  const wanted = client.games?.map(packIdOf) ?? [];
+  const listings =
+    wanted.length > 0
+      ? [...new Set(wanted)].flatMap((id) => services.registry.listing(id) ?? [])
+      : services.registry.all();
+  const packs = listings.map((listing) => packStatus(services, listing));
+  const lines = (brief: boolean) => printable(packs.flatMap((pack) => packLines(pack, brief)).join('\n'));
+  const whole = lines(false) || 'No pack is installed.';
+  const rest = '\n(the JSON form has the rest)';
+  const text =
+    whole.length < LIMITS.replyChars ? whole : shorten(lines(true), LIMITS.replyChars - 1 - rest.length) + rest;
+  return { body: { ok: true, games: packs }, text };
+};

@@ -1,0 +1,72 @@
+import { fault } from '../../core/errors.ts';
+import { plainReply, type Reply } from '../../core/reply.ts';
+import { within } from '../../core/time.ts';
+import { systemClock } from '../clock.ts';
+import { SeatLedger } from '../ledger.ts';
+import { packIdOf } from '../seats/seats.ts';
+import { seatNameOf, type Request } from './request.ts';
+
+export type OwnerHandler = (request: Request, args: Record<string, unknown>) => Promise<Reply> | Reply;
+
+const TELL_GAME_MS = 3_000;
+
+/** A pack's id means all of its seats, those not yet open too. `spire:1` means the first alone. */
+function target(request: Request, game: unknown): { name: string; whole: boolean; names: string[] } {
+  const { ledger, seats, registry } = request.services;
+  const name = seatNameOf(request, String(game));
+  const id = packIdOf(name);
+  if (seats.all(id).length === 0 && !registry.listing(id)) registry.pack(id);
+  const whole = !String(game).includes(':');
+  const names = whole
+    ? [SeatLedger.allSeatsOf(id), ...seats.all(id).map((open) => open.name), ...ledger.seatNames(id)]
+    : [name];
+  return { name, whole, names: [...new Set(names)] };
+}
+
+export const takeover: OwnerHandler = async (request, { game }) => {
+  const { ledger, seats } = request.services;
+  const { name, names } = target(request, game);
+  const by = request.client.person ? 'at the console' : 'from the shell';
+  const open = names.flatMap((seat) => seats.find(seat)?.seat ?? []);
+  // Every seat is stopped even if the ledger fails for one.
+  const stopped = await Promise.allSettled(
+    names.map(async (seat) =>
+      (
+        seats.find(seat)?.seat ?? { takeOver: () => ledger.seat(seat).update({ takeover: { by, at: Date.now() } }) }
+      ).takeOver(by),
+    ),
+  );
+  await within(systemClock, TELL_GAME_MS, Promise.all(open.map(({ lease }) => lease.told())));
+  for (const result of stopped) if (result.status === 'rejected') throw result.reason;
+  return plainReply(
+    {
+      ok: true,
+      message: `You have taken over ${String(game)}. No agent can act until: gamehost resume ${String(game)}`,
+    },
+    name,
+  );
+};
+
+export const resume: OwnerHandler = (request, { game }) => {
+  const { ledger, seats } = request.services;
+  const { name, whole, names } = target(request, game);
+  if (!whole && ledger.seat(SeatLedger.allSeatsOf(name)).record().takeover) {
+    throw fault('USAGE', `All seats of ${packIdOf(name)} were taken over together; resume ${packIdOf(name)}.`);
+  }
+  for (const seat of names) {
+    const open = seats.find(seat);
+    if (open) open.seat.lease.resume();
+    else ledger.seat(seat).update({ takeover: null });
+  }
+  return plainReply({ ok: true, message: `Agents may play ${String(game)} again.` }, name);
+};
+
+/** Looks at a pack's folder and pin now, and returns once its seats have moved to what it finds. */
+export const reload: OwnerHandler = async ({ services: { registry, seats } }, { game }) => {
+  registry.refresh([String(game)]);
+  const sessions = seats.all(String(game)).map(({ session }) => session);
+  await Promise.all(sessions.map((session) => session.swapped()));
+  const problem = sessions.find(({ swapProblem }) => swapProblem)?.swapProblem;
+  if (problem) throw problem;
+  return plainReply({ ok: true });
+};

@@ -1,0 +1,51 @@
+import { fault } from '../../core/errors.ts';
+import type { Reply } from '../../core/reply.ts';
+import { refuseWatcher, seated, type Handler, type Request } from './request.ts';
+
+const ID_CHARS = 200;
+
+export const observe: Handler<'observe'> = async (request, { game, since, section, screenshot }) => {
+  const { seat, session, caller } = seated(request, game);
+  const reply = await seat.observe(caller, { since, section: section || undefined });
+  if (!screenshot) return reply;
+  try {
+    const image = await session.hook('screenshot');
+    if (!image) throw fault('NOT_SUPPORTED', `The pack ${session.manifest.id} takes no screenshots.`);
+    return { ...reply, image };
+  } catch (error) {
+    reply.retract?.();
+    throw error;
+  }
+};
+
+export const wait: Handler<'wait'> = (request, { game, until, timeout }) => {
+  const { seat, caller } = seated(request, game);
+  return seat.wait(caller, { until, timeout });
+};
+
+export const act: Handler<'act'> = async (request, { game, action, args, steps: listed, rev, id, blind }) => {
+  refuseWatcher(request);
+  // Some models fill every field, with an empty value for the ones that they do not mean.
+  const steps = action && listed?.length === 0 ? undefined : listed;
+  if (!action === !steps) throw fault('USAGE', 'act takes either action, with args, or steps.');
+  if (id && id.length > ID_CHARS) throw fault('TOO_LARGE', `An id has at most ${ID_CHARS} characters.`);
+  const { seat, caller, name } = seated(request, game);
+  const reply = await seat.act(caller, {
+    steps: steps ?? [{ action, args }],
+    rev: rev || undefined,
+    id: id || undefined,
+    blind,
+  });
+  return reply.body.code === 'LEASE_HELD' ? withFreeSeat(request, name, reply) : reply;
+};
+
+function withFreeSeat({ services: { seats } }: Request, name: string, reply: Reply): Reply {
+  const free = seats.freeSeat(seats.packOf(name).manifest);
+  if (!free) return reply;
+  const offer = ` The seat ${free} is free: pass it as game.`;
+  return {
+    ...reply,
+    text: reply.text + offer,
+    body: { ...reply.body, message: `${reply.body.message}${offer}`, freeSeat: free },
+  };
+}

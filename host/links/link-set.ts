@@ -1,0 +1,161 @@
+import { fault } from '../../core/errors.ts';
+import { own, type JsonObject } from '../../core/json.ts';
+import { LIMITS } from '../../core/limits.ts';
+import type { OpenOptions, RequestOptions } from '../../core/pack.ts';
+import type { Delivery } from '../../core/ports.ts';
+import { fillTemplate } from '../../core/settings.ts';
+import { noSuch } from '../../core/suggest.ts';
+import { LATE, seconds, within } from '../../core/time.ts';
+import type { LinkSpec } from '../../schemas/types/manifest.js';
+import type { RecordingLine } from '../../schemas/types/recording.js';
+import { systemClock } from '../clock.ts';
+import type { Redactor } from '../redactor.ts';
+import { ENCODINGS, type Encoding } from './encoding.ts';
+import { framingOf } from './framing.ts';
+import { HttpLink } from './http-link.ts';
+import type { HostLink, Outgoing } from './link.ts';
+import { valueAt } from './pairing.ts';
+import { Replay } from './replay.ts';
+import { StreamLink } from './stream-link.ts';
+import { dialProcess, dialTcp, dialWebSocket, type Transport } from './transports.ts';
+
+export interface LinkSetOptions {
+  specs: Record<string, LinkSpec>;
+  /** The seat's settings, and the other names that an address or command may use. */
+  values: () => JsonObject;
+  codec: Encoding;
+  redactor: Redactor;
+  /** Throws if another seat has this single-player address. */
+  claim(address: string): void;
+  /** Makes sure that the pack is listening there. */
+  listen(link: string, address: string): Promise<void>;
+  received(link: string, frame: unknown): Promise<void>;
+  closed(link: string, reason: string, code?: number): void;
+  unreadable(link: string, why: string): void;
+  /** Every frame, for a recording or a developer. */
+  traffic(line: RecordingLine): void;
+}
+
+const DEFAULT_TIMEOUT_MS = 8_000;
+const DIALS = { ws: dialWebSocket, tcp: dialTcp, process: dialProcess };
+
+/** A seat's links, by the names in the manifest. */
+export class LinkSet {
+  /** The first in the manifest. */
+  readonly mainName: string | undefined;
+  readonly #options: LinkSetOptions;
+  readonly #links = new Map<string, HostLink>();
+  /** What the pack last opened each link with, for when it has to be opened again. */
+  readonly #openedWith = new Map<string, OpenOptions>();
+  readonly #replay?: Replay;
+  #requests = 0;
+
+  constructor(options: LinkSetOptions) {
+    this.#options = options;
+    const { specs, redactor } = options;
+    const values = options.values();
+    this.mainName = Object.keys(specs)[0];
+    this.#replay = typeof values.replay === 'string' ? new Replay(values.replay, redactor) : undefined;
+    for (const [name, spec] of Object.entries(specs)) this.#links.set(name, this.#create(name, spec));
+  }
+
+  get main(): HostLink | undefined {
+    return this.#links.get(this.mainName ?? '');
+  }
+
+  spec(name = this.mainName ?? ''): LinkSpec {
+    const spec = own(this.#options.specs, name);
+    if (!spec) throw fault('PACK_FAILED', `The pack is at fault. ${noSuch('link', name, [...this.#links.keys()])}`);
+    return spec;
+  }
+
+  link(name = this.mainName ?? ''): HostLink {
+    this.spec(name);
+    return this.#links.get(name) as HostLink;
+  }
+
+  async open(name = this.mainName ?? '', given?: OpenOptions): Promise<void> {
+    const [spec, link] = [this.spec(name), this.link(name)];
+    if (link.isOpen && !given) return;
+    if (given) this.#openedWith.set(name, given);
+    const options = given ?? this.#openedWith.get(name) ?? {};
+    if (this.#replay) return link.open(options);
+    const fill = (template: string) => fillTemplate(template, this.#options.values());
+    const address = options.address ?? (spec.address === undefined ? undefined : fill(spec.address));
+    if (address && name === this.mainName && !spec.shared && spec.type !== 'ws-server') this.#options.claim(address);
+    await link.open({ ...options, address, command: options.command ?? spec.command?.map(fill) });
+  }
+
+  /** A game has dialled in. */
+  attach(name: string, transport: Transport): void {
+    const link = this.link(name);
+    if (link instanceof StreamLink) link.attach(transport);
+  }
+
+  exchange(outgoing: Outgoing, name = this.mainName ?? ''): Delivery {
+    const link = this.link(name);
+    const request = outgoing.paired && link.pairs ? ++this.#requests : undefined;
+    this.#passed({ link: name, dir: 'out', request, action: outgoing.action, frame: outgoing.frame });
+    const delivery = link.exchange(outgoing);
+    if (request === undefined) return delivery;
+    const receipt = delivery.receipt.then((frame) => {
+      this.#passed({ link: name, dir: 'in', request, frame });
+      return frame;
+    });
+    return { ...delivery, receipt };
+  }
+
+  /** One of the pack's own requests. After its deadline it keeps its place, and the pack receives the late reply. */
+  async request(
+    frame: unknown,
+    { timeoutMs, match }: RequestOptions = {},
+    name = this.mainName ?? '',
+  ): Promise<unknown> {
+    if (!this.link(name).pairs)
+      throw fault('PACK_FAILED', `The pack is at fault: the link ${name} has no "pair", so it cannot request.`);
+    const ms = timeoutMs ?? this.spec(name).timeoutMs ?? DEFAULT_TIMEOUT_MS;
+    const delivery = this.exchange({ frame, paired: true, match }, name);
+    const reply = await within(systemClock, ms, delivery.receipt);
+    if (reply !== LATE) return reply;
+    delivery.withdraw();
+    delivery.giveWay();
+    delivery.receipt.then((late) => this.#options.received(name, late)).catch(() => {});
+    throw fault('LINK_TIMEOUT', `The game did not answer within ${seconds(ms)}.`);
+  }
+
+  close(reason: string): void {
+    for (const link of this.#links.values()) link.close(reason);
+  }
+
+  #passed(line: RecordingLine & { link: string }): void {
+    for (const path of this.spec(line.link).redact ?? []) this.#options.redactor.hide(valueAt(line.frame, path));
+    this.#options.traffic(line);
+  }
+
+  #create(name: string, spec: LinkSpec): HostLink {
+    const options = this.#options;
+    const events = {
+      frame: (frame: unknown) => {
+        this.#passed({ link: name, dir: 'in', frame });
+        return options.received(name, frame);
+      },
+      closed: (reason: string, code?: number) => options.closed(name, reason, code),
+      unreadable: (why: string) => options.unreadable(name, why),
+    };
+    if (this.#replay) return this.#replay.link(name, spec, events);
+    const {
+      type,
+      encoding = 'json',
+      timeoutMs = DEFAULT_TIMEOUT_MS,
+      maxFrameBytes: maxBytes = LIMITS.frameBytes,
+    } = spec;
+    if (type === 'http') return new HttpLink(spec, events);
+    const dial = async (opened: OpenOptions): Promise<Transport> => {
+      if (type !== 'ws-server')
+        return DIALS[type]({ ...opened, timeoutMs, maxBytes, framing: framingOf(spec.framing, maxBytes) });
+      await options.listen(name, opened.address ?? '');
+      throw fault('NOT_CONNECTED', `No game has connected to ws://${opened.address} for this seat yet.`);
+    };
+    return new StreamLink(spec, encoding === 'codec' ? options.codec : ENCODINGS[encoding], dial, events);
+  }
+}

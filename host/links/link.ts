@@ -1,0 +1,44 @@
+import { asGameError, fault, type ErrorCode, type GameError } from '../../core/errors.ts';
+import type { OpenOptions } from '../../core/pack.ts';
+import type { Delivery } from '../../core/ports.ts';
+
+export interface Outgoing {
+  frame: unknown;
+  /** A player's action, which is never sent twice. */
+  action?: boolean;
+  /** False for a frame that gets no reply. Its receipt comes when it has been written. */
+  paired: boolean;
+  match?: Record<string, unknown>;
+}
+
+export interface LinkEvents {
+  /** A frame that answers no pending request. The promise ends when the pack has dealt with it. */
+  frame(frame: unknown): Promise<void>;
+  closed(reason: string, code?: number): void;
+}
+
+/** One connection to a game, or a recording that stands in for it. */
+export interface HostLink {
+  readonly isOpen: boolean;
+  readonly pairs: boolean;
+  /** HTTP only: a request has used a new socket, so the game may have been replaced unnoticed. */
+  mayBeAnother?: boolean;
+  open(options: OpenOptions): Promise<void>;
+  exchange(outgoing: Outgoing): Delivery;
+  close(reason: string): void;
+}
+
+/** A failure that certainly kept the frame from leaving. */
+export function unsent(error: unknown, code: ErrorCode = 'BAD_FRAME'): GameError {
+  const { code: ownCode, message, detail } = asGameError(error, code);
+  return Object.assign(fault(code, message, { ...detail, unsent: true }), { code: ownCode });
+}
+
+export function undeliverable(error: unknown): Delivery {
+  return { receipt: Promise.reject(unsent(error)), withdraw() {}, giveWay() {} };
+}
+
+/** An address for a message: a URL may hold a password or a token. */
+export function shownAddress(address: string): string {
+  return address.replace(/\/\/[^/]*@/, '//').replace(/\?.*/, '');
+}

@@ -1,0 +1,61 @@
+import { createServer, type IncomingMessage, type Server } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { fault, messageOf } from '../../core/errors.ts';
+import { errnoOf } from '../files.ts';
+import { hostAndPort, webSocketTransport, type Transport } from './transports.ts';
+
+export interface ListenOptions {
+  address: string;
+  maxBytes: number;
+  origins: () => string[];
+  /** Throws to turn the game away. */
+  connected: (transport: Transport) => void;
+  refused: (why: string) => void;
+}
+
+const LOOPBACK = ['127.0.0.1', 'localhost', '[::1]'];
+
+/** A WebSocket server for games that dial in. Returns the function that closes it. */
+export async function listen({ address, maxBytes, origins, connected, refused }: ListenOptions): Promise<() => void> {
+  const { WebSocketServer } = await import('ws');
+  const { host, port } = hostAndPort(address);
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: maxBytes, clientTracking: false });
+  const upgrade = (request: IncomingMessage, socket: Duplex, head: Buffer) => {
+    socket.on('error', () => {});
+    const { origin } = request.headers;
+    // No page is served from our own address, but some programs name it as their origin.
+    const allowed = [...LOOPBACK.map((name) => `http://${name}:${port}`), ...origins()];
+    if (origin !== undefined && !allowed.includes(origin)) {
+      refused(`a web page at ${JSON.stringify(origin)} was refused, because the owner has not allowed that origin`);
+      return void socket.end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n');
+    }
+    sockets.handleUpgrade(request, socket, head, (client) => {
+      const transport = webSocketTransport(client);
+      try {
+        connected(transport);
+      } catch (error) {
+        refused(messageOf(error));
+        transport.close();
+      }
+    });
+  };
+  const serve = (on: string) =>
+    new Promise<Server>((resolve, reject) => {
+      const server = createServer((_, response) => response.writeHead(426).end());
+      server
+        .on('upgrade', upgrade)
+        .on('error', reject)
+        .listen(port, on, () => resolve(server));
+    });
+  const servers = [
+    await serve(host === 'localhost' ? '127.0.0.1' : host).catch((error: unknown) => {
+      throw fault(
+        'BAD_SETTING',
+        `The host cannot listen on ${address} (${errnoOf(error)}); another program may have that port.`,
+      );
+    }),
+    // Games are told `localhost`, which some resolve to IPv6 alone.
+    LOOPBACK.includes(host) ? await serve('::1').catch(() => undefined) : undefined,
+  ];
+  return () => servers.forEach((server) => server?.close());
+}

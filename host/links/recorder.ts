@@ -1,0 +1,59 @@
+import { appendFileSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { fault, messageOf } from '../../core/errors.ts';
+import { isObject } from '../../core/json.ts';
+import type { RecordingLine } from '../../schemas/types/recording.js';
+import { REDACTED, type Redactor } from '../redactor.ts';
+
+const LINES_HELD = 1_000;
+const CREDENTIALS = /^(authorization|cookie|set-cookie)$/i;
+
+/** A frame as a recording holds it. */
+export function recordable(frame: unknown, redactor: Redactor): unknown {
+  if (!isObject(frame) || !isObject(frame.headers)) return redactor.value(frame);
+  const blank = (value: unknown) => (Array.isArray(value) ? [`redacted=${REDACTED}`] : REDACTED);
+  const headers = Object.entries(frame.headers).map(([name, value]) => [
+    name,
+    CREDENTIALS.test(name) ? blank(value) : value,
+  ]);
+  return redactor.value({ ...frame, headers: Object.fromEntries(headers) as unknown });
+}
+
+/** Appends a seat's frames to a file, one JSON line each. */
+export class Recorder {
+  readonly path: string;
+  readonly #redactor: Redactor;
+  readonly #startedAt = performance.now();
+  #held: RecordingLine[] = [];
+
+  /** An earlier recording in the file is continued, never replaced. */
+  constructor(path: string, pack: string, redactor: Redactor) {
+    this.path = path;
+    this.#redactor = redactor;
+    try {
+      mkdirSync(dirname(path), { recursive: true });
+      if (!statSync(path, { throwIfNoEntry: false })?.size)
+        writeFileSync(path, `${JSON.stringify({ format: 1, pack } satisfies RecordingLine)}\n`);
+    } catch (error) {
+      throw fault('BAD_SETTING', `The recording ${path} cannot be written: ${messageOf(error)}`);
+    }
+  }
+
+  /** Lines are held until the pack's hooks have run, because one of them may yet declare a secret in the frame. */
+  add(line: RecordingLine): void {
+    this.#held.push({ ms: Math.round(performance.now() - this.#startedAt), ...line });
+  }
+
+  get isFull(): boolean {
+    return this.#held.length >= LINES_HELD;
+  }
+
+  flush(): void {
+    if (this.#held.length === 0) return;
+    const lines = this.#held.map(
+      (line) => `${JSON.stringify({ ...line, frame: recordable(line.frame, this.#redactor) })}\n`,
+    );
+    this.#held = [];
+    appendFileSync(this.path, lines.join(''));
+  }
+}

@@ -1,0 +1,177 @@
+import { fault, messageOf } from '../../core/errors.ts';
+import type { OpenOptions } from '../../core/pack.ts';
+import type { Delivery } from '../../core/ports.ts';
+import { Turns } from '../../core/time.ts';
+import type { LinkSpec } from '../../schemas/types/manifest.js';
+import type { Encoding } from './encoding.ts';
+import { undeliverable, type HostLink, type LinkEvents, type Outgoing } from './link.ts';
+import { Pacer, type Ticket } from './pacer.ts';
+import { Pairing } from './pairing.ts';
+import type { Transport } from './transports.ts';
+
+/** Beyond this, the link stops reading until the pack has caught up, so a flood stays in the game's own buffers. */
+const BACKLOG = { frames: 256, bytes: 16 * 1024 * 1024 };
+
+/** All that ends with one connection. */
+interface Connection {
+  transport: Transport;
+  pacer: Pacer;
+  pairing?: Pairing;
+  decoding: Turns;
+  backlog: { frames: number; bytes: number; paused: boolean };
+  heardAt: number;
+  beat?: NodeJS.Timeout;
+}
+
+/** A link over a WebSocket, a TCP socket or a child process. */
+export class StreamLink implements HostLink {
+  readonly #spec: LinkSpec;
+  readonly #encoding: Encoding;
+  readonly #dial: (options: OpenOptions) => Promise<Transport>;
+  readonly #events: LinkEvents & { unreadable(why: string): void };
+  #connection?: Connection;
+  #opening?: Promise<void>;
+  #closings = 0;
+
+  constructor(
+    spec: LinkSpec,
+    encoding: Encoding,
+    dial: (options: OpenOptions) => Promise<Transport>,
+    events: LinkEvents & { unreadable(why: string): void },
+  ) {
+    this.#spec = spec;
+    this.#encoding = encoding;
+    this.#dial = dial;
+    this.#events = events;
+  }
+
+  get isOpen(): boolean {
+    return this.#connection !== undefined;
+  }
+
+  get pairs(): boolean {
+    return this.#spec.pair !== undefined;
+  }
+
+  async open(options: OpenOptions): Promise<void> {
+    if (this.#connection) return;
+    const closings = this.#closings;
+    this.#opening ??= this.#dial(options)
+      .then((transport) => (closings === this.#closings ? this.attach(transport) : transport.close()))
+      .finally(() => (this.#opening = undefined));
+    await this.#opening;
+  }
+
+  attach(transport: Transport): void {
+    const { pair, beat } = this.#spec;
+    const connection: Connection = {
+      transport,
+      pacer: new Pacer(this.#spec),
+      pairing: pair && new Pairing(pair),
+      decoding: new Turns(),
+      backlog: { frames: 0, bytes: 0, paused: false },
+      heardAt: performance.now(),
+    };
+    this.#connection = connection;
+    if (beat) connection.beat = setInterval(() => this.#beat(connection, beat), beat.ms);
+    transport.start({
+      message: (body) => this.#arrived(connection, body),
+      // Frames that are still being decoded came before the end.
+      closed: (reason, code) => void connection.decoding.take(async () => this.#end(connection, reason, code)),
+    });
+  }
+
+  exchange(outgoing: Outgoing): Delivery {
+    const connection = this.#connection;
+    if (!connection) return undeliverable(fault('NOT_CONNECTED', 'The link to the game is closed.'));
+    return connection.pacer.enqueue(outgoing.paired && this.pairs, (ticket) =>
+      this.#write(connection, outgoing, ticket),
+    );
+  }
+
+  close(reason: string): void {
+    this.#closings++;
+    if (this.#connection) this.#end(this.#connection, reason);
+  }
+
+  #write(connection: Connection, { frame, paired, action, match }: Outgoing, ticket: Ticket): void | Promise<void> {
+    const stamped = paired ? connection.pairing?.stamp(frame) : undefined;
+    const write = (body: Buffer) => {
+      if (connection !== this.#connection) throw fault('NOT_CONNECTED', 'The link to the game is closed.');
+      if (!ticket.commit()) return;
+      connection.transport.write(body, this.#encoding.binary);
+      if (!stamped) ticket.resolve(undefined);
+      else if (!connection.pairing?.expect(stamped.id, { ...ticket, action, match }))
+        this.#end(connection, 'the game has stopped answering');
+    };
+    const body = this.#encoding.encode(stamped ? stamped.frame : frame);
+    return body instanceof Promise ? body.then(write) : write(body);
+  }
+
+  #beat(connection: Connection, { frame, silenceMs = Infinity }: NonNullable<LinkSpec['beat']>): void {
+    if (!connection.backlog.paused && performance.now() - connection.heardAt > silenceMs) {
+      return this.#end(connection, `the game was silent for ${silenceMs} ms`);
+    }
+    const { receipt } = connection.pacer.enqueue(false, (ticket) =>
+      this.#write(connection, { frame, paired: true }, ticket),
+    );
+    receipt.then((reply) => (reply === undefined ? undefined : this.#events.frame(reply))).catch(() => {});
+  }
+
+  #arrived(connection: Connection, body: Buffer): void {
+    if (connection !== this.#connection) return;
+    connection.heardAt = performance.now();
+    const dispatch = (frame: unknown) =>
+      connection !== this.#connection || connection.pairing?.claim(frame) ? undefined : this.#events.frame(frame);
+    const unreadable = (error: unknown) => {
+      this.#events.unreadable(messageOf(error));
+      connection.pairing?.claimUnreadable(fault('BAD_FRAME', `The game's reply cannot be read: ${messageOf(error)}`));
+    };
+    let handled: Promise<unknown> | undefined;
+    try {
+      const frame = this.#encoding.decode(body);
+      if (frame instanceof Promise) {
+        frame.catch(() => {});
+        const inOrder = connection.decoding.take(() =>
+          frame.then(
+            (decoded: unknown) => [dispatch(decoded)],
+            (error: unknown) => [unreadable(error)],
+          ),
+        );
+        handled = inOrder.then(([received]) => received);
+      } else handled = dispatch(frame);
+    } catch (error) {
+      unreadable(error);
+    }
+    if (handled) void this.#backlog(connection, body.length, handled);
+  }
+
+  async #backlog(connection: Connection, bytes: number, handled: Promise<unknown>): Promise<void> {
+    const { backlog, transport } = connection;
+    backlog.frames++;
+    backlog.bytes += bytes;
+    if (!backlog.paused && (backlog.frames > BACKLOG.frames || backlog.bytes > BACKLOG.bytes)) {
+      backlog.paused = true;
+      transport.pause();
+    }
+    await handled.catch(() => {});
+    backlog.frames--;
+    backlog.bytes -= bytes;
+    if (backlog.paused && backlog.frames <= BACKLOG.frames / 2 && backlog.bytes <= BACKLOG.bytes / 2) {
+      backlog.paused = false;
+      connection.heardAt = performance.now();
+      transport.resume();
+    }
+  }
+
+  #end(connection: Connection, reason: string, code?: number): void {
+    if (connection !== this.#connection) return;
+    this.#connection = undefined;
+    clearInterval(connection.beat);
+    connection.transport.close();
+    const lost = fault('LINK_LOST', `The link was lost: ${reason}.`, { closeCode: code });
+    connection.pacer.dropAll(lost);
+    connection.pairing?.rejectAll(lost);
+    this.#events.closed(reason, code);
+  }
+}

@@ -1,0 +1,165 @@
+import { spawn } from 'node:child_process';
+import { connect } from 'node:net';
+import type { Readable, Writable } from 'node:stream';
+import type { WebSocket } from 'ws';
+import { fault, messageOf, type GameError } from '../../core/errors.ts';
+import type { OpenOptions } from '../../core/pack.ts';
+import { adopt, minimalEnv } from '../children.ts';
+import { errnoOf } from '../files.ts';
+import type { Framing } from './framing.ts';
+import { shownAddress } from './link.ts';
+
+export interface TransportEvents {
+  message(body: Buffer): void;
+  closed(reason: string, code?: number): void;
+}
+
+/** Carries whole frames. Nothing is delivered before `start`. */
+export interface Transport {
+  start(events: TransportEvents): void;
+  /** If it throws, nothing was written. */
+  write(body: Buffer, binary: boolean): void;
+  pause(): void;
+  resume(): void;
+  close(): void;
+}
+
+export interface Dial extends OpenOptions {
+  timeoutMs: number;
+  maxBytes: number;
+  framing: Framing;
+}
+
+/** Some games never answer a close frame, or ignore the end of their input. */
+const CLOSE_GRACE_MS = 500;
+const STDERR_KEPT = 1_000;
+
+export function unreachable(address: string, error: unknown, detail: Record<string, unknown> = {}): GameError {
+  const errno = errnoOf(error);
+  return fault(
+    'NOT_CONNECTED',
+    `The game does not answer at ${shownAddress(address)} (${errno ?? messageOf(error)}).`,
+    { errno, ...detail },
+  );
+}
+
+export function hostAndPort(address: string): { host: string; port: number } {
+  const [, host, port] = /^\[?(.+?)\]?:(\d{1,5})$/.exec(address) ?? [];
+  if (!host || Number(port) > 65_535)
+    throw fault('BAD_SETTING', `The address ${JSON.stringify(address)} is not host:port.`);
+  return { host, port: Number(port) };
+}
+
+export function webSocketTransport(socket: WebSocket): Transport {
+  let failure: string | undefined;
+  socket.on('error', (error) => (failure = error.message)).pause();
+  return {
+    start(events) {
+      socket.on('message', (data) => events.message(data as Buffer));
+      socket.on('close', (code) => events.closed(failure ?? `the game closed the connection (code ${code})`, code));
+      socket.resume();
+    },
+    write(body, binary) {
+      if (socket.readyState !== socket.OPEN) throw fault('NOT_CONNECTED', 'The connection is closing.');
+      socket.send(body, { binary });
+    },
+    pause: () => socket.pause(),
+    resume: () => socket.resume(),
+    close() {
+      socket.close();
+      setTimeout(() => socket.terminate(), CLOSE_GRACE_MS).unref();
+    },
+  };
+}
+
+export async function dialWebSocket({ address = '', headers, timeoutMs, maxBytes }: Dial): Promise<Transport> {
+  const { WebSocket: Client } = await import('ws');
+  return new Promise<Transport>((resolve, reject) => {
+    const socket = new Client(address, {
+      headers,
+      handshakeTimeout: timeoutMs,
+      maxPayload: maxBytes,
+      perMessageDeflate: false,
+    });
+    socket.on('error', (error) => reject(unreachable(address, error)));
+    socket.once('open', () => resolve(webSocketTransport(socket)));
+    socket.once('unexpected-response', (_, { statusCode: status }) => {
+      reject(
+        fault('NOT_CONNECTED', `The game at ${shownAddress(address)} refused the connection with HTTP ${status}.`, {
+          status,
+        }),
+      );
+      socket.terminate();
+    });
+  }).catch((error: unknown) => {
+    throw error instanceof SyntaxError
+      ? fault('BAD_SETTING', `${JSON.stringify(shownAddress(address))} is not a WebSocket address.`)
+      : error;
+  });
+}
+
+function streamTransport(
+  input: Readable,
+  output: Writable,
+  framing: Framing,
+  ended: Promise<string>,
+  close: () => void,
+): Transport {
+  return {
+    start(events) {
+      const read = framing.reader((body) => events.message(body));
+      input.on('data', (chunk: Buffer) => {
+        try {
+          read(chunk);
+        } catch (error) {
+          input.destroy();
+          events.closed(messageOf(error));
+        }
+      });
+      void ended.then((reason) => events.closed(reason));
+    },
+    write(body) {
+      if (!output.writable) throw fault('NOT_CONNECTED', 'The connection is closing.');
+      output.write(framing.wrap(body));
+    },
+    pause: () => input.pause(),
+    resume: () => input.resume(),
+    close,
+  };
+}
+
+export function dialTcp({ address = '', timeoutMs, framing }: Dial): Promise<Transport> {
+  return new Promise((resolve, reject) => {
+    const socket = connect({ ...hostAndPort(address), noDelay: true, timeout: timeoutMs });
+    const ended = new Promise<string>((end) =>
+      socket.on('error', (error) => end(error.message)).on('close', () => end('the game closed the connection')),
+    );
+    socket.once('error', (error) => reject(unreachable(address, error)));
+    socket.once('timeout', () => socket.destroy(new Error('no answer in time')));
+    socket.once('connect', () =>
+      resolve(streamTransport(socket.setTimeout(0), socket, framing, ended, () => socket.destroy())),
+    );
+  });
+}
+
+export function dialProcess({ command: [program = '', ...args] = [], cwd, env, framing }: Dial): Promise<Transport> {
+  return new Promise((resolve, reject) => {
+    const child = adopt(spawn(program, args, { cwd, env: { ...minimalEnv(), ...env }, windowsHide: true }));
+    let lastWords = '';
+    child.stderr.setEncoding('utf8').on('data', (text: string) => (lastWords = (lastWords + text).slice(-STDERR_KEPT)));
+    child.stdin.on('error', () => {});
+    const ended = new Promise<string>((end) =>
+      child.on('close', (code, signal) =>
+        end(`${program} ended with ${signal ?? `code ${code}`}${lastWords && `: ${lastWords.trim()}`}`),
+      ),
+    );
+    const close = () => {
+      child.stdin.end();
+      setTimeout(() => child.kill('SIGKILL'), CLOSE_GRACE_MS).unref();
+    };
+    child.on('error', (error) =>
+      reject(fault('NOT_CONNECTED', `${program} could not be started (${errnoOf(error)}).`, { errno: errnoOf(error) })),
+    );
+    child.once('spawn', () => resolve(streamTransport(child.stdout, child.stdin, framing, ended, close)));
+  });
+}

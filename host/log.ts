@@ -1,0 +1,28 @@
+import { renameSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { destination, pino, type Logger } from 'pino';
+import type { Redactor } from './redactor.ts';
+
+export type Log = Pick<Logger, 'debug' | 'info' | 'warn' | 'error'>;
+
+const LOG_BYTES = 8 * 1024 * 1024;
+
+/** logs/host.log, and one older file beside it. A full disk costs log lines and nothing else. */
+export function openLog(home: string, redactor: Redactor): Log {
+  const path = join(home, 'logs', 'host.log');
+  const file = destination({ dest: path, mkdir: true, sync: true, maxLength: LOG_BYTES });
+  file.on('error', () => {});
+  let size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+  const write = (line: string) => {
+    try {
+      file.write(redactor.text(line));
+      if ((size += line.length) < LOG_BYTES) return;
+      size = 0;
+      renameSync(path, `${path}.1`);
+      file.reopen();
+    } catch {
+      // There is nowhere left to say it.
+    }
+  };
+  return pino({ base: { pid: process.pid }, level: process.env.GAMEHOST_LOG_LEVEL ?? 'info' }, { write });
+}

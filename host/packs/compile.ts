@@ -1,0 +1,165 @@
+import { readFileSync } from 'node:fs';
+import { createRequire, isBuiltin } from 'node:module';
+import { join, posix } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { BuildFailure, Loader, OnResolveResult, Plugin } from 'esbuild';
+import satisfies from 'semver/functions/satisfies.js';
+import type { Finding } from '../../core/documents.ts';
+import { messageOf } from '../../core/errors.ts';
+import { own } from '../../core/json.ts';
+import type { PackFiles } from '../../core/lock.ts';
+import { mainOf } from '../../core/manifest.ts';
+import type { Manifest } from '../../schemas/types/manifest.js';
+import { readIfPresent } from '../files.ts';
+import { builtFile, PACKAGE_ROOT } from '../paths.ts';
+
+export interface Compiled {
+  /** One CommonJS module. Empty if there are findings. */
+  code: string;
+  sourceMap: string;
+  findings: Finding[];
+}
+
+const LOADERS: Record<string, Loader> = {
+  '.ts': 'ts',
+  '.mts': 'ts',
+  '.cts': 'ts',
+  '.js': 'js',
+  '.mjs': 'js',
+  '.cjs': 'js',
+  '.json': 'json',
+};
+const NAMESPACE = 'pack';
+const COMPILER_IDLE_MS = 3_000;
+const requireFromHost = createRequire(join(PACKAGE_ROOT, 'package.json'));
+
+let compiling = 0;
+let idleTimer: NodeJS.Timeout | undefined;
+
+/**
+ * Bundles a pack from the bytes that were hashed, without running it or reading its folder. Every import passes
+ * through here, which is what enforces the import rule. `dir` is where the code will believe that it lives.
+ */
+export async function compilePack(files: PackFiles, manifest: Manifest, dir: string): Promise<Compiled> {
+  const esbuild = await import('esbuild');
+  clearTimeout(idleTimer);
+  compiling++;
+  try {
+    const { outputFiles } = await esbuild.build({
+      entryPoints: [`./${mainOf(manifest)}`],
+      outfile: 'pack.cjs',
+      bundle: true,
+      write: false,
+      format: 'cjs',
+      platform: 'node',
+      target: 'node20',
+      sourcemap: 'external',
+      sourcesContent: false,
+      logLevel: 'silent',
+      logLimit: 0,
+      supported: { 'dynamic-import': false },
+      define: {
+        'import.meta.url': '__packFile.url',
+        'import.meta.filename': '__packFile.path',
+        'import.meta.dirname': '__packFile.dir',
+      },
+      plugins: [lockedFiles(files, manifest, dir)],
+    });
+    const output = (ending: string) => outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? '';
+    return { code: output('.cjs'), sourceMap: output('.map'), findings: [] };
+  } catch (error) {
+    const { errors } = error as Partial<BuildFailure>;
+    if (!errors) throw error;
+    const findings = errors.map(({ text, location, detail }) => ({
+      file: location?.file.replace(`${NAMESPACE}:`, '') ?? mainOf(manifest),
+      line: location?.line,
+      message: text.startsWith('Top-level await') ? 'A pack cannot use top-level await' : text,
+      fix:
+        typeof detail === 'string'
+          ? detail
+          : text.startsWith('Top-level await')
+            ? 'Await inside a hook.'
+            : 'Correct the code there.',
+    }));
+    return { code: '', sourceMap: '', findings };
+  } finally {
+    // The compiler is a process that wakes every second, which an idle host should not keep.
+    if (--compiling === 0) idleTimer = setTimeout(() => void esbuild.stop(), COMPILER_IDLE_MS).unref();
+  }
+}
+
+function lockedFiles(files: PackFiles, manifest: Manifest, dir: string): Plugin {
+  return {
+    name: 'locked files',
+    setup(build) {
+      build.onResolve({ filter: /^/ }, ({ path, importer }) => resolveImport(files, manifest, path, importer));
+      build.onLoad({ filter: /^/, namespace: NAMESPACE }, ({ path }) => {
+        const loader = LOADERS[posix.extname(path)] ?? 'text';
+        const source = new TextDecoder().decode(files.get(path));
+        const stored = join(dir, path);
+        const place = JSON.stringify({ url: pathToFileURL(stored).href, path: stored, dir: join(stored, '..') });
+        const knowsPlace = (loader === 'ts' || loader === 'js') && source.includes('import.meta');
+        return { loader, contents: knowsPlace ? `const __packFile = ${place};${source.replace(/^#!/, '//')}` : source };
+      });
+    },
+  };
+}
+
+function refusal(text: string, fix: string): OnResolveResult {
+  return { errors: [{ text, detail: fix }] };
+}
+
+function resolveImport(files: PackFiles, manifest: Manifest, specifier: string, importer: string): OnResolveResult {
+  if (isBuiltin(specifier)) return { path: specifier, external: true };
+  if (specifier === 'gamehost/pack') return { path: builtFile('pack.cjs'), external: true };
+  if (/^(\.|\/|\w+:)/.test(specifier)) {
+    const base = posix.join(posix.dirname(importer), specifier);
+    const endings = Object.keys(LOADERS);
+    const candidates = [
+      base,
+      base.replace(/\.([cm]?)js$/, '.$1ts'),
+      ...endings.flatMap((ending) => [base + ending, posix.join(base, `index${ending}`)]),
+    ];
+    const path = specifier.startsWith('.') ? candidates.find((candidate) => files.has(candidate)) : undefined;
+    return path
+      ? { path, namespace: NAMESPACE }
+      : refusal(`The import "${specifier}" is not a file of the pack`, 'Import only files inside the folder.');
+  }
+  const name = packageNameOf(specifier);
+  const wanted = own(manifest.packages, name);
+  const found = installedVersion(name);
+  if (found === undefined)
+    return refusal(`The import "${specifier}" is not installed with gamehost`, 'Put its code in the pack.');
+  if (wanted === undefined)
+    return refusal(
+      `The import "${specifier}" is not declared`,
+      `Add "${name}": "^${found}" to packages in plugin.json.`,
+    );
+  if (!satisfies(found, wanted))
+    return refusal(`The pack wants ${name} ${wanted}, but gamehost has ${found}`, 'Change the range in packages.');
+  try {
+    return { path: requireFromHost.resolve(specifier), external: true };
+  } catch (error) {
+    return refusal(
+      `The import "${specifier}" cannot be found: ${messageOf(error).split('\n')[0]}`,
+      'Correct its path.',
+    );
+  }
+}
+
+export function packageNameOf(specifier: string): string {
+  return specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/');
+}
+
+/** The version of one of gamehost's own dependencies. What they depend on in turn is not on offer. */
+export function installedVersion(name: string): string | undefined {
+  const { dependencies } = JSON.parse(readFileSync(join(PACKAGE_ROOT, 'package.json'), 'utf8')) as {
+    dependencies: Record<string, string>;
+  };
+  if (!own(dependencies, name)) return undefined;
+  for (const folder of requireFromHost.resolve.paths(name) ?? []) {
+    const bytes = readIfPresent(join(folder, name, 'package.json'));
+    if (bytes) return (JSON.parse(bytes.toString()) as { version: string }).version;
+  }
+  return undefined;
+}

@@ -1,0 +1,16 @@
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+/** This file and every bundle sit one folder below the package's root. */
+export const PACKAGE_ROOT = dirname(dirname(fileURLToPath(import.meta.url)));
+export const BUNDLED_GAMES = join(PACKAGE_ROOT, 'games');
+export const CLI_FILE = join(PACKAGE_ROOT, 'dist', 'cli.cjs');
+
+export function builtFile(name: string): string {
+  return join(PACKAGE_ROOT, 'dist', name);
+}
+
+/** A seat's name as a file's: Windows forbids the colon. */
+export function seatFileName(seat: string): string {
+  return seat.replace(':', '-');
+}

@@ -1,0 +1,99 @@
+import { LIMITS } from '../../core/limits.ts';
+import type { Context, Link } from '../../core/pack.ts';
+import type { Effects, HostApi, Memory, Setup } from './protocol.ts';
+import type { Rpc } from './rpc.ts';
+
+/** Inside a runner: the `ctx` that hooks get, and the record of what they did to it. */
+export class PackContext {
+  readonly ctx: Context & { connected: boolean };
+  readonly #host: Rpc<HostApi>;
+  #effects: Effects = {};
+  #toldSaved = '{}';
+  #toldSecrets = '{}';
+  #preparing = false;
+  #flushing = false;
+
+  constructor(host: Rpc<HostApi>, { seat, settings, packDir, cacheDir, diagnosing }: Setup) {
+    this.#host = host;
+    const link = (name?: string): Link => ({
+      open: (options) => host.call('open', name, options),
+      request: (frame, options) => host.call('request', name, frame, options) as Promise<never>,
+      send: (frame) => host.tell('send', name, frame),
+      close: () => host.call('close', name),
+    });
+    this.ctx = {
+      seat,
+      settings,
+      packDir,
+      cacheDir,
+      diagnosing,
+      live: {},
+      saved: {},
+      secrets: {},
+      connected: false,
+      link,
+      event: (text, from) => this.#note('events', [String(text), from === undefined ? from : String(from)]),
+      report: (what) => this.#effects.reports?.includes(what) || this.#note('reports', what),
+      hide: (secret) => this.#note('hidden', secret),
+      findGame: () => host.call('findGame'),
+    };
+  }
+
+  adopt({ saved, ...rest }: Partial<Memory>): void {
+    Object.assign(this.ctx, rest);
+    if (rest.secrets) this.#toldSecrets = JSON.stringify(rest.secrets);
+    if (saved === undefined) return;
+    this.ctx.saved = JSON.parse(saved) as object;
+    this.#toldSaved = saved;
+  }
+
+  memory(): Memory {
+    const { live, saved, secrets, connected } = this.ctx;
+    return { live, saved: JSON.stringify(saved), secrets, connected };
+  }
+
+  /** What `prepare` does to `saved`, and the events that it tells, count only once the intent is committed. */
+  async preparing<Value>(
+    prepare: () => Promise<Value> | Value,
+  ): Promise<{ plan: Value } & Pick<Effects, 'saved' | 'events'>> {
+    this.#preparing = true;
+    try {
+      const plan = await prepare();
+      const { events } = this.#effects;
+      delete this.#effects.events;
+      return { plan, events, saved: this.#changedSaved() };
+    } catch (error) {
+      this.adopt({ saved: this.#toldSaved });
+      delete this.#effects.events;
+      throw error;
+    } finally {
+      this.#preparing = false;
+    }
+  }
+
+  takeEffects(): Effects | undefined {
+    const { events, ...effects } = this.#effects;
+    this.#effects = this.#preparing ? { events } : {};
+    const taken: Effects = this.#preparing ? effects : { ...effects, events, saved: this.#changedSaved() };
+    const secrets = JSON.stringify(this.ctx.secrets);
+    if (secrets !== this.#toldSecrets) taken.secrets = this.ctx.secrets;
+    this.#toldSecrets = secrets;
+    return Object.values(taken).some((effect) => effect !== undefined) ? taken : undefined;
+  }
+
+  #changedSaved(): string | undefined {
+    const saved = JSON.stringify(this.ctx.saved);
+    return saved === this.#toldSaved ? undefined : (this.#toldSaved = saved);
+  }
+
+  #note<Kind extends 'events' | 'reports' | 'hidden'>(kind: Kind, effect: NonNullable<Effects[Kind]>[number]): void {
+    const noted: unknown[] = (this.#effects[kind] ??= []);
+    if (noted.push(effect) > LIMITS.events) noted.shift();
+    if (this.#flushing) return;
+    this.#flushing = true;
+    setImmediate(() => {
+      this.#flushing = false;
+      if (!this.#preparing && Object.values(this.#effects).some(Boolean)) this.#host.tell('flush');
+    });
+  }
+}

@@ -1,0 +1,92 @@
+import type { CheckedCall } from '../../core/actions.ts';
+import type { JsonObject } from '../../core/json.ts';
+import type { OpenOptions, Pack, RequestOptions, Send } from '../../core/pack.ts';
+import type { Attempt } from '../../core/ports.ts';
+import type { Call, Verdict, View } from '../../core/view.ts';
+import type { GameFolder } from '../game-folder.ts';
+import type { Message } from './rpc.ts';
+
+export interface Setup {
+  code: string;
+  mainFile: string;
+  packages: string[];
+  seat: string;
+  settings: JsonObject;
+  packDir: string;
+  cacheDir: string;
+  diagnosing: boolean;
+}
+
+/** What a pack carries from one runner to the next. `saved` is JSON text. */
+export interface Memory {
+  live: object;
+  saved: string;
+  secrets: Record<string, string>;
+  connected: boolean;
+}
+
+/** What the pack has done to its context since its last message. It travels with the next, so order is kept. */
+export interface Effects {
+  events?: [text: string, from?: string | null][];
+  reports?: ('takeover' | 'reset' | 'change')[];
+  hidden?: string[];
+  saved?: string;
+  secrets?: Record<string, string>;
+}
+
+export type RunnerMessage = Message & { effects?: Effects };
+
+/** Hooks that take the context first and plain JSON after it. */
+export type PlainHook =
+  | 'connect'
+  | 'receive'
+  | 'closed'
+  | 'control'
+  | 'pages'
+  | 'lookup'
+  | 'review'
+  | 'doctor'
+  | 'screenshot'
+  | 'launch';
+export type HookName = keyof Pack;
+
+export interface RunnerApi {
+  load(setup: Setup): { hooks: HookName[]; scripts: string[] };
+  adopt(memory: Partial<Memory>): void;
+  handOver(): Promise<Memory>;
+  ping(): void;
+  hook(name: PlainHook, args: unknown[]): unknown;
+  read(attempt: Attempt | undefined): Promise<{ state: string; view: View; verdict?: Verdict }>;
+  translate(step: JsonObject, state: string): Call | undefined;
+  prepare(
+    call: CheckedCall,
+    state: string,
+    key: string,
+  ): Promise<{ plan: Send | Verdict } & Pick<Effects, 'saved' | 'events'>>;
+  judge(attempt: Attempt): Verdict | undefined;
+  conclude(attempt: Attempt, verdict: Verdict, after: string): View;
+  /** Bytes travel as base64. */
+  encode(frame: unknown): string;
+  decode(bytes: string): unknown;
+  importFlows(text: string): Record<string, object> | undefined;
+  script(run: number, name: string, args: JsonObject, memory: JsonObject): Promise<ScriptEnd>;
+}
+
+export interface ScriptEnd {
+  memory: JsonObject;
+  result?: { message?: string; data?: unknown };
+  failure?: { code?: string; message: string; stack?: string };
+}
+
+export type PlayerMethod = 'observe' | 'act' | 'attempt' | 'wait' | 'waitAtMost' | 'progress';
+
+export interface HostApi {
+  open(link: string | undefined, options: OpenOptions | undefined): Promise<void>;
+  request(link: string | undefined, frame: unknown, options: RequestOptions | undefined): Promise<unknown>;
+  send(link: string | undefined, frame: unknown): Promise<void>;
+  close(link: string | undefined): void;
+  findGame(): GameFolder;
+  play(run: number, method: PlayerMethod, args: unknown[]): Promise<unknown>;
+  /** Carries effects that no other message would. */
+  flush(): void;
+}

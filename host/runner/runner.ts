@@ -1,0 +1,210 @@
+import { fork, type ChildProcess } from 'node:child_process';
+import { SourceMap, type SourceMapPayload } from 'node:module';
+import { join } from 'node:path';
+import { findingText } from '../../core/documents.ts';
+import { fault, GameError, messageOf } from '../../core/errors.ts';
+import { mainOf } from '../../core/manifest.ts';
+import { shorten } from '../../core/text.ts';
+import { adopt, minimalEnv } from '../children.ts';
+import type { FullConfig } from '../config.ts';
+import type { Log } from '../log.ts';
+import { compilePack, type Compiled } from '../packs/compile.ts';
+import type { StoredPack } from '../packs/store.ts';
+import { builtFile } from '../paths.ts';
+import type { Effects, HookName, HostApi, RunnerApi, RunnerMessage, Setup } from './protocol.ts';
+import { Rpc, type ArgsOf, type Failure, type ResultOf } from './rpc.ts';
+
+export interface RunnerOptions {
+  pack: StoredPack;
+  setup: Pick<Setup, 'seat' | 'settings' | 'cacheDir' | 'diagnosing'>;
+  limits: Pick<FullConfig, 'hangSeconds' | 'packHeapMb'>;
+  api: HostApi;
+  log: Log;
+  effects: (effects: Effects) => void;
+  /** The runner has ended without being asked to. */
+  died: (runner: Runner, why: GameError) => void;
+}
+
+const OUTPUT_KEPT = 4_000;
+const OUTPUT_LOGGED = 256 * 1024;
+/** A hook that awaits something for ever would block its seat for ever. */
+const HOOK_MS = 180_000;
+const CHECKS_PER_HANG = 4;
+
+const compiledPacks = new WeakMap<StoredPack, Promise<Compiled>>();
+
+/** The host's side of a runner process. */
+export class Runner {
+  readonly #options: RunnerOptions;
+  readonly #child: ChildProcess;
+  readonly #rpc: Rpc<RunnerApi>;
+  readonly #mainFile: string;
+  #sourceMap = '';
+  #output = '';
+  #outputLogged = 0;
+  #outOfMemory = false;
+  #silentChecks = 0;
+  #watchdog?: NodeJS.Timeout;
+  #ended = false;
+  hooks = new Set<HookName>();
+  scripts: string[] = [];
+
+  static async start(options: RunnerOptions): Promise<Runner> {
+    const { pack, setup } = options;
+    const runner = new Runner(options);
+    try {
+      const compiling = compiledPacks.get(pack) ?? compilePack(pack.files, pack.manifest, pack.dir);
+      const { code, sourceMap, findings } = await compiling;
+      compiledPacks.set(pack, compiling);
+      if (findings.length > 0) {
+        throw fault(
+          'BAD_PACK',
+          `The pack ${pack.manifest.id} is refused. ${findings.slice(0, 5).map(findingText).join(' ')}`,
+          { ...findings[0] },
+        );
+      }
+      runner.#sourceMap = sourceMap;
+      const packages = Object.keys(pack.manifest.packages ?? {});
+      const { hooks, scripts } = await runner.call('load', {
+        ...setup,
+        code,
+        packages,
+        mainFile: runner.#mainFile,
+        packDir: pack.dir,
+      });
+      runner.hooks = new Set(hooks);
+      runner.scripts = scripts;
+      return runner;
+    } catch (error) {
+      runner.stop();
+      throw error;
+    }
+  }
+
+  private constructor(options: RunnerOptions) {
+    this.#options = options;
+    this.#mainFile = join(options.pack.dir, mainOf(options.pack.manifest));
+    const execArgv = [`--max-old-space-size=${options.limits.packHeapMb}`];
+    // A pack may call an HTTPS service behind a company's own certificates.
+    const env = { ...minimalEnv(), NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS };
+    this.#child = adopt(
+      fork(builtFile('runner.cjs'), {
+        execArgv,
+        env,
+        stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+        ...{ windowsHide: true },
+      }),
+    );
+    const send = (message: object) => void this.#child.send(message, () => {});
+    this.#rpc = new Rpc(send, options.api, (failure) => this.errorOf(failure));
+    for (const stream of [this.#child.stdout, this.#child.stderr])
+      stream?.setEncoding('utf8').on('data', (text: string) => this.#printed(text));
+    this.#child.on('message', (message: RunnerMessage) => this.#receive(message));
+    this.#child.on('error', (error) => this.#die(`could not be started: ${error.message}`));
+    // Its last words may still be in the pipe, which a grandchild could hold open for ever.
+    this.#child.on('exit', (code, signal) => setTimeout(() => this.#die(this.#causeOfExit(code, signal)), 50));
+  }
+
+  get pack(): StoredPack {
+    return this.#options.pack;
+  }
+
+  async call<Name extends keyof RunnerApi>(
+    method: Name,
+    ...args: ArgsOf<RunnerApi[Name]>
+  ): Promise<ResultOf<RunnerApi[Name]>> {
+    this.#watchdog ??= setInterval(
+      () => this.#check(),
+      (this.#options.limits.hangSeconds * 1000) / CHECKS_PER_HANG,
+    ).unref();
+    const overdue =
+      method === 'script'
+        ? undefined
+        : setTimeout(() => this.#die(`did not finish ${method} within ${HOOK_MS / 1000}s`), HOOK_MS);
+    try {
+      return await this.#rpc.call(method, ...args);
+    } finally {
+      clearTimeout(overdue);
+    }
+  }
+
+  stop(): void {
+    this.#end(fault('PACK_FAILED', 'The pack was stopped.'));
+  }
+
+  /** An error that the pack threw, with its place in the pack's own files. */
+  errorOf({ code, message, detail, stack }: Failure): GameError {
+    if (code !== undefined) return new GameError(code, message, detail);
+    const place = this.#placeIn(stack ?? '');
+    return fault(
+      'PACK_FAILED',
+      `The pack threw${place ? ` at ${place.file}:${place.line}` : ''}: ${shorten(message, 1_000)}`,
+      { ...place },
+    );
+  }
+
+  #placeIn(stack: string): { file: string; line: number } | undefined {
+    const [, line, column] =
+      /^:(\d+):(\d+)/.exec(stack.split(this.#mainFile).find((rest) => /^:\d+:\d+/.test(rest)) ?? '') ?? [];
+    if (!line || !this.#sourceMap) return undefined;
+    const origin = new SourceMap(JSON.parse(this.#sourceMap) as SourceMapPayload).findEntry(
+      Number(line) - 1,
+      Number(column) - 1,
+    );
+    return 'originalSource' in origin
+      ? { file: origin.originalSource.replace(/^.*?pack:/, ''), line: origin.originalLine + 1 }
+      : undefined;
+  }
+
+  #receive(message: RunnerMessage): void {
+    if (this.#ended) return;
+    this.#silentChecks = 0;
+    try {
+      if (message.effects) this.#options.effects(message.effects);
+      this.#rpc.receive(message);
+    } catch (error) {
+      this.#die(`sent the host something that it cannot use (${messageOf(error)})`);
+    }
+  }
+
+  /** A runner that awaits the game still answers a ping; one that spins does not. */
+  #check(): void {
+    if (this.#rpc.pending === 0) {
+      clearInterval(this.#watchdog);
+      this.#watchdog = undefined;
+    } else if (++this.#silentChecks === 1) {
+      this.#rpc.call('ping').catch(() => {});
+    } else if (this.#silentChecks > CHECKS_PER_HANG) {
+      this.#die(`blocked for ${this.#options.limits.hangSeconds}s, as in an endless loop, and was stopped`);
+    }
+  }
+
+  #printed(text: string): void {
+    this.#output = (this.#output + text).slice(-OUTPUT_KEPT);
+    if (text.includes('out of memory') || text.includes('Fatal JavaScript')) this.#outOfMemory = true;
+    if ((this.#outputLogged += text.length) < OUTPUT_LOGGED)
+      this.#options.log.info({ seat: this.#options.setup.seat, output: text }, 'pack printed');
+  }
+
+  #causeOfExit(code: number | null, signal: string | null): string {
+    if (this.#outOfMemory) return `ran out of memory (its limit is ${this.#options.limits.packHeapMb} MB)`;
+    const thrown = code === 1 ? /^\w*Error\b.*$/m.exec(this.#output)?.[0] : undefined;
+    const place = this.#placeIn(this.#output);
+    if (thrown) return `crashed${place ? ` at ${place.file}:${place.line}` : ''}: ${shorten(thrown, 300)}`;
+    return signal ? `was killed by ${signal}` : `exited with code ${code}`;
+  }
+
+  #die(cause: string): void {
+    if (this.#ended) return;
+    const why = fault('PACK_FAILED', `The pack ${this.pack.manifest.id} ${cause}.`);
+    this.#options.died(this, why);
+    this.#end(why);
+  }
+
+  #end(why: GameError): void {
+    this.#ended = true;
+    clearInterval(this.#watchdog);
+    this.#rpc.end(why);
+    this.#child.kill('SIGKILL');
+  }
+}

@@ -1,0 +1,229 @@
+import { EventEmitter } from 'node:events';
+import { fault } from '../../core/errors.ts';
+import { canonical, own, type JsonObject } from '../../core/json.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { filesIn } from '../../core/manifest.ts';
+import { permits, type Permits } from '../../core/permissions.ts';
+import { Seat } from '../../core/play/seat.ts';
+import { CLIENT_SETTINGS, explicitSettings, resolveSettings, settingSpecs } from '../../core/settings.ts';
+import { counted } from '../../core/text.ts';
+import { LATE, within } from '../../core/time.ts';
+import type { Manifest } from '../../schemas/types/manifest.js';
+import type { Client } from '../client.ts';
+import { systemClock } from '../clock.ts';
+import type { ConfigFile } from '../config.ts';
+import type { Ledger, SeatLedger } from '../ledger.ts';
+import { listen } from '../links/listener.ts';
+import type { Transport } from '../links/transports.ts';
+import type { Log } from '../log.ts';
+import type { Registry } from '../packs/registry.ts';
+import type { StoredPack } from '../packs/store.ts';
+import type { Redactor } from '../redactor.ts';
+import { Endpoints } from './endpoints.ts';
+import { Session } from './session.ts';
+
+export interface OpenSeat {
+  name: string;
+  seat: Seat;
+  session: Session;
+  store: SeatLedger;
+  /** The settings that the client who opened it gave. */
+  explicit: JsonObject;
+}
+
+interface Services {
+  home: string;
+  config: ConfigFile;
+  ledger: Ledger;
+  registry: Registry;
+  redactor: Redactor;
+  log: Log;
+}
+
+const lastPermits = new WeakMap<Client, { lists: string; permits: Permits }>();
+
+export function packIdOf(seat: string): string {
+  return seat.split(':')[0] ?? seat;
+}
+
+/** The open seats of a host. A seat opens on first use, and starts no process until the pack is needed. */
+export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat] }> {
+  readonly #services: Services;
+  readonly #open = new Map<string, OpenSeat>();
+  readonly #listeners = new Map<string, { packId: string; close: Promise<() => void> }>();
+  readonly endpoints: Endpoints;
+
+  constructor(services: Services) {
+    super();
+    this.setMaxListeners(0);
+    this.#services = services;
+    this.endpoints = new Endpoints(services.ledger);
+  }
+
+  all(packId?: string): OpenSeat[] {
+    return [...this.#open.values()].filter(({ name }) => packId === undefined || packIdOf(name) === packId);
+  }
+
+  find(name: string): OpenSeat | undefined {
+    return this.#open.get(name);
+  }
+
+  /** The version that serves. An open seat plays on when its pack's folder is taken away. */
+  packOf(name: string): StoredPack {
+    return this.#open.get(name)?.session.pack ?? this.#services.registry.pack(packIdOf(name));
+  }
+
+  /** What a client's own settings, config.json and the defaults come to for a seat. */
+  settingsOf(
+    name: string,
+    client: Client,
+    manifest = this.packOf(name).manifest,
+  ): { explicit: JsonObject; settings: JsonObject } {
+    const explicit = explicitSettings(manifest, client, client.games?.length === 1);
+    return { explicit, settings: this.#resolve(name, manifest, explicit) };
+  }
+
+  /** The seat for a client's call, with what the owner permits that client. */
+  use(name: string, client: Client): OpenSeat & { permits: Permits } {
+    const { explicit, settings } = this.settingsOf(name, client);
+    let open = this.#open.get(name);
+    const differing = open ? seatSettingsThatDiffer(open.session.settings, settings) : [];
+    const conflict = differing.find((key) => key in explicit);
+    // Until the game has been reached there is nothing to lose, so corrected settings simply apply.
+    if (open && (conflict ?? differing.some((key) => !(key in (open?.explicit ?? {})))) && isUnused(open)) {
+      this.#discard(open);
+      open = undefined;
+    }
+    if (open && conflict) {
+      const { secret } = settingSpecs(open.session.manifest)[conflict] ?? {};
+      const values = secret
+        ? 'another value'
+        : `${JSON.stringify(open.session.settings[conflict] ?? null)}, not your ${JSON.stringify(settings[conflict])}`;
+      throw fault('SETTINGS_CONFLICT', `The seat ${name} is open with the setting ${conflict} at ${values}.`);
+    }
+    open ??= this.#create(name, this.#services.registry.pack(packIdOf(name)), explicit);
+    if (typeof settings.record === 'string') open.session.record(settings.record);
+    return { ...open, permits: permitsOf(client, settings) };
+  }
+
+  /** A seat of the pack that nobody is playing, if its game has room for more than one. */
+  freeSeat({ id, links = {} }: Manifest): string | undefined {
+    const [main] = Object.values(links);
+    if (main && !main.shared && main.type !== 'process') return undefined;
+    return this.#firstSeat(id, (open) => !open?.seat.lease.holder);
+  }
+
+  async swap(pack: StoredPack): Promise<void> {
+    const swaps = this.all(pack.manifest.id).map(({ name, session, explicit }) =>
+      session.swap(pack, (manifest) => this.#resolve(name, manifest, explicit)),
+    );
+    await Promise.all(swaps);
+  }
+
+  /** Waits up to `ms` for the action in flight, which is `unknown` afterwards if it has no outcome by then. */
+  async close(open: OpenSeat, ms: number, why = fault('STOPPED', 'The seat is being closed.')): Promise<void> {
+    if ((await within(systemClock, ms, open.seat.drain(why))) === LATE)
+      this.#services.log.warn({ seat: open.name }, 'closed in mid-action');
+    this.#discard(open);
+  }
+
+  #discard(open: OpenSeat): void {
+    if (this.#open.get(open.name)?.seat !== open.seat) return;
+    this.#open.delete(open.name);
+    open.session.close();
+    this.endpoints.release(open.name);
+    for (const [address, { packId, close }] of this.#listeners) {
+      if (this.all(packId).length > 0) continue;
+      this.#listeners.delete(address);
+      close.then((stop) => stop()).catch(() => {});
+    }
+    this.emit('closed', open);
+  }
+
+  #resolve(name: string, manifest: Manifest, explicit: JsonObject): JsonObject {
+    const { games } = this.#services.config.last;
+    return resolveSettings(manifest, explicit, { ...own(games, manifest.id), ...own(games, name) });
+  }
+
+  #firstSeat(packId: string, suits: (open: OpenSeat | undefined) => boolean): string {
+    for (let number = 1; ; number++) {
+      const name = number === 1 ? packId : `${packId}:${number}`;
+      if (suits(this.#open.get(name))) return name;
+    }
+  }
+
+  #create(name: string, pack: StoredPack, explicit: JsonObject): OpenSeat {
+    if (this.#open.size >= LIMITS.seats)
+      throw fault('TOO_LARGE', `${LIMITS.seats} seats are open, which is the limit; close one with control.`);
+    const { ledger, config } = this.#services;
+    const store = ledger.seat(name);
+    const session: Session = new Session({
+      ...this.#services,
+      seat: name,
+      store,
+      pack,
+      settings: this.#resolve(name, pack.manifest, explicit),
+      limits: config.last,
+      claim: (address) => this.endpoints.claim(name, address),
+      listen: (link, address) => this.#listen(open, link, address),
+    });
+    const leaseMs = () => Number(session.settings.lease_seconds) * 1000;
+    const seat = new Seat({ name, game: session, store, clock: systemClock, leaseMs, hints: () => hintsFor(session) });
+    const open: OpenSeat = { name, seat, session, store, explicit };
+    this.#open.set(name, open);
+    this.emit('opened', open);
+    return open;
+  }
+
+  /** A listening link belongs to the pack: each game that dials in takes the first seat without one. */
+  async #listen({ session, explicit, seat }: OpenSeat, link: string, address: string): Promise<void> {
+    const packId = session.manifest.id;
+    const spec = session.links.spec(link);
+    const connected = (transport: Transport) => {
+      const isFree = (open: OpenSeat | undefined) => !open?.session.links.link(link).isOpen;
+      const name = this.#firstSeat(packId, isFree);
+      const taken = (this.#open.get(name) ?? this.#create(name, this.packOf(packId), explicit)).session;
+      // The runner must be on its way before the first frame arrives, or that frame would have nowhere to go.
+      taken.supervisor.ready().catch(() => {});
+      taken.links.attach(link, transport);
+      taken.connection.ensure().catch(() => {});
+    };
+    const origins = () => (this.#resolve(packId, session.manifest, explicit)[spec.origins ?? ''] ?? []) as string[];
+    const refused = (why: string) => this.#services.log.warn({ seat: seat.name }, why);
+    const maxBytes = spec.maxFrameBytes ?? LIMITS.frameBytes;
+    const listener = this.#listeners.get(address) ?? {
+      packId,
+      close: listen({ address, maxBytes, origins, connected, refused }),
+    };
+    if (listener.packId !== packId)
+      throw fault('ENDPOINT_TAKEN', `The pack ${listener.packId} is listening on ${address}.`);
+    this.#listeners.set(address, listener);
+    await listener.close.catch((error: unknown) => {
+      this.#listeners.delete(address);
+      throw error;
+    });
+  }
+}
+
+function isUnused({ seat, session }: OpenSeat): boolean {
+  return !session.connection.hasBeenUp && !session.connection.isGreeting && !seat.jobs.current;
+}
+
+function seatSettingsThatDiffer(open: JsonObject, wanted: JsonObject): string[] {
+  const keys = Object.keys({ ...open, ...wanted }).filter((key) => !CLIENT_SETTINGS.includes(key));
+  return keys.filter((key) => canonical(open[key]) !== canonical(wanted[key]));
+}
+
+export function permitsOf(client: Client, { allow, deny }: JsonObject): Permits {
+  const lists = JSON.stringify([allow, deny]);
+  const last = lastPermits.get(client);
+  if (last?.lists === lists) return last.permits;
+  const made = permits(allow as string[], deny as string[]);
+  lastPermits.set(client, { lists, permits: made });
+  return made;
+}
+
+function hintsFor({ pack: { files, manifest } }: Session): string[] {
+  const flows = filesIn(files, manifest.flows ?? 'flows', '.json').size;
+  return flows > 0 ? [`This game has ${counted(flows, 'flow')}: flow op=list.`] : [];
+}

@@ -1,0 +1,17 @@
+import { definePack, section } from 'gamehost/pack';
+
+export default definePack({
+  read: (ctx) => ctx.saved.total ?? 0,
+  view: (total) => ({
+    status: 'turn',
+    basis: total,
+    sections: { sheet: section({ total, runner: { data: process.pid } }) },
+    legal: [{ action: 'add' }],
+  }),
+  prepare(ctx, { args }, total) {
+    ctx.saved.total = total + args.n;
+    ctx.event(`added ${args.n}`);
+    return { outcome: 'done' };
+  },
+  review: (ctx) => ({ figures: { total: ctx.saved.total ?? 0 } }),
+});

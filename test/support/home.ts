@@ -1,0 +1,135 @@
+import { execFile } from 'node:child_process';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { expect, onTestFinished } from 'vitest';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const CLI = join(ROOT, 'dist', 'cli.cjs');
+
+// The user's own settings must not reach a test, and extra certificates only slow every process down.
+const { NODE_EXTRA_CA_CERTS: _certificates, ...inherited } = process.env;
+export const CLEAN_ENV = Object.fromEntries(
+  Object.entries(inherited).filter(([name]) => !/^(GAMEHOST_|npm_)/.test(name)),
+);
+
+/** A folder that is removed when the test ends. */
+export function scratch(name = 'gh') {
+  const dir = mkdtempSync(join(tmpdir(), `${name}-`));
+  onTestFinished(() => rmSync(dir, { recursive: true, force: true, maxRetries: 5 }));
+  return dir;
+}
+
+/** Writes `{path: text or JSON value}` under a folder. */
+export function writeFiles(dir, files) {
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(dir, path)), { recursive: true });
+    writeFileSync(
+      join(dir, path),
+      typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content, null, 2),
+    );
+  }
+  return dir;
+}
+
+export function isAlive(pid) {
+  try {
+    process.kill(pid, 0);
+    // An orphan that has ended stays listed until the system reaps it.
+    return !(existsSync(`/proc/${pid}/stat`) && /\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8')));
+  } catch {
+    return false;
+  }
+}
+
+/** Runs the built command. Never rejects: look at `code`. */
+export function gamehost(args, { env = {}, cwd = undefined, input = '', cli = CLI } = {}) {
+  return new Promise((resolve) => {
+    const options = { env: { ...CLEAN_ENV, ...env }, cwd, maxBuffer: 2 ** 28 };
+    const child = execFile(process.execPath, [cli, ...args], options, (error, stdout, stderr) =>
+      resolve({ code: error ? error.code : 0, stdout, stderr, output: stdout + stderr }),
+    );
+    child.stdin.on('error', () => {}).end(input);
+  });
+}
+
+/** A throwaway home, whose host and clients end with the test. */
+export function openHome({ config = undefined, env: homeEnv = {}, dir = join(scratch(), 'home') } = {}) {
+  const env = { GAMEHOST_HOME: dir, ...homeEnv };
+  const agents = [];
+  mkdirSync(join(dir, 'games'), { recursive: true });
+  const home = {
+    dir,
+    env,
+    configure: (value) => writeFiles(dir, { 'config.json': value }),
+    run: (args, options = {}) => gamehost(args, { ...options, env: { ...env, ...options.env } }),
+
+    /** The reply of a command run with --json. */
+    async json(args, options = {}) {
+      const { stdout, output } = await home.run([...args, '--json'], options);
+      expect(stdout, output).toMatch(/^\{/);
+      return JSON.parse(stdout);
+    },
+
+    /** Packs a copy of a folder, or of `{path: content}`, elsewhere and drops it into the home as a user would. */
+    async install(
+      source,
+      { name = typeof source === 'string' ? basename(source) : source['plugin.json'].id, files = {} } = {},
+    ) {
+      const draft = join(scratch(), name);
+      if (typeof source === 'string') cpSync(source, draft, { recursive: true });
+      writeFiles(draft, { ...(typeof source === 'string' ? {} : source), ...files });
+      const packed = await gamehost(['pack', draft], { env: { GAMEHOST_HOME: join(dirname(draft), 'author') } });
+      expect(packed.code, packed.output).toBe(0);
+      const target = join(dir, 'games', name);
+      rmSync(target, { recursive: true, force: true });
+      renameSync(draft, target);
+      return target;
+    },
+
+    /** A real MCP client on `gamehost mcp ...args`. */
+    async mcp(args = [], options = {}) {
+      const client = new Client({ name: options.name ?? 'test-agent', version: '1.0.0' });
+      const transport = new StdioClientTransport({
+        command: process.execPath,
+        args: [options.cli ?? CLI, 'mcp', ...args],
+        env: { ...CLEAN_ENV, ...env, ...options.env },
+      });
+      await client.connect(transport);
+      agents.push(client);
+      const result = (name, toolArgs = {}, callOptions = {}) =>
+        client.callTool({ name, arguments: toolArgs }, undefined, { timeout: 120_000, ...callOptions });
+      const text = async (...call) => (await result(...call)).content[0].text;
+      return {
+        client,
+        transport,
+        /** The whole MCP result. */
+        result,
+        /** The text that a model would read. */
+        text,
+        /** The parsed reply; start the server with --json. */
+        json: async (...call) => JSON.parse(await text(...call)),
+        close: () => client.close(),
+      };
+    },
+
+    hostPid: () => JSON.parse(readFileSync(join(dir, 'host.json'), 'utf8')).pid,
+
+    async killHost() {
+      const pid = home.hostPid();
+      process.kill(pid, 'SIGKILL');
+      await expect.poll(() => isAlive(pid), { interval: 10 }).toBe(false);
+    },
+
+    stop: () => home.run(['stop']),
+  };
+  if (config) home.configure(config);
+  onTestFinished(async () => {
+    await Promise.all(agents.map((client) => client.close()));
+    await home.stop();
+  });
+  return home;
+}

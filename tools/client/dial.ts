@@ -1,0 +1,83 @@
+import { existsSync, mkdtempSync, readFileSync, rmdirSync, symlinkSync, unlinkSync } from 'node:fs';
+import { connect, type Socket } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fault } from '../../core/errors.ts';
+import { lineSplitter } from '../../core/lines.ts';
+import { HOST_FILE, SOCKET_FILE, type Greeting, type HostFile } from '../../core/wire.ts';
+
+/** An open connection to a host that has greeted us. */
+export interface Wire {
+  socket: Socket;
+  greeting: Greeting;
+  send(message: object): void;
+  onLine: (line: Buffer) => void;
+  closed: Promise<void>;
+}
+
+/** The shortest limit among the platforms. A longer path is cut without an error. */
+const SOCKET_PATH_BYTES = 100;
+const GREETING_MS = 60_000;
+
+/** Undefined if no host is listening. */
+export async function dial(home: string): Promise<Wire | undefined> {
+  if (process.platform === 'win32') {
+    const file = join(home, HOST_FILE);
+    const pipe = existsSync(file) ? (JSON.parse(readFileSync(file, 'utf8')) as HostFile).pipe : undefined;
+    return pipe === undefined ? undefined : greet(pipe);
+  }
+  const path = join(home, SOCKET_FILE);
+  if (Buffer.byteLength(path) <= SOCKET_PATH_BYTES) return greet(path);
+  if (!existsSync(path)) return undefined;
+  const folder = mkdtempSync(join(Buffer.byteLength(tmpdir()) < SOCKET_PATH_BYTES - 30 ? tmpdir() : '/tmp', 'gh-'));
+  const shortcut = join(folder, 'home');
+  symlinkSync(home, shortcut);
+  try {
+    return await greet(join(shortcut, SOCKET_FILE));
+  } finally {
+    unlinkSync(shortcut);
+    rmdirSync(folder);
+  }
+}
+
+function greet(path: string): Promise<Wire | undefined> {
+  return new Promise((resolve, reject) => {
+    const socket = connect(path);
+    const closed = new Promise<void>((ended) => socket.once('close', () => ended()));
+    let wire: Wire | undefined;
+    const silence = setTimeout(() => {
+      reject(fault('HOST_UNAVAILABLE', `The host does not answer; its process id is in ${HOST_FILE} in the home.`));
+      socket.destroy();
+    }, GREETING_MS);
+    const push = lineSplitter(Infinity, (line) => {
+      if (wire) return wire.onLine(line);
+      clearTimeout(silence);
+      const greeting = JSON.parse(line.toString()) as Greeting;
+      if (greeting.refusal) return reject(fault('TOO_LARGE', greeting.refusal));
+      resolve(
+        (wire = {
+          socket,
+          greeting,
+          closed,
+          onLine() {},
+          send: (message) => void socket.write(`${JSON.stringify(message)}\n`),
+        }),
+      );
+    });
+    socket.on('data', push).on('error', ({ code }: NodeJS.ErrnoException) => {
+      if (code !== 'EPERM' && code !== 'EACCES') return;
+      const ways =
+        'Run the command outside the sandbox, let the sandbox use that socket, or connect the agent through MCP.';
+      reject(
+        fault(
+          'HOST_UNAVAILABLE',
+          `This process may not open the host's socket ${path} (${code}), as happens in an agent's sandbox. ${ways}`,
+        ),
+      );
+    });
+    void closed.then(() => {
+      clearTimeout(silence);
+      resolve(undefined);
+    });
+  });
+}

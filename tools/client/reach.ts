@@ -1,0 +1,72 @@
+import { closeSync, mkdirSync, openSync, readFileSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { fault, messageOf } from '../../core/errors.ts';
+import { BUILD, isNewer, type Hello } from '../../core/wire.ts';
+import { dial, type Wire } from './dial.ts';
+
+/** Long enough for an older host to finish the action that it is in. */
+const PATIENCE_MS = 90_000;
+const POLL_MS = 8;
+const FIRST_RESPAWN_MS = 100;
+
+/** Connects to the home's host. Starts one if there is none, and replaces one that is older than this build. */
+export async function reachHost(home: string, hello: Hello): Promise<Wire> {
+  const deadline = Date.now() + PATIENCE_MS;
+  let starting: { failure?: Error; lostAt?: number } | undefined;
+  let respawnMs = FIRST_RESPAWN_MS;
+  while (Date.now() < deadline) {
+    const wire = await dial(home);
+    if (wire && !isNewer(BUILD, wire.greeting)) {
+      wire.send(hello);
+      return wire;
+    }
+    if (wire) await retire(wire);
+    if (starting?.failure) throw starting.failure;
+    // A start that lost the lock is tried again, since the winner may have been on its way out.
+    if (!starting || Date.now() - (starting.lostAt ?? Infinity) > respawnMs) {
+      respawnMs = Math.min(2_000, respawnMs * 2);
+      starting = await startHost(home);
+    }
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  }
+  throw fault('HOST_UNAVAILABLE', `No host came up for ${home} within ${PATIENCE_MS / 1000}s.`);
+}
+
+/** Asks a host to end after its actions in flight, and resolves when it has. */
+export function retire(wire: Wire): Promise<void> {
+  wire.send({ door: 'retire' } satisfies Hello);
+  return wire.closed;
+}
+
+async function startHost(home: string): Promise<{ failure?: Error; lostAt?: number }> {
+  const { spawn } = await import('node:child_process');
+  const errors = join(home, 'logs', 'crash.log');
+  let stderr: number;
+  try {
+    mkdirSync(dirname(errors), { recursive: true, mode: 0o700 });
+    stderr = openSync(errors, 'a', 0o600);
+  } catch (error) {
+    throw fault(
+      'HOST_UNAVAILABLE',
+      `The home ${home} cannot be written (${messageOf(error)}). GAMEHOST_HOME names another folder.`,
+    );
+  }
+  const { size: before } = statSync(errors);
+  const hostFile = join(dirname(fileURLToPath(import.meta.url)), 'host.js');
+  const child = spawn(process.execPath, [hostFile, home], {
+    detached: true,
+    stdio: ['ignore', 'ignore', stderr],
+    cwd: home,
+    windowsHide: true,
+  });
+  closeSync(stderr);
+  const start: { failure?: Error; lostAt?: number } = {};
+  const fail = (cause: string) => (start.failure = fault('HOST_UNAVAILABLE', `The host did not start: ${cause}`));
+  child.on('error', (error) => fail(error.message)).unref();
+  child.on('exit', (code) => {
+    if (!code) start.lostAt = Date.now();
+    else fail(/^\w*Error.*$/m.exec(readFileSync(errors).subarray(before).toString())?.[0] ?? `see ${errors}`);
+  });
+  return start;
+}

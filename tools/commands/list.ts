@@ -1,0 +1,15 @@
+import type { Command } from 'commander';
+import { addCheck } from './check.ts';
+import { addPack } from './pack.ts';
+import { addResume } from './resume.ts';
+import { addStop } from './stop.ts';
+import { addTakeover } from './takeover.ts';
+import { addTrust } from './trust.ts';
+
+/** In the order of `gamehost --help`. */
+export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
+  'Set up and run': [addStop],
+  'Take control': [addTakeover, addResume],
+  'Install packs': [addTrust],
+  'Write packs': [addCheck, addPack],
+};

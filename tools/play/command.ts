@@ -1,0 +1,47 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { fault } from '../../core/errors.ts';
+import { homeFolder } from '../../core/home.ts';
+import type { OperationName } from '../../core/operations.ts';
+import type { Screenshot } from '../../core/pack.ts';
+import { Channel } from '../client/channel.ts';
+import { argumentsOf, helpFor, parseCommand } from './arguments.ts';
+import { clientOptions, terminalName } from './options.ts';
+import { printReply } from './output.ts';
+import { relay } from './relay.ts';
+
+/** The eight operations and `mcp`, which agents start again and again, so they load almost nothing. */
+export async function playCommand(command: OperationName | 'mcp', words: string[]): Promise<void> {
+  const { flags, positionals } = parseCommand(command, words);
+  if (flags.help) return printReply({ body: { ok: true }, text: helpFor(command) }, false);
+  if (command === 'mcp') {
+    const { tools } = flags;
+    if (tools !== undefined && tools !== 'compact' && tools !== 'full')
+      throw fault('USAGE', '--tools is compact or full.');
+    const options = clientOptions(flags, positionals);
+    return relay(homeFolder(options.env), { ...options, door: 'mcp', tools });
+  }
+
+  const args = await argumentsOf(command, flags, positionals);
+  const options = clientOptions(flags, typeof args.game === 'string' ? [args.game] : []);
+  const home = homeFolder(options.env);
+  const channel = new Channel(home, { ...options, door: 'shell', name: options.name ?? terminalName() });
+  try {
+    const answer = await channel.call(command, args, { progress: (text) => process.stderr.write(`… ${text}\n`) });
+    if (answer.image) {
+      const path = saveScreenshot(answer.image, typeof flags.out === 'string' ? flags.out : undefined, home);
+      answer.body.screenshot = path;
+      answer.text += `\nscreenshot: ${path}`;
+    }
+    printReply(answer, flags.json);
+  } finally {
+    await channel.close();
+  }
+}
+
+function saveScreenshot({ mimeType, base64 }: Screenshot, out: string | undefined, home: string): string {
+  const path = out === undefined ? join(home, `screenshot.${mimeType === 'image/jpeg' ? 'jpg' : 'png'}`) : resolve(out);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, Buffer.from(base64, 'base64'));
+  return path;
+}
