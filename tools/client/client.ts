@@ -1,0 +1,165 @@
+import { explain, fault } from '../../core/errors.ts';
+import type { OperationArgs, OperationName } from '../../core/operations.ts';
+import { failure, reportBody } from '../../core/reply.ts';
+import type { Call } from '../../core/view.ts';
+import type { Channel } from './channel.ts';
+import { GamehostError } from './replies.ts';
+import type { Acted, Flows, Games, Guide, Result, Review, Seen, Step } from './replies.ts';
+
+export interface Common {
+  /** Another seat than the one given to `connect`. */
+  game?: string;
+  /** Stops the call. Its reply still comes, and says how far it got. */
+  signal?: AbortSignal;
+  progress?: (text: string) => void;
+}
+
+type Options<Op extends OperationName, Keys extends keyof OperationArgs<Op>> = Pick<OperationArgs<Op>, Keys> & Common;
+export type ActOptions = Options<'act', 'rev' | 'id' | 'blind'>;
+export type ControlOp = NonNullable<OperationArgs<'control'>['op']>;
+
+const DEFAULT_WAIT_SECONDS = 40;
+
+/** One client of the host. Every method but `attempt` and `call` throws a GamehostError unless it succeeds. */
+export class Client<C extends Call = Call> {
+  readonly #channel: Channel;
+  readonly #game?: string;
+  #callsInFlight = 0;
+  #closed = false;
+
+  /** Use `connect`. */
+  constructor(channel: Channel, game?: string) {
+    this.#channel = channel;
+    this.#game = game;
+  }
+
+  games(): Promise<Games> {
+    return succeeded(this.call('games'));
+  }
+
+  observe(options: Options<'observe', 'since' | 'screenshot'> = {}): Promise<Seen> {
+    return succeeded(this.call('observe', options));
+  }
+
+  /** Takes one action: an entry of `legal`, or a name and its arguments. */
+  act(call: C, options?: ActOptions): Promise<Acted>;
+  act(action: C['action'], args?: C['args'], options?: ActOptions): Promise<Acted>;
+  act(...asked: [C | string, object?, ActOptions?]): Promise<Acted> {
+    return succeeded(this.call('act', actArguments(...asked)));
+  }
+
+  /** Takes actions in order, and stops at the first that is not done or that reveals something. */
+  steps(steps: Step<C>[], options?: ActOptions): Promise<Acted> {
+    return succeeded(this.call('act', actArguments(steps, options)));
+  }
+
+  /** As `act` or `steps`, but a refusal is returned: look at `ok`. */
+  attempt(call: C | Step<C>[], options?: ActOptions): Promise<Result>;
+  attempt(action: C['action'], args?: C['args'], options?: ActOptions): Promise<Result>;
+  attempt(...asked: [C | Step<C>[] | string, object?, ActOptions?]): Promise<Result> {
+    return this.call('act', actArguments(...asked));
+  }
+
+  /** Until a condition holds, by default until a decision is due. `timeout` is in seconds, and may be long. */
+  wait(until?: string, options: Options<'wait', 'timeout'> = {}): Promise<Seen> {
+    return succeeded(this.call('wait', { ...options, until }));
+  }
+
+  guide(options: Options<'guide', 'page' | 'query'> = {}): Promise<Guide> {
+    return succeeded(this.call('guide', options));
+  }
+
+  flows(options: Common = {}): Promise<Flows> {
+    return succeeded(this.call('flow', { ...options, op: 'list' }));
+  }
+
+  runFlow(name: string, args?: Record<string, unknown>, options: Common = {}): Promise<Acted> {
+    return succeeded(this.call('flow', { ...options, op: 'run', name, args }));
+  }
+
+  saveFlow(name: string, options: Options<'flow', 'from'> = {}): Promise<Result> {
+    return succeeded(this.call('flow', { ...options, op: 'save', name }));
+  }
+
+  review(options: Options<'review', 'id'> = {}): Promise<Review> {
+    return succeeded(this.call('review', options));
+  }
+
+  control(op: ControlOp = 'status', options: Options<'control', 'text'> = {}): Promise<Result> {
+    return succeeded(this.call('control', { ...options, op }));
+  }
+
+  /** Any operation, followed to its end. A failure is returned, not thrown. */
+  async call<Op extends OperationName>(op: Op, asked?: OperationArgs<Op> & Common): Promise<Result> {
+    const { signal, progress, game = this.#game, ...args }: Common & { timeout?: number } = asked ?? {};
+    const send = (name: OperationName, fields: object) =>
+      this.#send(name, name === 'games' ? fields : { ...fields, game }, { signal, progress });
+    const endsAt = Date.now() + (args.timeout ?? DEFAULT_WAIT_SECONDS) * 1000;
+
+    let reply = await send(op, args);
+    if (op === 'wait') {
+      while (reply.outcome === 'running' && Date.now() < endsAt)
+        reply = await send(op, { ...args, timeout: Math.max(0, endsAt - Date.now()) / 1000 });
+      return reply;
+    }
+    const wasLeftRunning = reply.outcome === 'running' && (op === 'act' || op === 'flow');
+    return wasLeftRunning ? this.#collect({ game, signal, progress }) : reply;
+  }
+
+  /** Gives back the lease. A program that simply ends does the same. */
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#channel.close();
+  }
+
+  /** Follows work that outlasted its call. Cancelling a `wait` would leave the work running, so it is told to stop. */
+  async #collect({ game, signal, progress }: Common): Promise<Result> {
+    let reply: Result;
+    do {
+      reply = signal?.aborted
+        ? await this.#send('control', { game, op: 'stop' }, { progress })
+        : await this.#send('wait', { game }, { signal, progress });
+    } while (reply.outcome === 'running' || (reply.outcome === undefined && reply.code === 'STOPPED'));
+    return reply.outcome === undefined ? outcomeMissed(reply) : reply;
+  }
+
+  async #send(op: OperationName, args: object, options: Common): Promise<Result> {
+    try {
+      if (this.#closed) throw fault('USAGE', 'This client is closed.');
+      const { socket } = await this.#channel.connect();
+      // Only a call in flight keeps the program alive.
+      this.#callsInFlight++;
+      socket.ref();
+      const { body, image } = await this.#channel.call(op, args, options).finally(() => {
+        if (--this.#callsInFlight === 0) socket.unref();
+      });
+      return image ? { ...body, image } : body;
+    } catch (error) {
+      const cause = options.signal?.aborted ? fault('STOPPED', 'The call was cancelled.') : error;
+      return reportBody(failure(cause));
+    }
+  }
+}
+
+function actArguments(
+  what: string | Call | unknown[],
+  second?: object,
+  third?: ActOptions,
+): OperationArgs<'act'> & Common {
+  if (Array.isArray(what)) return { ...second, steps: what };
+  if (typeof what === 'string') return { ...third, action: what, args: { ...second } };
+  return { ...second, action: what.action, args: { ...what.args } };
+}
+
+/** The action was under way, and what `wait` brought back is not about it. */
+function outcomeMissed(reply: Result): Result {
+  const { code = 'NO_VERDICT', message = explain({ code, message: 'Another call took the outcome; review has it.' }) } =
+    reply;
+  return { ...reply, ok: false, outcome: 'unknown', code, message };
+}
+
+async function succeeded<Success extends Result>(calling: Promise<Result>): Promise<Success> {
+  const reply = await calling;
+  if (!reply.ok) throw new GamehostError(reply);
+  return reply as Success;
+}
