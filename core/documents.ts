@@ -21,7 +21,7 @@ export interface Document<Value> {
   value?: Value;
   findings: Finding[];
   /** The line of the value at a path, or of the nearest thing around it. */
-  lineOf(path: (string | number)[]): number;
+  lineOf: (path: (string | number)[]) => number;
 }
 
 export function findingText({ file, line, message, fix }: Finding): string {

@@ -222,7 +222,7 @@ export class Seat implements SeatParts {
     caller: Caller,
     job: Job,
     rev: number | undefined,
-    answers = (_: Report) => true,
+    answers: (report: Report) => boolean = () => true,
   ): Promise<Reply | undefined> {
     job.run.progress = (text) => caller.progress(text);
     const ms = caller.deadline - REPLY_MARGIN_MS - this.clock.now();

@@ -1,5 +1,6 @@
 import { fault, messageOf } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
+import type { Review } from '../../core/pack.ts';
 import { callText } from '../../core/play/journal.ts';
 import type { Entry } from '../../core/ports.ts';
 import { counted, indented, shorten } from '../../core/text.ts';
@@ -56,13 +57,11 @@ export const review: Handler<'review'> = async (request, { game, id }) => {
     );
     return { body: { ok: true, game: name, history: history.map(historyItem) }, text };
   }
-  const match = await session
-    .hook('review')
-    .catch((error: unknown) => ({
-      figures: {},
-      series: [],
-      notes: [`The pack has no figures now: ${messageOf(error)}`],
-    }));
+  const match: Review | undefined = await session.hook('review').catch((error: unknown) => ({
+    figures: {},
+    series: [],
+    notes: [`The pack has no figures now: ${messageOf(error)}`],
+  }));
   const { figures = {}, series = [], notes = [] } = match ?? {};
   const totals = store.totals();
   const sum = (field: 'count' | 'gameMs' | 'thinkMs') => totals.reduce((total, row) => total + row[field], 0);

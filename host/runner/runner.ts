@@ -1,4 +1,4 @@
-import { fork, type ChildProcess } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { SourceMap, type SourceMapPayload } from 'node:module';
 import { join } from 'node:path';
 import { findingText } from '../../core/documents.ts';
@@ -84,15 +84,14 @@ export class Runner {
   private constructor(options: RunnerOptions) {
     this.#options = options;
     this.#mainFile = join(options.pack.dir, mainOf(options.pack.manifest));
-    const execArgv = [`--max-old-space-size=${options.limits.packHeapMb}`];
+    const heapLimit = `--max-old-space-size=${options.limits.packHeapMb}`;
     // A pack may call an HTTPS service behind a company's own certificates.
     const env = { ...minimalEnv(), NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS };
     this.#child = adopt(
-      fork(builtFile('runner.cjs'), {
-        execArgv,
+      spawn(process.execPath, [heapLimit, builtFile('runner.cjs')], {
         env,
         stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
-        ...{ windowsHide: true },
+        windowsHide: true,
       }),
     );
     const send = (message: object) => void this.#child.send(message, () => {});

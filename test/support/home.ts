@@ -46,7 +46,7 @@ export function isAlive(pid) {
 }
 
 /** Runs the built command. Never rejects: look at `code`. */
-export function gamehost(args, { env = {}, cwd = undefined, input = '', cli = CLI } = {}) {
+export function gamehost(args, { env = {}, cwd, input = '', cli = CLI } = {}) {
   return new Promise((resolve) => {
     const options = { env: { ...CLEAN_ENV, ...env }, cwd, maxBuffer: 2 ** 28 };
     const child = execFile(process.execPath, [cli, ...args], options, (error, stdout, stderr) =>
@@ -57,7 +57,7 @@ export function gamehost(args, { env = {}, cwd = undefined, input = '', cli = CL
 }
 
 /** A throwaway home, whose host and clients end with the test. */
-export function openHome({ config = undefined, env: homeEnv = {}, dir = join(scratch(), 'home') } = {}) {
+export function openHome({ config, env: homeEnv = {}, dir = join(scratch(), 'home') } = {}) {
   const env = { GAMEHOST_HOME: dir, ...homeEnv };
   const agents = [];
   mkdirSync(join(dir, 'games'), { recursive: true });

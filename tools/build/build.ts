@@ -64,7 +64,7 @@ const modules = build({
 const [results] = await Promise.all([Promise.all([quickStarters, modules]), writeSchemaTypes(root)]);
 rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist);
-for (const { path, contents } of results.flatMap(({ outputFiles = [] }) => outputFiles)) writeFileSync(path, contents);
+for (const { path, contents } of results.flatMap(({ outputFiles }) => outputFiles)) writeFileSync(path, contents);
 chmodSync(join(dist, 'cli.cjs'), 0o755);
 
 execFileSync(

@@ -32,7 +32,7 @@ export function define<Args extends unknown[]>(
 
 export function withSettings(command: Command): Command {
   return command
-    .option('--set <key=value>', CLIENT_FLAGS.set.help, (pair, pairs: string[] = []) => [...pairs, pair])
+    .option('--set <key=value>', CLIENT_FLAGS.set.help, (pair, pairs?: string[]) => [...(pairs ?? []), pair])
     .option('--env-file <file>', CLIENT_FLAGS['env-file'].help);
 }
 

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { addCheck } from './check.ts';
+import { addDemo } from './demo.ts';
 import { addPack } from './pack.ts';
 import { addResume } from './resume.ts';
 import { addStop } from './stop.ts';
@@ -8,7 +9,7 @@ import { addTrust } from './trust.ts';
 
 /** In the order of `gamehost --help`. */
 export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
-  'Set up and run': [addStop],
+  'Set up and run': [addDemo, addStop],
   'Take control': [addTakeover, addResume],
   'Install packs': [addTrust],
   'Write packs': [addCheck, addPack],

@@ -1,0 +1,93 @@
+import { randomInt } from 'node:crypto';
+import { definePack, type Context, type Verdict } from 'gamehost/pack';
+import { choicesOf } from './choices.ts';
+import { library } from './library.ts';
+import { Match, newScript, type Script } from './match.ts';
+import { narrate } from './narration.ts';
+import type { Call } from './plugin.js';
+import { lookUp } from './reference.ts';
+import { NO_BATTLE, resultOf, viewOf, type BattleView } from './view.ts';
+
+/** The state is the view itself, so nothing hidden ever leaves the runner. */
+type Types = { call: Call; state: BattleView; saved: { script: Script; results: Record<string, number> } };
+
+let cached: Match | undefined;
+
+/** The battle that `saved` describes. It is replayed only after a reload, a restart or a write that failed. */
+async function matchOf({ saved: { script } }: Context<Types>): Promise<Match | undefined> {
+  if (!script) return undefined;
+  if (!cached || JSON.stringify(cached.script) !== JSON.stringify(script)) {
+    cached = new Match(await library(), script);
+    cached.takeLines();
+  }
+  return cached;
+}
+
+function commit(ctx: Context<Types>, match: Match, verdict: Verdict): Verdict {
+  ctx.saved.script = structuredClone(match.script);
+  for (const sentence of narrate(match.takeLines())) ctx.event(sentence);
+  const result = resultOf(match);
+  if (result) ctx.saved.results = { ...ctx.saved.results, [result]: (ctx.saved.results?.[result] ?? 0) + 1 };
+  return { ...verdict, revealed: true };
+}
+
+function commandFor(match: Match, call: Call): string | undefined {
+  if (call.action === 'forfeit') return 'forfeit';
+  return choicesOf(match.request('p1')).find((choice) =>
+    'to' in choice
+      ? call.action === 'switch' && choice.to === call.args.to
+      : call.action === 'move' && choice.move === call.args.move && choice.boost === call.args.boost,
+  )?.command;
+}
+
+export default definePack<Types>({
+  async read(ctx) {
+    const match = await matchOf(ctx);
+    return match ? viewOf(match) : NO_BATTLE;
+  },
+  view: (state) => state,
+
+  async prepare(ctx, call) {
+    if (call.action === 'start') {
+      const { seed = randomInt(2 ** 47), format = 'gen9randombattle', opponent = 'smart' } = call.args;
+      const simulator = await library();
+      cached = new Match(simulator, newScript(simulator, { seed, format, opponent }));
+      return commit(ctx, cached, { outcome: 'done' });
+    }
+    const match = await matchOf(ctx);
+    const command = match && commandFor(match, call);
+    if (!match || !command)
+      return { outcome: 'refused', code: 'NOT_LEGAL', message: 'That boost is not on offer with that move.' };
+    if (match.play(command)) return commit(ctx, match, { outcome: 'done' });
+    const message =
+      'Something of the foe prevents that: you are trapped, or the move is sealed. The turn has not been used.';
+    return commit(ctx, match, { outcome: 'no_effect', code: 'UNAVAILABLE', message });
+  },
+
+  async lookup(ctx, query) {
+    return lookUp((await library()).Dex.forFormat(ctx.saved.script?.format ?? 'gen9randombattle'), query);
+  },
+
+  async review(ctx) {
+    const match = await matchOf(ctx);
+    const battles = Object.fromEntries(
+      Object.entries(ctx.saved.results ?? {}).map(([result, count]) => [`battles ${result}`, count]),
+    );
+    if (!match) return { figures: battles };
+    const { battle, course, knowledge } = match;
+    const series = (name: string, side: 'p1' | 'p2') => ({
+      name,
+      points: course.map((point) => ({ x: point.turn, y: point[side] })),
+    });
+    return {
+      figures: {
+        result: resultOf(match) ?? 'in progress',
+        turns: knowledge.p1.turn,
+        'yours standing': battle.p1.pokemonLeft,
+        'foes standing': battle.p2.pokemonLeft,
+        ...battles,
+      },
+      series: [series('your health %', 'p1'), series('foe health %', 'p2')],
+    };
+  },
+});
