@@ -1,0 +1,41 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { fault } from '../../core/errors.ts';
+import { own } from '../../core/json.ts';
+import { fillTemplate, variablesOf } from '../../core/settings.ts';
+import type { Client } from '../client.ts';
+import type { Session } from '../seats/session.ts';
+import type { Order } from './folder.ts';
+
+function refuseMissingSettings({ manifest, settings }: Session): void {
+  const missing = (manifest.launch?.requires ?? []).filter((name) => (own(settings, name) ?? '') === '');
+  if (missing.length === 0) return;
+  const named = missing.map((name) => `${name} (${variablesOf(manifest, name).join(' or ')})`);
+  throw fault('BAD_SETTING', `${manifest.game.name} is not launched without the setting ${named.join(' and ')}.`);
+}
+
+/** As if the client had started the game itself, but without gamehost's settings, which hold other games' secrets. */
+function inheritedEnv({ env = process.env }: Client): Order['env'] {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !/^GAMEHOST_/i.test(name)));
+}
+
+/** The owner's `launch_command` wins over the pack's hook, and that over its manifest. A call adds nothing. */
+export async function orderFor(session: Session, client: Client): Promise<Omit<Order, 'secrets'>> {
+  refuseMissingSettings(session);
+  const { manifest, settings, cacheDir } = session;
+  const declared = manifest.launch ?? {};
+  const fill = (template: string) => fillTemplate(template, session.templateValues);
+  mkdirSync(cacheDir, { recursive: true });
+  const prepared = (await session.hook('launch')) ?? {};
+
+  const owners = settings.launch_command as string[] | undefined;
+  const command = owners?.length ? owners.map(fill) : (prepared.command ?? declared.command?.map(fill));
+  if (!command?.[0]) {
+    const cause = `The pack does not know how to start ${manifest.game.name}, and the setting launch_command is not set.`;
+    throw fault('LAUNCH_FAILED', cause);
+  }
+  const cwd = resolve(cacheDir, prepared.cwd ?? fill(declared.cwd ?? ''));
+  if (!existsSync(cwd)) throw fault('LAUNCH_FAILED', `The folder ${cwd}, in which the game starts, does not exist.`);
+  const declaredEnv = Object.entries(declared.env ?? {}).map(([name, value]) => [name, fill(value)] as const);
+  return { command, cwd, env: { ...inheritedEnv(client), ...Object.fromEntries(declaredEnv), ...prepared.env } };
+}
