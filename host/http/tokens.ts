@@ -2,12 +2,13 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseDocument } from '../../core/documents.ts';
 import { fault } from '../../core/errors.ts';
+import { sha256 } from '../../core/lock.ts';
 import { checker, mistakeText } from '../../core/schema.ts';
 import { noSuch } from '../../core/suggest.ts';
 import tokenSchema from '../../schemas/tokens.schema.json' with { type: 'json' };
 import type { TokenRecord } from '../../schemas/types/tokens.js';
 import { namesIn, readIfPresent, writeAtomically } from '../files.ts';
-import { isSameSecret, newSecret, sha256 } from './secrets.ts';
+import { isSameSecret, newSecret } from './secrets.ts';
 
 /** The tokens of HTTP clients. Each has a file of its own, so that two commands at once cannot undo each other. */
 

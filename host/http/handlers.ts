@@ -1,0 +1,6 @@
+import type { OwnerHandler } from '../handlers/owner.ts';
+
+/** Each loads its door when first asked, so that a host which serves neither starts no slower. */
+
+export const serve: OwnerHandler = async (request, args, host) =>
+  (await import('./door.ts')).openHttpDoor(host, request, args);

@@ -1,0 +1,47 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fault } from '../../core/errors.ts';
+import { homeFolder } from '../../core/home.ts';
+import type { Answer, ClientOptions } from '../../core/wire.ts';
+import { Channel } from './channel.ts';
+
+type Result = Omit<Answer, 'id'>;
+
+/** Lets a newer build that has just retired the host be the one to start the next. */
+const SUCCESSOR_MS = 1_000;
+
+export function portOf(text: string, where: string): number {
+  if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535)
+    throw fault('USAGE', `${where} is a port from 0 to 65535, not ${JSON.stringify(text)}.`);
+  return Number(text);
+}
+
+/**
+ * Has the host listen for as long as this process lives, and has each later host do the same on the same port.
+ * Returns only if a host refuses.
+ */
+export async function holdDoor(
+  op: string,
+  args: { port: number },
+  { env, set }: ClientOptions,
+  opened: (body: Result['body'], again: boolean) => void,
+): Promise<Result> {
+  let { port } = args;
+  let again = false;
+  for (;;) {
+    const channel = new Channel(homeFolder(env), { env, set, door: 'shell' });
+    try {
+      const wire = await channel.connect();
+      const result = await channel.call(op, { ...args, port });
+      if (!result.body.ok && result.body.code !== 'HOST_RESTARTED') return result;
+      if (result.body.ok) {
+        port = Number(result.body.port);
+        opened(result.body, again);
+        again = true;
+      }
+      await wire.closed;
+    } finally {
+      await channel.close();
+    }
+    await sleep(SUCCESSOR_MS);
+  }
+}
