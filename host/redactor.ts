@@ -9,6 +9,11 @@ export class Redactor {
   readonly #forms = new Set<string>();
   #pattern?: RegExp;
 
+  /** For a process of ours that writes a log of its own. */
+  get secrets(): string[] {
+    return [...this.#forms];
+  }
+
   hide(secret: unknown): void {
     if (typeof secret !== 'string' || secret.length < SHORTEST_SECRET || secret === REDACTED || this.#forms.has(secret))
       return;

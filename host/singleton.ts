@@ -1,19 +1,7 @@
 import { join } from 'node:path';
-import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
+import { takeLock } from './file-lock.ts';
 
-const SQLITE_BUSY = 5;
-
-// The lock would drop silently if its handle were collected.
-let held: DatabaseSyncInstance | undefined;
-
-/** True for exactly one process per home. The system frees the lock when that process ends, however it ends. */
+/** True for exactly one process per home. */
 export function becomeTheHost(home: string): boolean {
-  held = new DatabaseSync(join(home, 'host.lock'));
-  try {
-    held.exec('BEGIN IMMEDIATE');
-    return true;
-  } catch (error) {
-    if ((error as { errcode?: number }).errcode === SQLITE_BUSY) return false;
-    throw error;
-  }
+  return takeLock(join(home, 'host.lock')) !== undefined;
 }

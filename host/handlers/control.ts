@@ -4,7 +4,7 @@ import { plainReply } from '../../core/reply.ts';
 import { counted, indented } from '../../core/text.ts';
 import { seconds } from '../../core/time.ts';
 import { seatLine, seatStatus } from './games.ts';
-import { launch } from './launch.ts';
+import { admit, launch, stopLaunched } from './launch.ts';
 import { refuseWatcher, seated, seatNameOf, type Handler, type Request } from './request.ts';
 
 const NOTE_CHARS = 6_000;
@@ -66,13 +66,16 @@ export const control: Handler<'control'> = async (request, { game, op = 'status'
   }
 };
 
-async function close({ services: { seats }, client }: Request, name: string) {
+async function close(request: Request, name: string) {
+  const { seats } = request.services;
   const open = seats.find(name);
   seats.packOf(name);
+  admit(request, name);
   if (open) {
-    if (!client.person) open.seat.lease.admit(client);
     if (open.seat.jobs.current) throw fault('BUSY', 'An action is still running.');
     await seats.close(open, CLOSE_MS);
   }
-  return plainReply({ ok: true, message: `The seat ${name} is closed. It opens again on its next use.` }, name);
+  const stopped = await stopLaunched(request, name);
+  const message = `The seat ${name} is closed. ${stopped ?? 'It opens again on its next use.'}`;
+  return plainReply({ ok: true, message, fields: { stopped: stopped !== undefined } }, name);
 }

@@ -1,6 +1,7 @@
 import { explain } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { indented, printable, shorten } from '../../core/text.ts';
+import { launchLines, launchStatuses } from '../launch/status.ts';
 import { short, type Listing } from '../packs/catalogue.ts';
 import { packIdOf, type OpenSeat } from '../seats/seats.ts';
 import type { Services } from '../services.ts';
@@ -28,8 +29,8 @@ export function seatStatus({ name, seat, session }: OpenSeat) {
   };
 }
 
-export function packStatus({ seats }: Services, { id, origin, pack, problem, waiting }: Listing) {
-  const open = seats
+export function packStatus(services: Services, { id, origin, pack, problem, waiting }: Listing) {
+  const open = services.seats
     .all(id)
     .filter(({ session }) => session.connection.hasBeenUp || session.problem || session.swapProblem);
   return {
@@ -44,6 +45,7 @@ export function packStatus({ seats }: Services, { id, origin, pack, problem, wai
     problem: problem && explain(problem),
     waiting,
     seats: open.map(seatStatus),
+    launched: launchStatuses(services, id),
   };
 }
 
@@ -71,14 +73,15 @@ export function seatLine({
 }
 
 function packLines(
-  { id, status, origin, version, hash, description, code, problem, seats }: PackStatus,
+  { id, status, origin, version, hash, description, code, problem, seats, launched }: PackStatus,
   brief: boolean,
 ): string[] {
   const about = hash
     ? ` ${version} ${short(hash)}${origin === 'unlocked' ? ' (unlocked)' : ''}${brief ? '' : `. ${description}`}`
     : '';
   const trouble = problem ? [`  ${code}: ${indented(shorten(problem, brief ? 120 : 900))}`] : [];
-  return [indented(`${id}: ${status}${about}`), ...trouble, ...seats.map((seat) => `  ${seatLine(seat)}`)];
+  const inUse = [...seats.map(seatLine), ...launched.flatMap((game) => launchLines(game, brief))];
+  return [indented(`${id}: ${status}${about}`), ...trouble, ...inUse.map((line) => `  ${line}`)];
 }
 
 export const games: Handler<'games'> = ({ services, client }) => {

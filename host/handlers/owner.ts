@@ -4,6 +4,7 @@ import { within } from '../../core/time.ts';
 import { systemClock } from '../clock.ts';
 import { SeatLedger } from '../ledger.ts';
 import { packIdOf } from '../seats/seats.ts';
+import { control } from './control.ts';
 import { seatNameOf, type Request } from './request.ts';
 
 export type OwnerHandler = (request: Request, args: Record<string, unknown>) => Promise<Reply> | Reply;
@@ -60,6 +61,13 @@ export const resume: OwnerHandler = (request, { game }) => {
   }
   return plainReply({ ok: true, message: `Agents may play ${String(game)} again.` }, name);
 };
+
+/** Launches or closes for the person, whom neither a takeover nor an agent's lease keeps out. */
+export const overrule: OwnerHandler = (request, { game, op }) =>
+  control(
+    { ...request, client: { ...request.client, person: true } },
+    { game: String(game), op: op === 'close' ? 'close' : 'launch' },
+  );
 
 /** Looks at a pack's folder and pin now, and returns once its seats have moved to what it finds. */
 export const reload: OwnerHandler = async ({ services: { registry, seats } }, { game }) => {

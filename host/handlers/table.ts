@@ -3,7 +3,7 @@ import { control } from './control.ts';
 import { flow } from './flow.ts';
 import { games } from './games.ts';
 import { guide } from './guide.ts';
-import { reload, resume, takeover, type OwnerHandler } from './owner.ts';
+import { overrule, reload, resume, takeover, type OwnerHandler } from './owner.ts';
 import { act, observe, wait } from './play.ts';
 import type { Handler } from './request.ts';
 import { review } from './review.ts';
@@ -24,4 +24,5 @@ export const OWNER_HANDLERS: Record<string, OwnerHandler> = {
   takeover,
   resume,
   reload,
+  overrule,
 };

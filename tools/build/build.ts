@@ -45,6 +45,7 @@ const quickStarters = build({
 
 const entryPoints = {
   host: 'host/main.ts',
+  keeper: 'host/launch/keeper.ts',
   commands: 'tools/commands/program.ts',
   client: 'tools/client/index.ts',
   testkit: 'tools/testkit/index.ts',

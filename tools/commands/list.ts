@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { addCheck } from './check.ts';
 import { addDemo } from './demo.ts';
+import { addLaunch } from './launch.ts';
 import { addPack } from './pack.ts';
 import { addResume } from './resume.ts';
 import { addStop } from './stop.ts';
@@ -9,7 +10,7 @@ import { addTrust } from './trust.ts';
 
 /** In the order of `gamehost --help`. */
 export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
-  'Set up and run': [addDemo, addStop],
+  'Set up and run': [addDemo, addLaunch, addStop],
   'Take control': [addTakeover, addResume],
   'Install packs': [addTrust],
   'Write packs': [addCheck, addPack],
