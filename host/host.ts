@@ -36,7 +36,7 @@ const OVERRUN_MS = 500;
 const SCHEMAS = Object.fromEntries(Object.entries(OPERATIONS).map(([name, { properties }]) => [name, { properties }]));
 
 /** The one way in for every door. */
-export class Host extends EventEmitter<{ answered: [Answered] }> {
+export class Host extends EventEmitter<{ answered: [Answered]; left: [Client] }> {
   readonly services: Services;
   #stopping = false;
 
@@ -79,6 +79,7 @@ export class Host extends EventEmitter<{ answered: [Answered] }> {
 
   /** A client's connection has ended, and with it its leases. */
   leave(client: Client): void {
+    this.emit('left', client);
     if (client.lasting || client.anonymous) return;
     for (const { seat } of this.services.seats.all()) void seat.leave(client.id);
   }
@@ -106,7 +107,7 @@ export class Host extends EventEmitter<{ answered: [Answered] }> {
     const forOwner = options.owner ? own(OWNER_HANDLERS, op) : undefined;
     // A person must be able to take over even while config.json is broken.
     const callMs = (forOwner ? services.config.last : services.config.read()).callSeconds * 1000;
-    const request: Request = { services, client, signal, progress, deadline: Date.now() + callMs };
+    const request: Request = { host: this, services, client, signal, progress, deadline: Date.now() + callMs };
     if (forOwner) return forOwner(request, isObject(raw) ? raw : {});
     if (!isOperation(op)) throw fault('USAGE', noSuch('operation', op, Object.keys(OPERATIONS)));
     const handler = HANDLERS[op] as (request: Request, args: JsonObject) => Promise<Reply> | Reply;

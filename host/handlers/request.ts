@@ -4,11 +4,13 @@ import type { OperationArgs, OperationName } from '../../core/operations.ts';
 import type { Reply } from '../../core/reply.ts';
 import { noSuch } from '../../core/suggest.ts';
 import type { Client } from '../client.ts';
+import type { Host } from '../host.ts';
 import type { OpenSeat } from '../seats/seats.ts';
 import type { Services } from '../services.ts';
 
 /** One call, as every handler gets it. */
 export interface Request {
+  host: Host;
   services: Services;
   client: Client;
   signal: AbortSignal;

@@ -1,5 +1,6 @@
 import type { OperationName } from '../../core/operations.ts';
 import { control } from './control.ts';
+import { AUTHOR_HANDLERS } from './dev.ts';
 import { flow } from './flow.ts';
 import { games } from './games.ts';
 import { guide } from './guide.ts';
@@ -21,6 +22,7 @@ export const HANDLERS: { [Name in OperationName]: Handler<Name> } = {
 
 /** For the person: reached from the shell and the console, never through MCP or the HTTP API. */
 export const OWNER_HANDLERS: Record<string, OwnerHandler> = {
+  ...AUTHOR_HANDLERS,
   takeover,
   resume,
   reload,

@@ -49,6 +49,8 @@ export class LinkSet {
   readonly #openedWith = new Map<string, OpenOptions>();
   readonly #replay?: Replay;
   #requests = 0;
+  /** For the conformance run: the link breaks once the next action has reached the game, and its receipt is lost. */
+  dropsNextAction = false;
 
   constructor(options: LinkSetOptions) {
     this.#options = options;
@@ -95,8 +97,10 @@ export class LinkSet {
   exchange(outgoing: Outgoing, name = this.mainName ?? ''): Delivery {
     const link = this.link(name);
     const request = outgoing.paired && link.pairs ? ++this.#requests : undefined;
-    this.#passed({ link: name, dir: 'out', request, action: outgoing.action, frame: outgoing.frame });
+    const { action, call } = outgoing;
+    this.#passed({ link: name, dir: 'out', request, action, call, frame: outgoing.frame });
     const delivery = link.exchange(outgoing);
+    if (action && this.dropsNextAction) return this.#dropAfter(delivery, link);
     if (request === undefined) return delivery;
     const receipt = delivery.receipt.then((frame) => {
       this.#passed({ link: name, dir: 'in', request, frame });
@@ -125,6 +129,15 @@ export class LinkSet {
 
   close(reason: string): void {
     for (const link of this.#links.values()) link.close(reason);
+  }
+
+  #dropAfter(delivery: Delivery, link: HostLink): Delivery {
+    this.dropsNextAction = false;
+    const receipt = delivery.receipt.then(() => {
+      link.close('a test dropped it');
+      throw fault('LINK_LOST', 'The link was lost: a test dropped it.');
+    });
+    return { ...delivery, receipt };
   }
 
   #passed(line: RecordingLine & { link: string }): void {

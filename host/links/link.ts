@@ -1,3 +1,4 @@
+import type { CheckedCall } from '../../core/actions.ts';
 import { asGameError, fault, type ErrorCode, type GameError } from '../../core/errors.ts';
 import type { OpenOptions } from '../../core/pack.ts';
 import type { Delivery } from '../../core/ports.ts';
@@ -6,6 +7,8 @@ export interface Outgoing {
   frame: unknown;
   /** A player's action, which is never sent twice. */
   action?: boolean;
+  /** What the player asked for, for a recording. */
+  call?: CheckedCall;
   /** False for a frame that gets no reply. Its receipt comes when it has been written. */
   paired: boolean;
   match?: Record<string, unknown>;

@@ -51,7 +51,8 @@ export class Recorder {
   flush(): void {
     if (this.#held.length === 0) return;
     const lines = this.#held.map(
-      (line) => `${JSON.stringify({ ...line, frame: recordable(line.frame, this.#redactor) })}\n`,
+      ({ call, frame, ...line }) =>
+        `${JSON.stringify({ ...line, call: this.#redactor.value(call), frame: recordable(frame, this.#redactor) })}\n`,
     );
     this.#held = [];
     appendFileSync(this.path, lines.join(''));

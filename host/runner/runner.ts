@@ -21,6 +21,7 @@ export interface RunnerOptions {
   api: HostApi;
   log: Log;
   effects: (effects: Effects) => void;
+  printed: (text: string) => void;
   /** The runner has ended without being asked to. */
   died: (runner: Runner, why: GameError) => void;
 }
@@ -179,6 +180,7 @@ export class Runner {
   }
 
   #printed(text: string): void {
+    this.#options.printed(text);
     this.#output = (this.#output + text).slice(-OUTPUT_KEPT);
     if (text.includes('out of memory') || text.includes('Fatal JavaScript')) this.#outOfMemory = true;
     if ((this.#outputLogged += text.length) < OUTPUT_LOGGED)

@@ -34,14 +34,25 @@ export interface SessionOptions extends KeepingOptions {
 type HookResult<Name extends PlainHook> = Awaited<ReturnType<NonNullable<Pack[Name]>>>;
 type PlayerHandler = (method: PlayerMethod, args: unknown[]) => Promise<unknown>;
 
+interface SessionEvents {
+  traffic: [RecordingLine];
+  problem: [GameError];
+  /** What the pack wrote to its stdout or stderr. */
+  printed: [string];
+  /** No hook is running, so every secret in the traffic so far has been declared. */
+  idle: [];
+}
+
 /** A pack at work for one seat: its runner and its links. To the rules, this is the game. */
-export class Session extends EventEmitter<{ traffic: [RecordingLine]; problem: [GameError] }> implements Game {
+export class Session extends EventEmitter<SessionEvents> implements Game {
   readonly supervisor: Supervisor;
   readonly connection: Connection;
   readonly #options: SessionOptions;
   readonly #keeping: Keeping;
   readonly #swaps = new Turns();
   readonly #players = new Map<number, PlayerHandler>();
+  /** The call that each prepared frame stands for. */
+  readonly #calls = new WeakMap<object, CheckedCall>();
   #listener?: GameListener;
   #recorder?: Recorder;
   #world = 0;
@@ -72,7 +83,11 @@ export class Session extends EventEmitter<{ traffic: [RecordingLine]; problem: [
       api: this.#hostApi(),
       stored: () => this.#keeping.memory,
       effects: (effects) => this.#apply(effects),
-      idle: () => this.#flushRecording(),
+      printed: (text) => this.emit('printed', text),
+      idle: () => {
+        this.#flushRecording();
+        this.emit('idle');
+      },
       died: (why) => {
         this.connection.forget();
         this.#failed(why);
@@ -146,6 +161,7 @@ export class Session extends EventEmitter<{ traffic: [RecordingLine]; problem: [
     try {
       if (!isObject(plan) || !('send' in plan || 'outcome' in plan))
         throw fault('PACK_FAILED', 'The pack is at fault: prepare must return {send} or a verdict.');
+      this.#calls.set(plan, call);
       return { plan: 'send' in plan ? plan : checkVerdict(this.#safe(plan)), saved, accept, discard };
     } catch (error) {
       await discard();
@@ -153,12 +169,15 @@ export class Session extends EventEmitter<{ traffic: [RecordingLine]; problem: [
     }
   }
 
-  send({ send: frame, link }: Send, checked: Reading): Delivery {
+  send(plan: Send, checked: Reading): Delivery {
     try {
       if (!this.connection.isUp || checked.connection !== this.connection.count)
         throw fault('LINK_LOST', 'The link was lost before the action was sent.');
       if (checked.world !== this.#world) throw fault('STALE', 'The game began a new world before the action was sent.');
-      return this.links.exchange({ frame, paired: true, action: true }, link);
+      return this.links.exchange(
+        { frame: plan.send, paired: true, action: true, call: this.#calls.get(plan) },
+        plan.link,
+      );
     } catch (error) {
       return undeliverable(error);
     }

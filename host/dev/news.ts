@@ -1,0 +1,80 @@
+import { shorten } from '../../core/text.ts';
+import { within } from '../../core/time.ts';
+import type { RecordingLine } from '../../schemas/types/recording.js';
+import { systemClock } from '../clock.ts';
+import type { Answered, Host } from '../host.ts';
+import { recordable } from '../links/recorder.ts';
+import { packIdOf, type OpenSeat } from '../seats/seats.ts';
+
+export type NewsItem = { seat: string } & (
+  | ({ kind: 'frame'; text: string } & Pick<RecordingLine, 'link' | 'dir' | 'action'>)
+  | { kind: 'reply'; op: string; args: unknown; outcome: string; chars: number; ms: number; message?: string }
+  | { kind: 'problem' | 'printed'; text: string }
+);
+
+const ITEMS_KEPT = 2_000;
+const FRAME_CHARS = 4_000;
+const POLL_MS = 30_000;
+
+/** What happens at the seats of one pack, kept for its author until it is fetched. */
+export class News {
+  readonly #host: Host;
+  readonly #packId: string;
+  readonly #stops: (() => void)[] = [];
+  #items: NewsItem[] = [];
+  #wake = () => {};
+
+  constructor(host: Host, packId: string) {
+    this.#host = host;
+    this.#packId = packId;
+    const { seats } = host.services;
+    const opened = (open: OpenSeat) => packIdOf(open.name) === packId && this.#follow(open);
+    const answered = (call: Answered) => this.#answered(call);
+    seats.all(packId).forEach(opened);
+    seats.on('opened', opened);
+    host.on('answered', answered);
+    this.#stops.push(
+      () => seats.off('opened', opened),
+      () => host.off('answered', answered),
+    );
+  }
+
+  /** Waits a while if there is nothing yet. */
+  async take(signal: AbortSignal): Promise<NewsItem[]> {
+    if (this.#items.length === 0)
+      await within(systemClock, POLL_MS, new Promise<void>((resolve) => (this.#wake = resolve)), signal);
+    return this.#items.splice(0);
+  }
+
+  close(): void {
+    for (const stop of this.#stops) stop();
+  }
+
+  #add(item: NewsItem): void {
+    if (this.#items.push(item) > ITEMS_KEPT) this.#items = this.#items.slice(-ITEMS_KEPT / 2);
+    this.#wake();
+  }
+
+  /** These listeners end with the seat, which ends with the loan. */
+  #follow({ name: seat, session }: OpenSeat): void {
+    // Frames are held until the pack's hooks have run, because one of them may yet declare a secret in the frame.
+    const held: RecordingLine[] = [];
+    session.on('traffic', (line) => held.push(line) > ITEMS_KEPT && held.shift());
+    session.on('idle', () => {
+      for (const { link, dir, action, frame } of held.splice(0)) {
+        const text = JSON.stringify(recordable(frame, this.#host.services.redactor) ?? null);
+        this.#add({ kind: 'frame', seat, link, dir, action, text: shorten(text, FRAME_CHARS) });
+      }
+    });
+    session.on('problem', ({ message }) => this.#add({ kind: 'problem', seat, text: message }));
+    session.on('printed', (text) => this.#add({ kind: 'printed', seat, text: shorten(text, FRAME_CHARS) }));
+  }
+
+  #answered({ client, op, args, reply: { body, text }, ms }: Answered): void {
+    const seat = body.game ?? (client.games?.length === 1 ? client.games[0] : undefined);
+    if (seat === undefined || packIdOf(seat) !== this.#packId) return;
+    const outcome = [body.outcome ?? (body.ok ? 'ok' : 'error'), body.code].filter(Boolean).join(' ');
+    const chars = (client.json ? JSON.stringify(body) : text).length;
+    this.#add({ kind: 'reply', seat, op, args, outcome, chars, ms, message: body.ok ? undefined : body.message });
+  }
+}

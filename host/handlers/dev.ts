@@ -1,0 +1,78 @@
+import { Actions } from '../../core/actions.ts';
+import { fault } from '../../core/errors.ts';
+import { sha256 } from '../../core/lock.ts';
+import { observationOf, statusText } from '../../core/observation/render.ts';
+import { tableLines, tableOf } from '../../core/observation/table.ts';
+import { plainReply, type Reply } from '../../core/reply.ts';
+import type { Status } from '../../core/view.ts';
+import type { ActionSpec } from '../../schemas/types/manifest.js';
+import { closeSeats, Loan } from '../dev/loan.ts';
+import { readFolder, verifyFolder } from '../packs/folder.ts';
+import { putInStore } from '../packs/store.ts';
+import type { OwnerHandler } from './owner.ts';
+import { seated } from './request.ts';
+
+/** What a client was last shown, whole. */
+export interface Inspection {
+  status: Status;
+  view: Record<string, Record<string, unknown>>;
+  legal: { action: string; args: Record<string, unknown> }[];
+  actions: Record<string, ActionSpec>;
+  /** The full observation, without events and definitions. */
+  text: string;
+  /** The sections that the host had to cut. */
+  cut: string[];
+  /** A digest of what `read` returned. */
+  state: string;
+}
+
+const answer = (fields?: Record<string, unknown>): Reply => plainReply({ ok: true, fields });
+
+/** Runs a snapshot of the author's folder, in place of any pack with its id. */
+const lend: OwnerHandler = async ({ host, client, services }, { snapshot, dir, watch }) => {
+  const pack = putInStore(services.home, verifyFolder(readFolder(String(snapshot))));
+  const loan = Loan.of(host, client, pack.manifest.id);
+  if (watch) loan.news();
+  await loan.serve(pack, String(dir));
+  return answer();
+};
+
+const unlend: OwnerHandler = async ({ host, client }, { game }) => {
+  await Loan.of(host, client, String(game)).end();
+  return answer();
+};
+
+const news: OwnerHandler = async ({ host, client, signal }, { game }) =>
+  answer({ items: await Loan.of(host, client, String(game)).news().take(signal) });
+
+/** Reads nothing from the game, so it is exactly the state of the caller's last reply. */
+const inspect: OwnerHandler = (request, { game }) => {
+  const { name, seat, session, caller } = seated(request, String(game));
+  const shown = seat.audience.shown(caller);
+  if (!shown) throw fault('NOT_OBSERVED', 'You have not been shown the game.');
+  const { view, state, at } = shown.sight;
+  const actions = new Actions(session.manifest.actions, view.actions, caller.permits);
+  const table = tableOf(view, actions);
+  const inspection: Inspection = {
+    ...observationOf(view, actions, [], at),
+    actions: Object.fromEntries(actions.listed()),
+    text: [`${name} rev ${shown.rev}: ${statusText(view, at)}`, ...tableLines(table)].join('\n'),
+    cut: [...table].filter(([, { hidden }]) => hidden).map(([section]) => section),
+    state: sha256(state),
+  };
+  return answer({ inspection });
+};
+
+const dropLink: OwnerHandler = (request, { game }) => {
+  seated(request, String(game)).session.links.dropsNextAction = true;
+  return answer();
+};
+
+const unseat: OwnerHandler = async ({ services }, { game }) => {
+  await closeSeats(services, String(game));
+  services.registry.refresh([String(game)]);
+  return answer();
+};
+
+/** For `gamehost dev`, `test` and `remove`. */
+export const AUTHOR_HANDLERS = { lend, unlend, news, inspect, dropLink, unseat };
