@@ -1,4 +1,5 @@
 import type { OperationName } from '../../core/operations.ts';
+import { serve } from '../http/handlers.ts';
 import { control } from './control.ts';
 import { AUTHOR_HANDLERS } from './dev.ts';
 import { flow } from './flow.ts';
@@ -27,4 +28,5 @@ export const OWNER_HANDLERS: Record<string, OwnerHandler> = {
   resume,
   reload,
   overrule,
+  serve,
 };
