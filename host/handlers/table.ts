@@ -2,6 +2,7 @@ import type { OperationName } from '../../core/operations.ts';
 import { serve } from '../http/handlers.ts';
 import { control } from './control.ts';
 import { AUTHOR_HANDLERS } from './dev.ts';
+import { doctor } from './doctor.ts';
 import { flow } from './flow.ts';
 import { games } from './games.ts';
 import { guide } from './guide.ts';
@@ -27,6 +28,7 @@ export const OWNER_HANDLERS: Record<string, OwnerHandler> = {
   takeover,
   resume,
   reload,
+  doctor,
   overrule,
   serve,
 };
