@@ -1,6 +1,69 @@
+import { checkArguments } from '../../core/arguments.ts';
 import { fault } from '../../core/errors.ts';
-import type { Handler } from './request.ts';
+import { argumentsFor, type Flow } from '../../core/flows/flow.ts';
+import { soundChain } from '../../core/flows/library.ts';
+import { ChainRun } from '../../core/flows/run.ts';
+import type { ScriptRunner } from '../../core/flows/script.ts';
+import { canonical, isObject } from '../../core/json.ts';
+import { OPERATIONS, type OperationArgs } from '../../core/operations.ts';
+import type { Reply } from '../../core/reply.ts';
+import { importFlows, saveFlow } from '../flows/keep.ts';
+import { listFlows } from '../flows/list.ts';
+import { nameOfFile, openShelf } from '../flows/shelf.ts';
+import type { OpenSeat } from '../seats/seats.ts';
+import type { OwnerHandler } from './owner.ts';
+import { refuseWatcher, seated, type Handler, type Request } from './request.ts';
 
-export const flow: Handler<'flow'> = () => {
-  throw fault('NOT_SUPPORTED', 'This build runs no flows.');
+/** What only the shell may say. The paths are absolute. */
+interface FromShell {
+  file?: string;
+  source?: string;
+  dir?: string;
+}
+
+const SCHEMA = { properties: OPERATIONS.flow.properties };
+/** A little under the longest delay that a timer takes. */
+const UNTIL_IT_ENDS_MS = 2_000_000_000;
+
+export const flow: Handler<'flow'> = (request, args) => serve(request, args);
+
+/** The shell may name files, and its call lasts as long as the flow, which therefore stops when the command does. */
+export const flowFromShell: OwnerHandler = (request, { shell, ...raw }) => {
+  const { client, services } = request;
+  if (shell !== undefined && (client.person || !isObject(shell))) throw fault('USAGE', 'Only the shell names files.');
+  const { file, source, dir } = (shell ?? {}) as FromShell;
+  services.config.read();
+  const args: OperationArgs<'flow'> = checkArguments('flow', SCHEMA, raw, 'USAGE');
+  if (source !== undefined)
+    return importFlows(services.home, seated(request, args.game), { source, name: args.name, dir });
+  return serve(shell ? { ...request, deadline: Date.now() + UNTIL_IT_ENDS_MS } : request, args, file);
 };
+
+function serve(
+  request: Request,
+  { game, op, name, args, from }: OperationArgs<'flow'>,
+  file?: string,
+): Promise<Reply> | Reply {
+  const { home } = request.services;
+  const target = file === undefined ? name : nameOfFile(file);
+  if (op === undefined && (target || from)) throw fault('USAGE', 'Say op: list, run or save.');
+  if (op === 'run' || op === 'save') refuseWatcher(request);
+  const open = seated(request, game);
+  const { seat, session, caller } = open;
+  if (op === 'save') return saveFlow(home, open, { name, from, args, file });
+  const shelf = openShelf(home, session.pack, file);
+  if (op !== 'run') return listFlows(seat, caller, shelf, name);
+  if (!target) throw fault('USAGE', 'run needs the name of a flow.');
+  const chain = soundChain(shelf.library, target);
+  const checked = argumentsFor(chain.at(-1) as Flow, args);
+  return seat.perform(caller, (run) => new ChainRun(run, chain, checked, scriptsOf(open)).report());
+}
+
+function scriptsOf({ session, store }: OpenSeat): ScriptRunner {
+  return async (name, args, play) => {
+    const before = store.record().flowMemory ?? {};
+    const { memory, ...end } = await session.script(name, args, before, play);
+    if (canonical(memory) !== canonical(before)) store.update({ flowMemory: memory });
+    return end;
+  };
+}

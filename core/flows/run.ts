@@ -1,0 +1,139 @@
+import type { Actions } from '../actions.ts';
+import { asGameError } from '../errors.ts';
+import { isObject, type JsonObject } from '../json.ts';
+import { entryFor } from '../play/freshness.ts';
+import type { Run } from '../play/run.ts';
+import { runStep, type Step } from '../play/sequence.ts';
+import type { Report } from '../reply.ts';
+import { alreadyHolds } from './availability.ts';
+import { filled, unmet, whyNot } from './claims.ts';
+import { argumentsFor, type Flow } from './flow.ts';
+import { fillStep } from './placeholders.ts';
+import { reportOn, type Failure } from './result.ts';
+import { runScript, type ScriptRunner } from './script.ts';
+import { FlowFailed, lookUntil, Stage } from './stage.ts';
+import { planFlowStep, type FlowStep } from './steps.ts';
+
+/** Runs the last flow of a sound chain, and before it whatever it needs of the others. */
+export class ChainRun {
+  readonly #run: Run;
+  readonly #stages: Map<string, Stage>;
+  readonly #scripts: ScriptRunner;
+  readonly #plans = new Map<Stage, FlowStep[]>();
+  /** Kept until a flow has run, so that a game that never rests is waited for once. */
+  #facts?: JsonObject;
+
+  /** Throws if the arguments do not fit. */
+  constructor(run: Run, chain: Flow[], given: JsonObject | undefined, scripts: ScriptRunner) {
+    this.#run = run;
+    this.#scripts = scripts;
+    const stageOf = (flow: Flow) => new Stage(run, flow, argumentsFor(flow, flow === chain.at(-1) ? given : {}));
+    this.#stages = new Map(chain.map((flow) => [flow.name, stageOf(flow)]));
+  }
+
+  async report(): Promise<Report> {
+    const stages = [...this.#stages.values()];
+    const target = stages.at(-1) as Stage;
+    let failure: Failure | undefined;
+    try {
+      await this.#start(target);
+      await this.#ensure(target);
+    } catch (error) {
+      ({ failure } = target.asFailed(error));
+    }
+    const failed = failure && this.#stages.get(failure.flow);
+    if (failed) failed.result.status = 'failed';
+    const results = stages.map(({ result }) => result);
+    return reportOn(
+      results,
+      stages.some(({ acted }) => acted),
+      failure,
+    );
+  }
+
+  /** Checks every step of the chain before any runs, so that a mistake in the last costs nothing. */
+  async #start(target: Stage): Promise<void> {
+    const run = this.#run;
+    run.confirm();
+    run.options.base = undefined;
+    this.#facts = await target.facts();
+    for (const stage of this.#stages.values())
+      this.#plans.set(stage, planOf(stage, run.actions(run.sight), run.sight?.view.actions !== undefined));
+  }
+
+  async #ensure(stage: Stage): Promise<void> {
+    const { flow, args, result } = stage;
+    const { clock } = this.#run.parts;
+    const facts = async () => (this.#facts ??= await stage.facts());
+    const reuse = async () => alreadyHolds(flow, args, await facts()) && Boolean((result.status = 'reused'));
+    if (result.status !== 'skipped') return;
+    let startedAt: number | undefined;
+    try {
+      stage.enter('requires');
+      if (await reuse()) return;
+      for (const name of flow.depends) await this.#ensure(this.#stages.get(name) as Stage);
+      if (await reuse()) return;
+      const lacking = unmet(filled(flow.requires, args), await facts());
+      if (lacking.length > 0) throw stage.failed('FLOW_UNAVAILABLE', lacking.join(' '));
+
+      startedAt = clock.now();
+      result.began = true;
+      this.#facts = undefined;
+      await this.#perform(stage);
+
+      stage.enter('provides');
+      const broken = flow.provides.length > 0 ? unmet(filled(flow.provides, args), await facts()) : [];
+      if (broken.length > 0) throw stage.failed('EXPECT_FAILED', broken.join(' '));
+      result.status = 'passed';
+    } catch (error) {
+      throw stage.asFailed(error);
+    } finally {
+      if (startedAt !== undefined) result.ms = clock.now() - startedAt;
+    }
+  }
+
+  async #perform(stage: Stage): Promise<void> {
+    const run = this.#run;
+    // Steps were decided beforehand, whatever the state. A script decides from what it is shown.
+    Object.assign(run.options, { base: run.sight, blind: !stage.flow.script });
+    if (stage.flow.script) {
+      stage.tell('started');
+      return runScript(stage, this.#scripts);
+    }
+    for (const planned of this.#plans.get(stage) ?? []) {
+      stage.beginStep(planned.label);
+      run.signal.throwIfAborted();
+      if ('claim' in planned) {
+        const why = whyNot(planned.claim, await stage.facts());
+        if (why) throw stage.failed('EXPECT_FAILED', why);
+        continue;
+      }
+      await untilLegal(stage, planned.step);
+      const result = await runStep(run, planned.step);
+      stage.note(result);
+      stage.demand(result);
+    }
+  }
+}
+
+function planOf({ flow, args }: Stage, actions: Actions, open: boolean): FlowStep[] {
+  return flow.steps.map((written, index) => {
+    try {
+      return planFlowStep(fillStep(written, args), actions, open);
+    } catch (error) {
+      const { code, message } = asGameError(error);
+      throw new FlowFailed({ flow: flow.name, step: index + 1, at: 'checked before the run', code, reason: message });
+    }
+  });
+}
+
+/** Gives an action the flow's patience. If it is still not legal then, the transaction says so. */
+async function untilLegal({ run, flow }: Stage, step: Step): Promise<void> {
+  if (flow.patience === 0 || !('asked' in step) || !step.writes || 'foreign' in step.asked) return;
+  const call = { action: step.asked.action, args: isObject(step.asked.args) ? step.asked.args : {} };
+  await lookUntil(
+    run,
+    flow.patience * 1000,
+    ({ view }, atRest) => (atRest && view.paused !== undefined) || entryFor(view.legal, call) !== undefined,
+  );
+}

@@ -1,0 +1,112 @@
+import { factsOf } from '../conditions.ts';
+import { asGameError, fault } from '../errors.ts';
+import type { JsonObject } from '../json.ts';
+import { LIMITS } from '../limits.ts';
+import type { Sight } from '../play/lookout.ts';
+import type { Run } from '../play/run.ts';
+import type { StepResult } from '../play/sequence.ts';
+import { observed } from '../play/waiting.ts';
+import type { Flow } from './flow.ts';
+import type { Failure, FlowResult } from './result.ts';
+
+const LOOK_MS = 120_000;
+const REST_PATIENCE_MS = 10_000;
+const READ_TRIES = 2;
+
+export class FlowFailed extends Error {
+  readonly failure: Failure;
+
+  constructor(failure: Failure) {
+    super(failure.reason);
+    this.failure = failure;
+  }
+}
+
+/** Reads until the state suits or `patienceMs` is up, and lets the run go on from there. */
+export async function lookUntil(
+  run: Run,
+  patienceMs: number,
+  suits: (sight: Sight, atRest: boolean) => boolean,
+): Promise<Sight> {
+  if (run.fresh && run.sight && suits(run.sight, true)) return run.sight;
+  const { lookout, clock } = run.parts;
+  const patience = clock.now() + patienceMs;
+  let failures = 0;
+  let rested = false;
+  const accepts = (sight: Sight, atRest: boolean) => suits(sight, (rested = atRest)) || clock.now() >= patience;
+  const watch = { signal: run.signal, givesUp: () => ++failures >= READ_TRIES, accepts };
+  let watched = await lookout.watch({ ...watch, deadline: patience });
+  // A slow game gets the time for one read, however little patience there is.
+  if (!watched.sight && failures < READ_TRIES)
+    watched = await lookout.watch({ ...watch, deadline: patience + LOOK_MS });
+  run.signal.throwIfAborted();
+  if (watched.error || !watched.sight) throw watched.error ?? fault('LINK_TIMEOUT', 'The game did not answer in time.');
+  run.goOnFrom(watched.sight, rested);
+  return watched.sight;
+}
+
+/** One flow at work: where it stands, and what it has come to so far. */
+export class Stage {
+  readonly run: Run;
+  readonly flow: Flow;
+  readonly args: JsonObject;
+  readonly result: FlowResult;
+  /** Something happened in the game. */
+  acted = false;
+  #place: Pick<Failure, 'step' | 'at'> = { at: 'start' };
+
+  constructor(run: Run, flow: Flow, args: JsonObject) {
+    this.run = run;
+    this.flow = flow;
+    this.args = args;
+    this.result = { name: flow.name, kind: flow.kind, status: 'skipped', began: false, steps: 0, ms: 0, played: [] };
+  }
+
+  enter(part: 'requires' | 'provides' | 'script'): void {
+    this.#place = { at: part };
+  }
+
+  beginStep(label: string): void {
+    const step = ++this.result.steps;
+    this.#place = { step, at: label };
+    if (!this.flow.script) this.tell(`step ${step} of ${this.flow.steps.length}, ${label}`);
+  }
+
+  tell(progress: string): void {
+    const doing = `${this.flow.name}: ${progress}`;
+    Object.assign(this.run, { doing }).progress(doing);
+  }
+
+  /** The variables of a condition, at rest if the game comes to it, with the events since the flow began. */
+  async facts(): Promise<JsonObject> {
+    const { run } = this;
+    const sight = await lookUntil(run, REST_PATIENCE_MS, (_, atRest) => atRest);
+    return factsOf(observed(run, sight, (run.options.base ?? sight).eventsEnd));
+  }
+
+  note({ call, outcome, code, unverified }: StepResult): void {
+    if (!call) return;
+    const writes = this.run.actions().spec(call.action)?.kind !== 'read';
+    this.acted ||= writes && (outcome === 'done' || outcome === 'partial');
+    if (this.result.played.push({ ...call, outcome, code, unverified }) > LIMITS.steps) this.result.played.shift();
+  }
+
+  /** Throws unless the step was done, met its `expect` and left the game at rest. */
+  demand({ outcome, code, message, stop, unsettled }: StepResult): void {
+    if (outcome !== 'done')
+      throw this.failed(code ?? outcome.toUpperCase(), message ?? `Its outcome is ${outcome}.`, outcome);
+    if (unsettled) this.run.signal.throwIfAborted();
+    if (unsettled) throw this.failed('UNSETTLED', 'It happened, but the game did not come to rest in time.', outcome);
+    if (stop) throw this.failed(stop.code, stop.message, outcome);
+  }
+
+  failed(code: string, reason: string, outcome?: Failure['outcome']): FlowFailed {
+    return new FlowFailed({ flow: this.flow.name, ...this.#place, code, reason, outcome });
+  }
+
+  asFailed(error: unknown): FlowFailed {
+    if (error instanceof FlowFailed) return error;
+    const { code, message } = asGameError(error);
+    return this.failed(code, message);
+  }
+}
