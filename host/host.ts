@@ -14,6 +14,7 @@ import { systemClock } from './clock.ts';
 import type { Request } from './handlers/request.ts';
 import { HANDLERS, OWNER_HANDLERS } from './handlers/table.ts';
 import { openServices, type Services } from './services.ts';
+import { trace } from './trace.ts';
 
 export interface CallOptions {
   signal?: AbortSignal;
@@ -44,6 +45,7 @@ export class Host extends EventEmitter<{ answered: [Answered]; left: [Client] }>
     super();
     this.setMaxListeners(0);
     this.services = openServices(home);
+    this.on('answered', (call) => trace(this.services, call));
   }
 
   get isPlaying(): boolean {

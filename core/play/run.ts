@@ -45,6 +45,8 @@ export class Run {
   /** Counts the steps begun. */
   step = 0;
   lastEntry?: number;
+  /** How far a long run has come, for the `running` reply. */
+  doing?: string;
   progress: (text: string) => void;
 
   constructor(parts: SeatParts, caller: Caller, options: RunOptions) {

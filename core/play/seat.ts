@@ -104,6 +104,12 @@ export class Seat implements SeatParts {
     return this.#own(caller, job, rev);
   }
 
+  /** The present state, for the host's own use: the caller does not count as having been shown it. */
+  async glance(caller: Caller): Promise<Sight> {
+    const cached = this.#mustNotRead(caller) ? this.lookout.last : undefined;
+    return cached ?? this.lookout.readBy(caller.deadline - REPLY_MARGIN_MS, caller.signal);
+  }
+
   /** Runs other work, such as a flow, as `act` runs steps: under the lease, stoppable, and collected by `wait`. */
   perform(caller: Caller, work: (run: Run) => Promise<Report>): Promise<Reply> {
     return this.#own(caller, this.#start(caller, {}, undefined, true, work));
@@ -230,7 +236,11 @@ export class Seat implements SeatParts {
     if (report === LATE || caller.signal.aborted) {
       job.run.progress = () => {};
       this.jobs.leave(job, caller);
-      return plainReply(RUNNING, this.name);
+      const { doing } = job.run;
+      return plainReply(
+        { ...RUNNING, lines: doing ? [shorten(doing, 200)] : [], fields: { progress: doing } },
+        this.name,
+      );
     }
     if (!answers(report)) return undefined;
     this.jobs.collected(job, mailboxOf(caller));

@@ -3,7 +3,7 @@ import { serve } from '../http/handlers.ts';
 import { control } from './control.ts';
 import { AUTHOR_HANDLERS } from './dev.ts';
 import { doctor } from './doctor.ts';
-import { flow } from './flow.ts';
+import { flow, flowFromShell } from './flow.ts';
 import { games } from './games.ts';
 import { guide } from './guide.ts';
 import { overrule, reload, resume, takeover, type OwnerHandler } from './owner.ts';
@@ -25,6 +25,7 @@ export const HANDLERS: { [Name in OperationName]: Handler<Name> } = {
 /** For the person: reached from the shell and the console, never through MCP or the HTTP API. */
 export const OWNER_HANDLERS: Record<string, OwnerHandler> = {
   ...AUTHOR_HANDLERS,
+  flow: flowFromShell,
   takeover,
   resume,
   reload,

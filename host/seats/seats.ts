@@ -2,7 +2,6 @@ import { EventEmitter } from 'node:events';
 import { fault } from '../../core/errors.ts';
 import { canonical, own, type JsonObject } from '../../core/json.ts';
 import { LIMITS } from '../../core/limits.ts';
-import { filesIn } from '../../core/manifest.ts';
 import { permits, type Permits } from '../../core/permissions.ts';
 import { Seat } from '../../core/play/seat.ts';
 import { CLIENT_SETTINGS, explicitSettings, resolveSettings, settingSpecs } from '../../core/settings.ts';
@@ -12,6 +11,7 @@ import type { Manifest } from '../../schemas/types/manifest.js';
 import type { Client } from '../client.ts';
 import { systemClock } from '../clock.ts';
 import type { ConfigFile } from '../config.ts';
+import { countFlows } from '../flows/shelf.ts';
 import type { Ledger, SeatLedger } from '../ledger.ts';
 import { listen } from '../links/listener.ts';
 import type { Transport } from '../links/transports.ts';
@@ -155,7 +155,7 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
   #create(name: string, pack: StoredPack, explicit: JsonObject): OpenSeat {
     if (this.#open.size >= LIMITS.seats)
       throw fault('TOO_LARGE', `${LIMITS.seats} seats are open, which is the limit; close one with control.`);
-    const { ledger, config } = this.#services;
+    const { home, ledger, config } = this.#services;
     const store = ledger.seat(name);
     const session: Session = new Session({
       ...this.#services,
@@ -168,7 +168,14 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
       listen: (link, address) => this.#listen(open, link, address),
     });
     const leaseMs = () => Number(session.settings.lease_seconds) * 1000;
-    const seat = new Seat({ name, game: session, store, clock: systemClock, leaseMs, hints: () => hintsFor(session) });
+    const seat = new Seat({
+      name,
+      game: session,
+      store,
+      clock: systemClock,
+      leaseMs,
+      hints: () => hintsFor(home, session),
+    });
     const open: OpenSeat = { name, seat, session, store, explicit };
     this.#open.set(name, open);
     this.emit('opened', open);
@@ -223,7 +230,7 @@ export function permitsOf(client: Client, { allow, deny }: JsonObject): Permits 
   return made;
 }
 
-function hintsFor({ pack: { files, manifest } }: Session): string[] {
-  const flows = filesIn(files, manifest.flows ?? 'flows', '.json').size;
+function hintsFor(home: string, { pack }: Session): string[] {
+  const flows = countFlows(home, pack);
   return flows > 0 ? [`This game has ${counted(flows, 'flow')}: flow op=list.`] : [];
 }

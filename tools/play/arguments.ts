@@ -2,6 +2,7 @@ import { parseArgs } from 'node:util';
 import { fault, messageOf } from '../../core/errors.ts';
 import { isObject, type JsonObject } from '../../core/json.ts';
 import { OPERATIONS, type OperationName } from '../../core/operations.ts';
+import { withPaths } from './flow.ts';
 import { CLIENT_FLAGS, keyAndValue, readUserFile, type ClientFlags } from './options.ts';
 
 interface Flag {
@@ -28,6 +29,20 @@ const POSITIONS: Record<OperationName, string[]> = {
 const SHELL_FLAGS: Partial<Record<OperationName | 'mcp', Record<string, Flag>>> = {
   observe: { out: { type: 'string', value: 'FILE', help: 'Where the screenshot goes; implies --screenshot' } },
   act: { steps: { type: 'string', value: 'FILE', help: 'A JSON list of steps, or {"steps": [...]}; - reads stdin' } },
+  flow: {
+    op: {
+      type: 'string',
+      value: 'list|run|save|import',
+      help: "import FILE [NAME] reads another tool's flows or trace",
+    },
+    file: {
+      type: 'string',
+      value: 'FILE',
+      help: 'A flow file of your own, to run or to save into; or give it as NAME',
+    },
+    junit: { type: 'string', value: 'FILE', help: 'run: write a JUnit report' },
+    dir: { type: 'string', value: 'DIR', help: 'import: put the flows here, not in the home' },
+  },
   mcp: { tools: { type: 'string', value: 'compact|full', help: 'The eight fixed tools, or also one per action' } },
 };
 
@@ -88,6 +103,7 @@ export async function argumentsOf(op: OperationName, flags: Flags, positionals: 
   const rest = [...positionals];
   const isPair = (word = '') => 'args' in properties && /^(\{|[\w.-]+=)/.test(word.trimStart());
   for (const name of 'game' in properties ? ['game', ...POSITIONS[op]] : []) {
+    if (op === 'flow' && name === 'name' && args.op === 'import') args.source = rest.shift();
     if (args[name] === undefined && !isPair(rest[0])) args[name] = rest.shift();
   }
   if (rest.length > 0) {
@@ -100,7 +116,7 @@ export async function argumentsOf(op: OperationName, flags: Flags, positionals: 
   }
   if (flags.out) args.screenshot = true;
   if (typeof flags.steps === 'string') args.steps = await stepsIn(flags.steps);
-  return args;
+  return op === 'flow' ? withPaths(args, flags) : args;
 }
 
 async function parse(name: string, bytes: Buffer): Promise<unknown> {

@@ -1,11 +1,15 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { fault } from '../../core/errors.ts';
+import { fault, messageOf } from '../../core/errors.ts';
 import { homeFolder } from '../../core/home.ts';
 import type { OperationName } from '../../core/operations.ts';
 import type { Screenshot } from '../../core/pack.ts';
+import { failure, plainReply } from '../../core/reply.ts';
+import { printable } from '../../core/text.ts';
+import type { Answer } from '../../core/wire.ts';
 import { Channel } from '../client/channel.ts';
 import { argumentsOf, helpFor, parseCommand } from './arguments.ts';
+import { writeJunit } from './flow.ts';
 import { clientOptions, terminalName } from './options.ts';
 import { printReply } from './output.ts';
 import { relay } from './relay.ts';
@@ -14,6 +18,7 @@ import { relay } from './relay.ts';
 export async function playCommand(command: OperationName | 'mcp', words: string[]): Promise<void> {
   const { flags, positionals } = parseCommand(command, words);
   if (flags.help) return printReply({ body: { ok: true }, text: helpFor(command) }, false);
+  if (flags.trace) prepareTrace(flags.trace);
   if (command === 'mcp') {
     const { tools } = flags;
     if (tools !== undefined && tools !== 'compact' && tools !== 'full')
@@ -27,15 +32,27 @@ export async function playCommand(command: OperationName | 'mcp', words: string[
   const home = homeFolder(options.env);
   const channel = new Channel(home, { ...options, door: 'shell', name: options.name ?? terminalName() });
   try {
-    const answer = await channel.call(command, args, { progress: (text) => process.stderr.write(`… ${text}\n`) });
+    const answer: Omit<Answer, 'id'> = await channel
+      .call(command, args, { progress: (text) => process.stderr.write(`… ${printable(text)}\n`) })
+      .catch((error: unknown) => plainReply(failure(error)));
     if (answer.image) {
       const path = saveScreenshot(answer.image, typeof flags.out === 'string' ? flags.out : undefined, home);
       answer.body.screenshot = path;
       answer.text += `\nscreenshot: ${path}`;
     }
     printReply(answer, flags.json);
+    if (typeof flags.junit === 'string') writeJunit(flags.junit, args, answer);
   } finally {
     await channel.close();
+  }
+}
+
+/** Refuses a folder that cannot be made before anything is played. */
+function prepareTrace(dir: string): void {
+  try {
+    mkdirSync(dir, { recursive: true });
+  } catch (error) {
+    throw fault('BAD_FILE', `--trace needs a folder: ${messageOf(error)}`);
   }
 }
 
