@@ -67,4 +67,6 @@ export interface Verdict {
   revealed?: boolean;
   /** The game gave a receipt but no sign of the effect. */
   unverified?: boolean;
+  /** The reply carries a picture from the pack's `screenshot` hook, taken when the call ends. */
+  screenshot?: boolean;
 }

@@ -52,8 +52,8 @@ export function checkView(view: View): View {
 
 export function checkVerdict(verdict: Verdict): Verdict {
   demand(OUTCOMES.includes(verdict?.outcome), `a verdict's outcome must be one of ${OUTCOMES.join(', ')}`);
-  const { outcome, code, message, data, revealed, unverified } = verdict;
+  const { outcome, code, message, data, revealed, unverified, screenshot } = verdict;
   const asText = (value: unknown) =>
     typeof value === 'string' ? value : (JSON.stringify(value ?? undefined) as string | undefined);
-  return { outcome, code: asText(code), message: asText(message), data, revealed, unverified };
+  return { outcome, code: asText(code), message: asText(message), data, revealed, unverified, screenshot };
 }

@@ -124,6 +124,7 @@ export async function runSteps(run: Run, steps: Step[]): Promise<Report> {
     if (result.outcome !== 'done' || result.stop) break;
   }
   const report = reportOn(results, steps.length);
+  if (results.some(({ screenshot }) => screenshot)) report.fields = { ...report.fields, screenshot: true };
   const entriesSuffice = steps.length === 1 && !results[0]?.stop;
   if (run.options.id !== undefined && run.lastEntry !== undefined && !entriesSuffice && report.outcome !== 'unknown') {
     run.parts.journal.annotate(run.lastEntry, { report: { ...report } });

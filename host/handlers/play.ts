@@ -1,5 +1,6 @@
 import { fault } from '../../core/errors.ts';
-import type { Reply } from '../../core/reply.ts';
+import { failure, headline, type Reply } from '../../core/reply.ts';
+import type { Session } from '../seats/session.ts';
 import { refuseWatcher, seated, type Handler, type Request } from './request.ts';
 
 const ID_CHARS = 200;
@@ -9,9 +10,7 @@ export const observe: Handler<'observe'> = async (request, { game, since, sectio
   const reply = await seat.observe(caller, { since, section: section || undefined });
   if (!screenshot) return reply;
   try {
-    const image = await session.hook('screenshot');
-    if (!image) throw fault('NOT_SUPPORTED', `The pack ${session.manifest.id} takes no screenshots.`);
-    return { ...reply, image };
+    return await withScreenshot(session, reply);
   } catch (error) {
     reply.retract?.();
     throw error;
@@ -29,15 +28,28 @@ export const act: Handler<'act'> = async (request, { game, action, args, steps: 
   const steps = action && listed?.length === 0 ? undefined : listed;
   if (!action === !steps) throw fault('USAGE', 'act takes either action, with args, or steps.');
   if (id && id.length > ID_CHARS) throw fault('TOO_LARGE', `An id has at most ${ID_CHARS} characters.`);
-  const { seat, caller, name } = seated(request, game);
+  const { seat, session, caller, name } = seated(request, game);
   const reply = await seat.act(caller, {
     steps: steps ?? [{ action, args }],
     rev: rev || undefined,
     id: id || undefined,
     blind,
   });
+  if (reply.body.screenshot) return withScreenshot(session, reply).catch((error) => withFailure(reply, error));
   return reply.body.code === 'LEASE_HELD' ? withFreeSeat(request, name, reply) : reply;
 };
+
+async function withScreenshot(session: Session, reply: Reply): Promise<Reply> {
+  const image = await session.hook('screenshot');
+  if (!image) throw fault('NOT_SUPPORTED', `The pack ${session.manifest.id} takes no screenshots.`);
+  return { ...reply, image };
+}
+
+/** The outcome of the call's other steps must still reach its caller. */
+function withFailure(reply: Reply, error: unknown): Reply {
+  const report = failure(error);
+  return { ...reply, body: { ...reply.body, ...report }, text: `${headline(report)}\n${reply.text}` };
+}
 
 function withFreeSeat({ services: { seats } }: Request, name: string, reply: Reply): Reply {
   const free = seats.freeSeat(seats.packOf(name).manifest);
