@@ -62,7 +62,7 @@ export interface Request {
   wait?: boolean;
   forceSwitch?: boolean[];
   active?: {
-    moves: { id: string; pp?: number; disabled?: boolean | string }[];
+    moves: { id: string; pp?: number; maxpp?: number; disabled?: boolean | string }[];
     trapped?: boolean;
     canTerastallize?: string;
     canMegaEvo?: boolean;

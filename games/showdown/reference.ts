@@ -3,15 +3,20 @@ import type { Page } from 'gamehost/pack';
 import { idOf, type Dex } from './library.ts';
 
 const MATCHES = 8;
+const OLD_MAX_PP = 61;
 const NO_EFFECT = 'No additional effect.';
 
-export function moveText({ type, category, basePower, accuracy, priority, shortDesc }: Move): string {
+export function moveText(
+  dex: Dex,
+  { type, category, basePower, accuracy, priority, shortDesc, pp, noPPBoosts }: Move,
+): string {
   const numbers = [
     type,
     category.toLowerCase(),
     basePower || '',
     accuracy === true || accuracy === 100 ? '' : `${accuracy}%`,
     priority ? `priority ${priority}` : '',
+    `${noPPBoosts ? pp : Math.min(Math.floor(pp * 1.6), dex.gen > 2 ? Infinity : OLD_MAX_PP)}pp`,
   ];
   return [numbers.filter(Boolean).join(' '), shortDesc === NO_EFFECT ? '' : shortDesc].filter(Boolean).join('. ');
 }
@@ -48,10 +53,8 @@ export function lookUp(dex: Dex, query: string): Page[] {
         text: () => `${entry.name}: ${text(entry)}`,
       }));
   const found = [
-    ...entries(
-      'move',
-      dex.moves.all(),
-      (move) => `${moveText({ ...move, shortDesc: move.desc || move.shortDesc } as Move)} ${move.pp} PP before boosts.`,
+    ...entries('move', dex.moves.all(), (move) =>
+      moveText(dex, { ...move, shortDesc: move.desc || move.shortDesc } as Move),
     ),
     ...entries('species', dex.species.all(), (species) => {
       const abilities = dex.gen > 2 ? ` Abilities: ${Object.values(species.abilities).join(', ')}.` : '';

@@ -4,10 +4,12 @@ import type { Seen, SideKnowledge } from './knowledge.ts';
 import { idOf, type Dex } from './library.ts';
 import type { Match } from './match.ts';
 import type { Call } from './plugin.js';
-import { conditionOf, detailsOf, type Member } from './protocol.ts';
+import { conditionOf, detailsOf, type Member, type Request } from './protocol.ts';
 import { baseStatsText, moveText } from './reference.ts';
 
 export type BattleView = View<Call['action']>;
+
+type Offered = NonNullable<Request['active']>[number];
 
 const START: Legal<'start'> = { action: 'start', basis: null };
 
@@ -40,7 +42,9 @@ export function viewOf(match: Match): BattleView {
   const foesLeft = sides.p2.size - [...sides.p2.seen.values()].filter(({ percent }) => percent === 0).length;
   // While a replacement is due the request lists no moves; the monster's own slots keep the rows as they were.
   const moves =
-    offered?.moves ?? match.battle.p1.active[0]?.moveSlots.map(({ id, pp }) => ({ id, pp, disabled: false })) ?? [];
+    offered?.moves ??
+    match.battle.p1.active[0]?.moveSlots.map(({ id, pp, maxpp }) => ({ id, pp, maxpp, disabled: false })) ??
+    [];
 
   const sections: Record<string, Section | undefined> = {
     battle: section({ format: script.format, opponent: script.opponent, turn, result, seed: result && script.seed }),
@@ -55,14 +59,7 @@ export function viewOf(match: Match): BattleView {
       trapped: offered?.trapped || undefined,
       reviving: team.some((member) => member.reviving) || undefined,
     }),
-    pp: section(
-      Object.fromEntries(
-        moves.map(({ id, pp, disabled }) => [
-          id,
-          { text: `${pp ?? 'locked in'}${disabled ? ' disabled' : ''}`, data: pp ?? null },
-        ]),
-      ),
-    ),
+    pp: section(Object.fromEntries(moves.map((move) => [move.id, { text: usesText(move), data: move.pp ?? null }]))),
     team: section(
       Object.fromEntries(
         team.map(({ condition }, index) => [
@@ -103,6 +100,12 @@ export function viewOf(match: Match): BattleView {
       ),
     },
   };
+}
+
+/** An unused move has no row; its definition gives its uses. */
+function usesText({ pp, maxpp, disabled }: Offered['moves'][number]): string | undefined {
+  if (pp === undefined) return 'locked in';
+  return disabled ? `${pp} disabled` : pp === maxpp ? undefined : String(pp);
 }
 
 function legalOf(choice: Choice): Legal<Call['action']> {
@@ -158,7 +161,7 @@ function rulesOf(
   items: (string | undefined)[],
 ): Record<string, string> {
   const entries = [
-    ...moves.map((id) => dex.moves.get(id)).map((move) => [move.id, move.exists ? moveText(move) : ''] as const),
+    ...moves.map((id) => dex.moves.get(id)).map((move) => [move.id, move.exists ? moveText(dex, move) : ''] as const),
     ...[
       ...(dex.gen > 2 ? abilities : []).map((name) => dex.abilities.get(name)),
       ...items.map((name) => dex.items.get(name)),

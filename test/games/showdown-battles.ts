@@ -1,0 +1,44 @@
+import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
+import { library } from '../../games/showdown/library.ts';
+import { Match, newScript } from '../../games/showdown/match.ts';
+import { choicesOf } from '../../games/showdown/choices.ts';
+
+export async function newMatch(seed, { format = 'gen9randombattle', opponent = 'smart' } = {}) {
+  const simulator = await library();
+  return new Match(simulator, newScript(simulator, { seed, format, opponent }));
+}
+
+/** The call that a built-in player would make for the player's side. */
+export function nextCall(match, player) {
+  const { move, boost, to } = match.pick('p1', player);
+  return to ? { action: 'switch', args: { to } } : { action: 'move', args: { move, boost } };
+}
+
+export function playCall(match, { args }) {
+  return match.play(
+    choicesOf(match.request('p1')).find(
+      ({ move, boost, to }) => move === args.move && boost === args.boost && to === args.to,
+    ).command,
+  );
+}
+
+/** Plays a battle through an MCP client, beside the same battle in this process, and counts the tokens of both. */
+export async function battleTokens(agent, seed) {
+  const match = await newMatch(seed);
+  const counts = {
+    replies: countTokens(await agent.text('act', { game: 'showdown', action: 'start', args: { seed } })),
+    wire: 0,
+    decisions: 0,
+  };
+  for (; !match.battle.ended; counts.decisions++) {
+    counts.wire += countTokens(JSON.stringify(match.battle.p1.activeRequest));
+    const call = nextCall(match, 'smart');
+    playCall(match, call);
+    counts.replies += countTokens(await agent.text('act', { game: 'showdown', ...call }));
+  }
+  // A client gets one line of each split pair.
+  const log = match.battle.log.filter(
+    (line, at, all) => !line.startsWith('|split|') && !all[at - 1]?.startsWith('|split|'),
+  );
+  return { ...counts, wire: counts.wire + countTokens(log.join('\n')) };
+}
