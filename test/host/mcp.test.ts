@@ -28,9 +28,11 @@ test('every bundled action makes a tool that every client takes', async () => {
   for (const { name, inputSchema, annotations } of tools) {
     expect(name).toMatch(/^[a-z0-9_]{1,40}$/);
     expect(inputSchema).toMatchObject({ type: 'object', properties: {} });
-    expect(JSON.stringify(inputSchema)).not.toMatch(
-      /"(\$ref|oneOf|anyOf|allOf|const)":|"type":"array"(?![^{}]*"items")/,
-    );
+    JSON.stringify(inputSchema, (key, part) => {
+      expect(key).not.toMatch(/^(\$ref|oneOf|anyOf|allOf|const)$/);
+      if (part?.type === 'array') expect(part.items, name).toHaveProperty('type');
+      return part;
+    });
     expect(Object.keys(annotations).toSorted()).toEqual([
       'destructiveHint',
       'idempotentHint',

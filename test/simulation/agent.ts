@@ -1,0 +1,154 @@
+import { fault as failure } from '../../core/errors.ts';
+import { permits } from '../../core/permissions.ts';
+
+const CALL_MS = 2_500;
+const EVERYTHING = permits();
+
+/** A client that plays as badly as clients do: in parallel, with cancellations, and by trying again. */
+export class Agent {
+  /** The version of the game in the last reply that it read. */
+  seen;
+  /** The ledger entry that was unknown when it last began an observation that it went on to read. */
+  lookedAt;
+  lastRequest;
+  count = 0;
+
+  constructor(world, id) {
+    Object.assign(this, { world, id });
+  }
+
+  /** Undefined if the reply was cancelled, or lost with its host. */
+  async call(work, tokens = []) {
+    const { clock, fault, roll, referee } = this.world;
+    const host = await this.world.reachHost();
+    const aborter = new AbortController();
+    const deadline = clock.now() + CALL_MS;
+    const caller = {
+      id: this.id,
+      name: this.id,
+      json: true,
+      permits: EVERYTHING,
+      signal: aborter.signal,
+      deadline,
+      progress() {},
+    };
+    const cancel = () => {
+      for (const order of tokens.map((token) => referee.orders.get(token))) order.stopped ||= !order.repeated;
+      aborter.abort();
+    };
+    const uncancel = fault('cancellation') ? clock.after(roll.below(400), cancel) : undefined;
+    const reply = await Promise.race([
+      (async () => work(host.seat, caller))().catch(({ code }) => ({ body: { ok: false, code } })),
+      host.died,
+    ]);
+    uncancel?.();
+    if (host.dead) return undefined;
+    referee.require(clock.now() <= deadline, 'a call passed its deadline');
+    referee.require(reply?.body.code !== 'INTERNAL', `a call failed inside the host: ${reply?.body.message}`);
+    if (aborter.signal.aborted || fault('late cancellation')) return void reply?.retract?.();
+    this.seen = reply?.body.view?.model.version ?? this.seen;
+    return reply?.body ?? { ok: true };
+  }
+
+  order(after, blind) {
+    const token = `${this.id}-${++this.count}`;
+    const reveals = this.world.roll.chance(0.25);
+    this.world.referee.orders.set(token, { client: this.id, seen: new Set(), after, blind, reveals });
+    return { action: 'play', args: { token, reveals } };
+  }
+
+  async act(request) {
+    const { referee } = this.world;
+    const tokens = request.steps.map(({ args }) => args.token);
+    const body = await this.call((seat, caller) => {
+      referee.orders.get(tokens[0]).seen.add(this.seen);
+      return seat.act(caller, request);
+    }, tokens);
+    const outcomes =
+      body?.steps?.map(({ outcome }) => outcome) ?? (tokens.length === 1 && body?.outcome ? [body.outcome] : []);
+    outcomes.forEach((outcome, index) => referee.outcomeTold(tokens[index], outcome));
+    return body;
+  }
+
+  play(length = 1, blind = false) {
+    const steps = [];
+    while (steps.length < length) steps.push(this.order(steps.at(-1)?.args.token, blind));
+    this.lastRequest = { steps, blind, id: `call-${steps[0].args.token}` };
+    return this.act(this.lastRequest);
+  }
+
+  repeat() {
+    if (!this.lastRequest) return this.play();
+    for (const { args } of this.lastRequest.steps)
+      Object.assign(this.world.referee.orders.get(args.token), { repeated: true, stopped: false });
+    return this.act(this.lastRequest);
+  }
+
+  async playInParallel() {
+    await this.world.reachHost();
+    const first = this.order();
+    const second = this.order(first.args.token);
+    await Promise.all([first, second].map((step) => this.act({ steps: [step] })));
+  }
+
+  /** Sends a call again before its reply has come, as a client with a short timeout does. */
+  async playTwiceAtOnce() {
+    await Promise.all([this.play(1, true), this.repeat()]);
+  }
+
+  async observe() {
+    let halted;
+    const body = await this.call((seat, caller) => {
+      halted = seat.journal.halt?.number;
+      return seat.observe(caller);
+    });
+    if (body?.ok) this.lookedAt = halted;
+  }
+
+  resolve() {
+    return this.call((seat, caller) => {
+      const halted = seat.journal.halt?.number;
+      seat.resolve(caller, 'looked');
+      this.world.referee.require(
+        halted === undefined || halted === this.lookedAt,
+        `promise 2: ${this.id} lifted a halt without looking`,
+      );
+    });
+  }
+
+  leave() {
+    return this.call((seat) => {
+      const { referee } = this.world;
+      for (const order of referee.orders.values()) if (order.client === this.id) order.stopped = true;
+      if (referee.writer?.id === this.id) referee.writer = undefined;
+      void seat.release(this.id, failure('STOPPED', 'The client has gone.'));
+    });
+  }
+
+  async live(moves) {
+    const { roll, clock } = this.world;
+    const play = () => this.play();
+    const observe = () => this.observe();
+    const habits = [
+      play,
+      play,
+      play,
+      observe,
+      observe,
+      () => this.play(3),
+      () => this.play(roll.pick([1, 2]), true),
+      () => this.playInParallel(),
+      () => this.playTwiceAtOnce(),
+      () => this.repeat(),
+      () => this.call((seat, caller) => seat.wait(caller, { timeout: 2 })),
+      () => this.resolve(),
+      () => this.observe().then(() => this.resolve()),
+      () => this.leave(),
+    ];
+    await this.observe();
+    for (let move = 0; move < moves; move++) {
+      await clock.sleep(roll.chance(0.15) ? roll.below(6_000) : roll.below(100));
+      await roll.pick(habits)();
+    }
+  }
+}
