@@ -17,7 +17,7 @@ export const FAULT_RATES = {
   'doubled reply': 0.2,
   'malformed reply': 0.05,
   refusal: 0.2,
-  'ignored action': 0.15,
+  'ignored action': 0.35,
   'slow action': 0.2,
   'slow codec': 0.15,
   reload: 0.1,
