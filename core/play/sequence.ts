@@ -117,7 +117,7 @@ export async function runSteps(run: Run, steps: Step[]): Promise<Report> {
     const result = await runStep(run, step);
     results.push(result);
     const next = steps[index + 1];
-    if (result.outcome === 'done' && next && writes(next) && !run.options.blind) {
+    if (result.outcome === 'done' && next && writes(next) && !run.options.blind && !run.signal.aborted) {
       if (run.revealed) result.stop ??= { code: 'REVEALED', message: 'Something new came to light.' };
       if (result.unsettled) result.stop ??= { code: 'SKIPPED', message: 'The game has not come to rest.' };
     }

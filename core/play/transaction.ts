@@ -187,9 +187,11 @@ async function rest(run: Run, { verdict, sight }: Settled, ms: number): Promise<
     return verdict;
   }
   const happened = verdict.outcome === 'done' || verdict.outcome === 'partial';
+  // A run that was stopped waits for nothing, but still looks once.
+  const stopped = run.signal.aborted;
   const watched = await lookout.watch({
-    deadline: clock.now() + (happened ? Math.max(ms, BUSY_PATIENCE_MS) : 0),
-    signal: run.signal,
+    deadline: clock.now() + (happened && !stopped ? Math.max(ms, BUSY_PATIENCE_MS) : 0),
+    signal: stopped ? undefined : run.signal,
     accepts: (_, atRest) => atRest || !happened,
   });
   if (watched.sight && happened) run.goOnFrom(watched.sight, watched.accepted);

@@ -1,0 +1,69 @@
+import { execFile } from 'node:child_process';
+import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+import { expect, test } from 'vitest';
+import { gamehost, openHome, ROOT, scratch, writeFiles } from '../support/home.ts';
+import { testPack } from '../support/test-packs.ts';
+
+const SLOW = { timeout: 900_000 };
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^(GAMEHOST_|npm_(?!config_))/.test(name)),
+);
+const run = (program, args, cwd) =>
+  promisify(execFile)(program, args, { cwd, env, maxBuffer: 2 ** 26, shell: process.platform === 'win32' });
+const npm = (args, cwd) => run('npm', [...args, '--prefer-offline', '--no-audit', '--no-fund'], cwd);
+
+/** The working tree as a clone would have it: nothing installed and nothing built. */
+function freshCopy() {
+  const dir = join(scratch(), 'gamehost');
+  const isGenerated = (path) =>
+    ['node_modules', '.git'].includes(basename(path)) ||
+    [join(ROOT, 'dist'), join(ROOT, 'schemas', 'types')].includes(path);
+  cpSync(ROOT, dir, { recursive: true, filter: (path) => !isGenerated(path) });
+  return dir;
+}
+
+async function expectWorkingInstall(source) {
+  const project = writeFiles(scratch(), { 'package.json': { private: true } });
+  await npm(['install', source], project);
+  const cli = join(project, 'node_modules', 'gamehost', 'dist', 'cli.cjs');
+  expect(readdirSync(join(project, 'node_modules', '.bin'))).toContain('gamehost');
+  expect(existsSync(join(project, 'node_modules', 'gamehost', 'dist', 'types', 'core', 'pack.d.ts'))).toBe(true);
+  expect(await gamehost(['demo'], { cli, cwd: project })).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/: over\n[^]*connect claude-code/),
+  });
+
+  const home = openHome();
+  await home.install(testPack('tally'));
+  expect(await home.json(['act', 'tally', 'add', 'n=2', '--blind'], { cli })).toMatchObject({
+    outcome: 'done',
+    view: { sheet: { total: 2 } },
+  });
+  expect((await home.json(['games'], { cli })).games.filter(({ status }) => status !== 'ready')).toEqual([]);
+}
+
+test('npm start plays the demo in a fresh clone, and the package that it packs works elsewhere', SLOW, async () => {
+  const clone = freshCopy();
+  const { stdout } = await run('npm', ['start'], clone);
+  expect(stdout).toMatch(/> act start\ndone\n[^]*> act move move=\w+\n[^]*result: (won|lost|tied)[^]*To connect one/);
+  expect((await run('npm', ['run', 'host', 'check', 'showdown'], join(clone, 'games'))).stdout).toContain('is sound');
+
+  const packed = scratch();
+  await npm(['pack', '--pack-destination', packed], clone);
+  await expectWorkingInstall(join(packed, readdirSync(packed)[0]));
+});
+
+test('the package installs from a git URL', SLOW, async () => {
+  const repository = freshCopy();
+  const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
+  for (const args of [
+    ['init', '-q'],
+    ['add', '-A'],
+    [...identity, 'commit', '-qm', 'all'],
+  ])
+    await run('git', args, repository);
+  await expectWorkingInstall(`git+${pathToFileURL(repository).href}`);
+});
