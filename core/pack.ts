@@ -174,8 +174,8 @@ export interface Pack<T extends PackTypes = PackTypes> {
   control?(ctx: Context<T>, op: ControlOp, lease: { leaseMs: number; key?: string }): Async<void>;
   /** For links with `"encoding": "codec"`. It sees whole frames without their framing, before pairing. */
   codec?: { encode(frame: unknown): Uint8Array; decode(bytes: Uint8Array): T['frame'] };
-  /** Reads a step of `act` written for another tool, on the state that it will run on. */
-  translateStep?(step: Record<string, unknown>, state: T['state'], ctx: Context<T>): T['call'];
+  /** Reads a step of `act` written for another tool, on the state that it will run on. The call began on `first`. */
+  translateStep?(step: Record<string, unknown>, state: T['state'], ctx: Context<T>, first: T['state']): T['call'];
   /** Turns another tool's flow file or trace into declarative flows, by name. */
   importFlows?(text: string): Record<string, object>;
   /** Scripts of the flows whose file says `"script": true`, by name. */

@@ -61,7 +61,7 @@ export interface Game {
   /** Connects if need be. Refuses a game whose version is outside the pack's range. */
   read(attempt?: Attempt): Promise<Reading>;
   /** Undefined if the pack reads no foreign steps. */
-  translate(step: JsonObject, state: string): Promise<Call | undefined>;
+  translate(step: JsonObject, state: string, first: string): Promise<Call | undefined>;
   prepare(call: CheckedCall, state: string, key: string): Promise<Prepared>;
   /** Sends once, and only on the connection that `checked` was read from. */
   send(plan: Send, checked: Reading): Delivery;

@@ -41,6 +41,8 @@ export class Run {
   sight?: Sight;
   /** `sight` was at rest a moment ago, so the next step need not read again. */
   fresh = false;
+  /** The state on which the first action was checked. */
+  firstState?: string;
   revealed = false;
   /** Counts the steps begun. */
   step = 0;

@@ -40,7 +40,8 @@ export async function transact(run: Run, asked: Asked): Promise<Result> {
     if ('action' in asked && run.actions().spec(asked.action)) call = run.actions().check(asked.action, asked.args);
     if (call && !isRead()) run.confirm();
     const sight = await look(run, isRead() ? undefined : call);
-    const named = 'action' in asked ? asked : await run.parts.game.translate(asked.foreign, sight.state);
+    const first = (run.firstState ??= sight.state);
+    const named = 'action' in asked ? asked : await run.parts.game.translate(asked.foreign, sight.state, first);
     if (!named) throw fault('BAD_ARGUMENTS', 'A step is {action, args?, expect?} or {wait, timeout?}.');
     call = run.actions(sight).check(named.action, named.args);
     if (isRead()) return { ...(await ask(run, call, sight)), call };

@@ -75,7 +75,7 @@ const api: RunnerApi = {
     const verdict = attempt && view?.status !== 'busy' ? pack.judge?.(stepOf(attempt, state)) : undefined;
     return { state: JSON.stringify(state), view, verdict };
   },
-  translate: (step, state) => pack.translateStep?.(step, JSON.parse(state), context.ctx),
+  translate: (step, state, first) => pack.translateStep?.(step, JSON.parse(state), context.ctx, JSON.parse(first)),
   prepare: (call, state, key) => context.preparing(() => pack.prepare(context.ctx, call, JSON.parse(state), key)),
   judge: (attempt) => pack.judge?.(stepOf(attempt)),
   conclude(attempt, verdict, after) {

@@ -57,7 +57,7 @@ export interface RunnerApi {
   ping(): void;
   hook(name: PlainHook, args: unknown[]): unknown;
   read(attempt: Attempt | undefined): Promise<{ state: string; view: View; verdict?: Verdict }>;
-  translate(step: JsonObject, state: string): Call | undefined;
+  translate(step: JsonObject, state: string, first: string): Call | undefined;
   prepare(
     call: CheckedCall,
     state: string,

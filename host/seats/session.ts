@@ -140,8 +140,8 @@ export class Session extends EventEmitter<SessionEvents> implements Game {
     }
   }
 
-  async translate(step: JsonObject, state: string): Promise<Call | undefined> {
-    return (await this.supervisor.call('translate', step, state)) ?? undefined;
+  async translate(step: JsonObject, state: string, first: string): Promise<Call | undefined> {
+    return (await this.supervisor.call('translate', step, state, first)) ?? undefined;
   }
 
   async prepare(call: CheckedCall, state: string, key: string): Promise<Prepared> {
