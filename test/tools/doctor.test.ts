@@ -5,7 +5,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
-import { gamehost, openHome, scratch, writeFiles } from '../support/home.ts';
+import { openHome, scratch, writeFiles } from '../support/home.ts';
 import { dialHome, nimHome, tallyHome } from '../support/test-packs.ts';
 
 function snapshot(dir) {
@@ -117,8 +117,7 @@ test('it works with a broken config, ledger, lock file or home', async () => {
   home.configure('{"games": ');
   expect(problems(await home.json(['doctor', 'tally']))).toMatchObject([{ name: 'config' }, { name: 'ledger' }]);
 
-  const inHome = async (dir) =>
-    JSON.parse((await gamehost(['doctor', '--json'], { env: { GAMEHOST_HOME: dir } })).stdout);
+  const inHome = (dir) => home.json(['doctor'], { env: { GAMEHOST_HOME: dir } });
   const other = writeFiles(scratch(), { 'host.lock': 'junk', file: '' });
   if (process.platform !== 'win32') {
     chmodSync(other, 0o777);

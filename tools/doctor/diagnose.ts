@@ -6,6 +6,7 @@ import { examineOffline } from '../../host/doctor/offline.ts';
 import type { Redactor } from '../../host/redactor.ts';
 import { dial } from '../client/dial.ts';
 import { callRunningHost } from '../commands/command.ts';
+import { checkEntries } from './entries.ts';
 import { checkHome, checkVersions } from './machine.ts';
 
 export interface Consultation {
@@ -19,10 +20,12 @@ export interface Consultation {
 export async function diagnose(consultation: Consultation): Promise<Examination> {
   const checks = [checkVersions(), ...checkHome(consultation.home)];
   let found: Examination = { checks: [], settings: {}, actions: {} };
+  let hostRuns = true;
   try {
     const greeting = await greetingOf(consultation.home);
+    hostRuns = greeting !== undefined;
     checks.push(checkHost(greeting));
-    found = await examineHome(consultation, greeting !== undefined);
+    found = await examineHome(consultation, hostRuns);
   } catch (error) {
     if (error instanceof GameError && error.code === 'UNKNOWN_GAME') throw error;
     // A host that cannot be asked may still be playing, so the games are left alone.
@@ -32,7 +35,7 @@ export async function diagnose(consultation: Consultation): Promise<Examination>
       }),
     );
   }
-  return { ...found, checks: [...checks, ...found.checks] };
+  return { ...found, checks: [...checks, ...(await checkEntries(consultation.home, hostRuns)), ...found.checks] };
 }
 
 async function greetingOf(home: string): Promise<Greeting | undefined> {

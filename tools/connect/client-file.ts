@@ -1,0 +1,103 @@
+import { chmodSync, existsSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
+import { decodeText } from '../../core/documents.ts';
+import { fault, isGameError, messageOf } from '../../core/errors.ts';
+import { isObject, own, type JsonObject } from '../../core/json.ts';
+import { readIfPresent, writeAtomically } from '../../host/files.ts';
+import type { ClientSpec } from './clients.ts';
+import { renewedEntry } from './entry.ts';
+import { editJson, readJson } from './json-file.ts';
+import { editToml, readToml } from './toml-file.ts';
+
+const BYTE_ORDER_MARK = '\ufeff';
+const PRIVATE = 0o600;
+
+type Format = Pick<ClientSpec, 'format' | 'key'>;
+
+/** The text with one entry set. It is parsed again, and must differ from the original in that entry alone. */
+export function mergedText(client: Format, file: string, text: string, name: string, entry: JsonObject): string {
+  const { document, servers } = contentsOf(client, file, text);
+  const old = own(servers, name);
+  const wanted = renewedEntry(old, entry);
+  const expected = { ...document, [client.key]: { ...servers, [name]: wanted } };
+  if (isSame(document, expected)) return text;
+  const path = [client.key, name];
+  try {
+    const edited = client.format === 'toml' ? editToml(text, path, wanted) : editJson(text, path, old, wanted);
+    if (isSame(contentsOf(client, file, edited).document, expected)) return edited;
+  } catch {
+    // Refused below, like any edit that does not come out right.
+  }
+  throw fault(
+    'BAD_FILE',
+    `The way that ${file} writes ${client.key} cannot be edited safely. Leave out --write, and add the entry by hand.`,
+  );
+}
+
+/** A client's file as it is on disk. */
+export class ClientFile {
+  readonly #client: Format;
+  readonly #bytes?: Buffer;
+  readonly #text: string;
+  readonly path: string;
+  readonly servers: JsonObject;
+
+  constructor(client: Format, path: string) {
+    this.#client = client;
+    this.path = path;
+    this.#bytes = onFile(path, 'read', () => readIfPresent(path));
+    this.#text = onFile(path, 'read as UTF-8', () => decodeText(this.#bytes ?? Buffer.alloc(0)));
+    this.servers = contentsOf(client, path, this.#text).servers;
+  }
+
+  /** Throws if `write` would. */
+  merged(name: string, entry: JsonObject): string {
+    return mergedText(this.#client, this.path, this.#text, name, entry);
+  }
+
+  write(name: string, entry: JsonObject, holdsToken: boolean): { changed: boolean; backup?: string } {
+    const text = this.merged(name, entry);
+    const bytes = this.#bytes;
+    if (text === this.#text) return { changed: false };
+    return onFile(this.path, 'written', () => {
+      if (!isDeepStrictEqual(readIfPresent(this.path), bytes))
+        throw fault('BAD_FILE', `${this.path} was changed by another program meanwhile.`);
+      // People keep these files as links into a repository of their settings.
+      const target = bytes ? realpathSync(this.path) : this.path;
+      const mode = bytes && !holdsToken ? statSync(target).mode : PRIVATE;
+      const backup = bytes && backUp(this.path, bytes);
+      writeAtomically(target, bytes?.toString().startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK + text : text);
+      chmodSync(target, mode);
+      return { changed: true, backup };
+    });
+  }
+}
+
+function contentsOf({ format, key }: Format, file: string, text: string) {
+  const document = format === 'toml' ? readToml(file, text) : readJson(file, text);
+  const servers = isObject(document) && (key in document ? document[key] : {});
+  if (!isObject(document) || !isObject(servers))
+    throw fault('BAD_FILE', `${file} must hold an object, in which ${key} lists servers by name.`);
+  return { document, servers };
+}
+
+/** Cloning evens out the prototypes, in which parsers differ. */
+function isSame(one: unknown, other: unknown): boolean {
+  return isDeepStrictEqual(structuredClone(one), structuredClone(other));
+}
+
+/** An earlier backup is never replaced. */
+function backUp(path: string, bytes: Buffer): string {
+  let backup = `${path}.bak`;
+  for (let number = 2; existsSync(backup); number++) backup = `${path}.${number}.bak`;
+  writeFileSync(backup, bytes, { flag: 'wx', mode: PRIVATE, flush: true });
+  return backup;
+}
+
+function onFile<Value>(path: string, verb: string, work: () => Value): Value {
+  try {
+    return work();
+  } catch (error) {
+    throw isGameError(error) ? error : fault('BAD_FILE', `${path} cannot be ${verb}: ${messageOf(error)}`);
+  }
+}
