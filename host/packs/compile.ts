@@ -9,15 +9,19 @@ import { messageOf } from '../../core/errors.ts';
 import { own } from '../../core/json.ts';
 import type { PackFiles } from '../../core/lock.ts';
 import { mainOf } from '../../core/manifest.ts';
+import { didYouMean } from '../../core/suggest.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
 import { readIfPresent } from '../files.ts';
 import { builtFile, PACKAGE_ROOT } from '../paths.ts';
+import { adapterFor, BUNDLE_FILE, bundleIndex, loadAdapters, missingModule } from './bundled.ts';
 
 export interface Compiled {
   /** One CommonJS module. Empty if there are findings. */
   code: string;
   sourceMap: string;
   findings: Finding[];
+  /** What the code imports from outside the pack's own files, whether or not it may. */
+  imports: string[];
 }
 
 const LOADERS: Record<string, Loader> = {
@@ -42,6 +46,7 @@ let idleTimer: NodeJS.Timeout | undefined;
  */
 export async function compilePack(files: PackFiles, manifest: Manifest, dir: string): Promise<Compiled> {
   const esbuild = await import('esbuild');
+  const imports = new Set<string>();
   clearTimeout(idleTimer);
   compiling++;
   try {
@@ -63,10 +68,10 @@ export async function compilePack(files: PackFiles, manifest: Manifest, dir: str
         'import.meta.filename': '__packFile.path',
         'import.meta.dirname': '__packFile.dir',
       },
-      plugins: [lockedFiles(files, manifest, dir)],
+      plugins: [lockedFiles(files, manifest, dir, imports)],
     });
     const output = (ending: string) => outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? '';
-    return { code: output('.cjs'), sourceMap: output('.map'), findings: [] };
+    return { code: output('.cjs'), sourceMap: output('.map'), findings: [], imports: [...imports].toSorted() };
   } catch (error) {
     const { errors } = error as Partial<BuildFailure>;
     if (!errors) throw error;
@@ -81,18 +86,32 @@ export async function compilePack(files: PackFiles, manifest: Manifest, dir: str
             ? 'Await inside a hook.'
             : 'Correct the code there.',
     }));
-    return { code: '', sourceMap: '', findings };
+    return { code: '', sourceMap: '', findings, imports: [...imports].toSorted() };
   } finally {
     // The compiler is a process that wakes every second, which an idle host should not keep.
     if (--compiling === 0) idleTimer = setTimeout(() => void esbuild.stop(), COMPILER_IDLE_MS).unref();
   }
 }
 
-function lockedFiles(files: PackFiles, manifest: Manifest, dir: string): Plugin {
+function lockedFiles(files: PackFiles, manifest: Manifest, dir: string, imports: Set<string>): Plugin {
+  const bundled = bundleIndex(files).imports;
   return {
     name: 'locked files',
     setup(build) {
-      build.onResolve({ filter: /^/ }, ({ path, importer }) => resolveImport(files, manifest, path, importer));
+      build.onResolve({ filter: /^/ }, ({ path, importer, namespace, kind }) => {
+        if (isBuiltin(path)) {
+          imports.add(path);
+          return { path, external: true };
+        }
+        if (importer === BUNDLE_FILE) return missingModule(path);
+        if (namespace !== NAMESPACE && path === BUNDLE_FILE) return { path, namespace: NAMESPACE };
+        if (path === 'gamehost/pack') return { path: builtFile('pack.cjs'), external: true };
+        if (/^(\.|\/|\w+:)/.test(path)) return resolveFile(files, path, importer);
+        imports.add(path);
+        const isBundled = bundled.includes(path) && !own(manifest.packages, packageNameOf(path));
+        return isBundled ? adapterFor(path, kind, namespace) : resolvePackage(manifest, path);
+      });
+      loadAdapters(build);
       build.onLoad({ filter: /^/, namespace: NAMESPACE }, ({ path }) => {
         const loader = LOADERS[posix.extname(path)] ?? 'text';
         const source = new TextDecoder().decode(files.get(path));
@@ -109,27 +128,34 @@ function refusal(text: string, fix: string): OnResolveResult {
   return { errors: [{ text, detail: fix }] };
 }
 
-function resolveImport(files: PackFiles, manifest: Manifest, specifier: string, importer: string): OnResolveResult {
-  if (isBuiltin(specifier)) return { path: specifier, external: true };
-  if (specifier === 'gamehost/pack') return { path: builtFile('pack.cjs'), external: true };
-  if (/^(\.|\/|\w+:)/.test(specifier)) {
-    const base = posix.join(posix.dirname(importer), specifier);
-    const endings = Object.keys(LOADERS);
-    const candidates = [
-      base,
-      base.replace(/\.([cm]?)js$/, '.$1ts'),
-      ...endings.flatMap((ending) => [base + ending, posix.join(base, `index${ending}`)]),
-    ];
-    const path = specifier.startsWith('.') ? candidates.find((candidate) => files.has(candidate)) : undefined;
-    return path
-      ? { path, namespace: NAMESPACE }
-      : refusal(`The import "${specifier}" is not a file of the pack`, 'Import only files inside the folder.');
-  }
+function resolveFile(files: PackFiles, specifier: string, importer: string): OnResolveResult {
+  const base = posix.join(posix.dirname(importer), specifier);
+  const endings = Object.keys(LOADERS);
+  const candidates = [
+    base,
+    base.replace(/\.([cm]?)js$/, '.$1ts'),
+    ...endings.flatMap((ending) => [base + ending, posix.join(base, `index${ending}`)]),
+  ];
+  const path = specifier.startsWith('.') ? candidates.find((candidate) => files.has(candidate)) : undefined;
+  if (path) return { path, namespace: NAMESPACE };
+  const beside = [...files.keys()].map((file) =>
+    posix.relative(posix.dirname(importer), file).replace(/^(?!\.\.\/)/, './'),
+  );
+  return refusal(
+    `The import "${specifier}" is not a file of the pack.${didYouMean(specifier, beside)}`,
+    'Import only files inside the folder.',
+  );
+}
+
+function resolvePackage(manifest: Manifest, specifier: string): OnResolveResult {
   const name = packageNameOf(specifier);
   const wanted = own(manifest.packages, name);
   const found = installedVersion(name);
   if (found === undefined)
-    return refusal(`The import "${specifier}" is not installed with gamehost`, 'Put its code in the pack.');
+    return refusal(
+      `The import "${specifier}" is not installed with gamehost`,
+      `Run npm install ${name} in the pack's folder, and gamehost pack will bundle it.`,
+    );
   if (wanted === undefined)
     return refusal(
       `The import "${specifier}" is not declared`,

@@ -1,6 +1,8 @@
-import { findingText, type Finding } from '../../core/documents.ts';
+import { findingText, type Document, type Finding } from '../../core/documents.ts';
 import { messageOf } from '../../core/errors.ts';
-import { differences, LOCK_FILE, MANIFEST_FILE } from '../../core/lock.ts';
+import { checkPackFlows } from '../../core/flows/library.ts';
+import { isObject } from '../../core/json.ts';
+import { differences, LOCK_FILE, MANIFEST_FILE, type PackFiles } from '../../core/lock.ts';
 import { mainOf, readManifest } from '../../core/manifest.ts';
 import { counted } from '../../core/text.ts';
 import { refuseUnfitHost } from '../../core/versions.ts';
@@ -9,30 +11,55 @@ import { compilePack } from '../../host/packs/compile.ts';
 import { parseLock, readFolder, type Folder } from '../../host/packs/folder.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
 import type { Result } from '../commands/command.ts';
+import { withDependencies } from './dependencies.ts';
+import { guideFindings } from './rules/guide.ts';
+import { actionFindings } from './rules/schemas.ts';
+import { secretDefaults, secretFindings } from './rules/secrets.ts';
 
 export interface Checked {
+  /** Sound only if there are no findings. */
   manifest?: Manifest;
+  files: PackFiles;
   findings: Finding[];
+  /** What its code imports from outside its own files. */
+  imports: string[];
 }
 
-/** Everything but the lock, which `pack` is about to write. */
-export async function checkContent(dir: string, folder: Folder): Promise<Checked> {
-  const { value: manifest, findings: inManifest, lineOf } = readManifest(folder.files);
-  const findings = [...folder.findings, ...inManifest];
+function hostFindings({ value: manifest, findings, lineOf }: Document<Manifest>): Finding[] {
   try {
-    if (manifest && inManifest.length === 0) refuseUnfitHost(manifest, BUILD.version);
+    if (manifest && findings.length === 0) refuseUnfitHost(manifest, BUILD.version);
+    return [];
   } catch (error) {
-    findings.push({
-      file: MANIFEST_FILE,
-      line: lineOf(['host']),
-      message: messageOf(error),
-      fix: 'Change the range, or use another gamehost.',
-    });
+    const fix = 'Change the range, or use another gamehost.';
+    return [{ file: MANIFEST_FILE, line: lineOf(['host']), message: messageOf(error), fix }];
   }
-  if (manifest && typeof (manifest.main ?? '') === 'string' && folder.files.has(mainOf(manifest))) {
-    findings.push(...(await compilePack(folder.files, manifest, dir)).findings);
-  }
-  return { manifest, findings };
+}
+
+/** Flows are checked against the actions, so those must be readable; if they are not, that has its finding. */
+function flowFindings(manifest: Manifest, files: PackFiles): Finding[] {
+  const isReadable =
+    typeof (manifest.flows ?? '') === 'string' && Object.values(manifest.actions ?? {}).every(isObject);
+  return isReadable ? checkPackFlows(files, manifest) : [];
+}
+
+/** Everything but the lock, which `pack` is about to write. `files` are what it would lock, but for the types. */
+export async function checkContent(dir: string, folder: Folder = readFolder(dir)): Promise<Checked> {
+  const document = readManifest(folder.files);
+  const { value: manifest, lineOf } = document;
+  const findings = [...folder.findings, ...document.findings, ...hostFindings(document)];
+  if (!isObject(manifest)) return { files: folder.files, findings, imports: [] };
+  findings.push(
+    ...actionFindings(manifest, lineOf),
+    ...secretDefaults(manifest, lineOf),
+    ...guideFindings(manifest, folder.files),
+    ...flowFindings(manifest, folder.files),
+  );
+  if (typeof (manifest.main ?? '') !== 'string' || !folder.files.has(mainOf(manifest)))
+    return { manifest, files: folder.files, findings: [...findings, ...secretFindings(folder.files)], imports: [] };
+  const { files, findings: unbundled } = await withDependencies(dir, folder.files, manifest);
+  const { findings: inCode, imports } = await compilePack(files, manifest, dir);
+  findings.push(...(unbundled.length > 0 ? unbundled : inCode), ...secretFindings(files));
+  return { manifest, files, findings, imports };
 }
 
 export async function checkPack(dir: string): Promise<Checked> {
@@ -50,7 +77,7 @@ export async function checkPack(dir: string): Promise<Checked> {
   return checked;
 }
 
-export function findingsResult(dir: string, { findings, manifest }: Checked): Result {
+export function findingsResult(dir: string, { findings, manifest }: Pick<Checked, 'findings' | 'manifest'>): Result {
   const message =
     findings.length > 0
       ? `${dir} has ${counted(findings.length, 'problem')}.`

@@ -1,0 +1,140 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { findingText } from '../../core/documents.ts';
+import { asGameError, fault, messageOf } from '../../core/errors.ts';
+import { canonical } from '../../core/json.ts';
+import { differences, LOCK_FILE, lockOf, MANIFEST_FILE } from '../../core/lock.ts';
+import { Turns } from '../../core/time.ts';
+import type { NewsItem } from '../../host/dev/news.ts';
+import { watchFolders } from '../../host/packs/watcher.ts';
+import { Channel } from '../client/channel.ts';
+import { done, type Result } from '../commands/command.ts';
+import { TYPES_FILE } from './action-types.ts';
+import { checkContent } from './check.ts';
+import { codeFrame, newsText, withCodeFrame } from './dev-text.ts';
+import { writeEditorFiles } from './editor.ts';
+import { lend, type Draft } from './lend.ts';
+
+export interface DevOptions {
+  json?: boolean;
+  wire: 'all' | 'short' | 'actions' | 'none';
+}
+
+/** Generated files never change what runs. */
+const NO_CAUSE_TO_RELOAD = [TYPES_FILE, LOCK_FILE];
+
+/** Lends a folder to the home's host, again after each save, and prints what happens at its seats. */
+class Dev {
+  readonly #dir: string;
+  readonly #options: DevOptions;
+  readonly #channel: Channel;
+  readonly #reloads = new Turns();
+  #lent?: Draft;
+  #isCurrent = false;
+  #typesOf?: string;
+  #ended = false;
+
+  constructor(dir: string, channel: Channel, options: DevOptions) {
+    this.#dir = dir;
+    this.#channel = channel;
+    this.#options = options;
+  }
+
+  reload(): Promise<void> {
+    return this.#reloads.take(async () => {
+      if (!this.#ended) await this.#load();
+    });
+  }
+
+  async end(hostIsThere: boolean): Promise<void> {
+    this.#ended = true;
+    await this.#reloads.take(async () => {
+      if (hostIsThere && this.#lent) await this.#channel.call('unlend', { game: this.#lent.manifest.id });
+    });
+  }
+
+  say(kind: string, text: string, fields: object = {}): void {
+    process.stdout.write(`${this.#options.json ? JSON.stringify({ kind, ...fields, text }) : text}\n`);
+  }
+
+  async #load(): Promise<void> {
+    const startedAt = performance.now();
+    const { manifest, files, findings } = await checkContent(this.#dir);
+    const before = this.#lent;
+    const meanwhile = before ? 'The version before goes on.' : 'It starts once this is corrected.';
+    if (!manifest || findings.length > 0) {
+      this.#isCurrent = false;
+      const lines = findings.flatMap((finding) => [
+        findingText(finding),
+        ...codeFrame(files, finding.file, finding.line),
+      ]);
+      return this.say('findings', [...lines, meanwhile].join('\n'), { findings });
+    }
+    const changed = differences(lockOf(before?.files ?? new Map()), files).map(({ file }) => file);
+    if (this.#isCurrent && changed.every((file) => NO_CAUSE_TO_RELOAD.includes(file))) return;
+    const { id } = manifest;
+    const isNew = before?.manifest.id !== id;
+    if (before && isNew) await this.#channel.call('unlend', { game: before.manifest.id });
+    const draft = { dir: this.#dir, files, manifest };
+    const { body } = await lend(this.#channel, draft, true);
+    if (body.code === 'USAGE') throw fault('USAGE', `Another gamehost dev is running ${id} in this home.`);
+    this.#lent = draft;
+    this.#isCurrent = body.ok;
+    if (isNew) void this.#follow(id);
+    const ms = Math.round(performance.now() - startedAt);
+    if (!body.ok) this.say('problem', `error: ${withCodeFrame(files, body.message ?? '')}\n${meanwhile}`);
+    else if (isNew) this.say('loaded', readyText(draft), { id, ms });
+    else this.say('loaded', `Reloaded in ${ms} ms: ${changed.join(', ') || 'as it was'}`, { id, ms, changed });
+    await this.#writeTypes(draft);
+  }
+
+  async #writeTypes({ dir, manifest }: Draft): Promise<void> {
+    const source = canonical([manifest.actions, manifest.settings]);
+    if (source !== this.#typesOf) await writeEditorFiles(dir, manifest);
+    this.#typesOf = source;
+  }
+
+  async #follow(id: string): Promise<void> {
+    const { wire } = this.#options;
+    const isWanted = (item: NewsItem) => item.kind !== 'frame' || (wire === 'actions' ? item.action : wire !== 'none');
+    while (!this.#ended && this.#lent?.manifest.id === id) {
+      const { body } = await this.#channel.call('news', { game: id });
+      if (!body.ok) return;
+      for (const item of (body.items as NewsItem[]).filter(isWanted))
+        this.say(item.kind, newsText(item, this.#lent.files, wire === 'all'), item);
+    }
+  }
+}
+
+function readyText({ manifest: { id, launch } }: Draft): string {
+  const start = launch ? `Start its game with: gamehost launch ${id}\n` : '';
+  return `${id} is ready, and reloads when you save.\n${start}Play it from a connected agent, or another terminal: gamehost observe ${id}`;
+}
+
+export async function dev(named: string, home: string, options: DevOptions): Promise<Result> {
+  if (!existsSync(join(named, MANIFEST_FILE)))
+    throw fault('BAD_FILE', `${named} has no ${MANIFEST_FILE}; gamehost new makes a pack.`);
+  const dir = realpathSync(named);
+  const channel = new Channel(home, { door: 'shell' });
+  const session = new Dev(dir, channel, options);
+  session.say('notice', `Running the UNLOCKED code in ${dir} with your rights, until this command ends (Ctrl-C).`);
+  const { closed } = await channel.connect();
+  const failed = (error: unknown) => session.say('problem', `error: ${messageOf(error)}`);
+  const watcher = watchFolders([dir], () => void session.reload().catch(failed), failed);
+  const interrupted = new Promise((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, resolve);
+  });
+  let hostIsThere = true;
+  try {
+    await watcher.ready;
+    await session.reload();
+    await Promise.race([interrupted, closed.then(() => (hostIsThere = false))]);
+  } catch (error) {
+    throw asGameError(error, 'BAD_PACK');
+  } finally {
+    await watcher.close();
+    await session.end(hostIsThere);
+    await channel.close();
+  }
+  return done(`${hostIsThere ? '' : 'The host has stopped. '}The unlocked code no longer runs.`);
+}

@@ -1,0 +1,90 @@
+import { existsSync, lstatSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { fault } from '../../core/errors.ts';
+import { noSuch } from '../../core/suggest.ts';
+import { namesIn } from '../../host/files.ts';
+import { listPack, scanShelves } from '../../host/packs/catalogue.ts';
+import { readFolder, verifyFolder, type LockedPack } from '../../host/packs/folder.ts';
+import { approve, pinFile } from '../../host/packs/pins.ts';
+import { writePack } from '../../host/packs/store.ts';
+import { callRunningHost, done, type Result } from '../commands/command.ts';
+
+/** Whether deleting the folder loses nothing that the pack's source does not have. */
+function isOnlyACopy(dir: string): boolean {
+  try {
+    if (lstatSync(dir).isSymbolicLink()) return true;
+    verifyFolder(readFolder(dir));
+    return !namesIn(dir).includes('.git');
+  } catch {
+    return false;
+  }
+}
+
+/** Moves a folder off the shelf in one step. `finish` deletes it, unless somebody has worked in it. */
+function setAside(home: string, dir: string) {
+  const disposable = isOnlyACopy(dir);
+  mkdirSync(join(home, 'removed'), { recursive: true, mode: 0o700 });
+  const holder = mkdtempSync(join(home, 'removed', `${basename(dir)}-`));
+  const place = join(holder, basename(dir));
+  return {
+    move: () => renameSync(dir, place),
+    undo: () => existsSync(place) && renameSync(place, dir),
+    finish(): string[] {
+      if (!disposable) return [`${dir} held work of its own, so it was moved to ${place}.`];
+      rmSync(holder, { recursive: true, force: true, maxRetries: 5 });
+      return [];
+    },
+  };
+}
+
+/** A host that is running does this itself, since two programs must not fill the store at once. */
+async function load(home: string, id: string): Promise<Result | undefined> {
+  const reply = await callRunningHost('reload', { game: id });
+  if (!reply) listPack(home, id, scanShelves(home));
+  return reply;
+}
+
+/** The host sees the old folder or the whole new one, and the store keeps the old. Gives what the owner should know. */
+export async function install(home: string, pack: LockedPack): Promise<string[]> {
+  const { id } = pack.manifest;
+  const shelf = join(home, 'games');
+  mkdirSync(shelf, { recursive: true, mode: 0o700 });
+  const [present] = scanShelves(home).home.get(id) ?? [];
+  const target = present ?? join(shelf, id);
+  if (!present && existsSync(target)) throw fault('BAD_FILE', `${target} holds another pack. Rename that folder.`);
+  if (present) await load(home, id);
+  // The shelf ignores names that begin with a dot.
+  const draft = mkdtempSync(join(shelf, '.adding-'));
+  const old = present ? setAside(home, present) : undefined;
+  try {
+    writePack(draft, pack);
+    approve(home, id, pack.hash);
+    old?.move();
+    renameSync(draft, target);
+  } catch (error) {
+    old?.undo();
+    rmSync(draft, { recursive: true, force: true });
+    throw error;
+  }
+  const notes = old?.finish() ?? [];
+  const loaded = await load(home, id);
+  if (loaded && !loaded.body.ok)
+    notes.push(`It did not load, so open seats keep the version before: ${loaded.body.message}`);
+  return notes;
+}
+
+export async function removePack(home: string, id: string): Promise<Result> {
+  const { home: installed, bundled } = scanShelves(home);
+  const dirs = installed.get(id);
+  if (!dirs && bundled.has(id)) throw fault('USAGE', `${id} comes with gamehost, so it cannot be removed.`);
+  if (!dirs) throw fault('UNKNOWN_GAME', noSuch('installed pack', id, [...installed.keys()]));
+  const notes = dirs.flatMap((dir) => {
+    const aside = setAside(home, dir);
+    aside.move();
+    return aside.finish();
+  });
+  rmSync(pinFile(home, id), { force: true });
+  await callRunningHost('unseat', { game: id });
+  if (bundled.has(id)) notes.push(`The ${id} that comes with gamehost serves again.`);
+  return done([`Removed ${id}. Its saved games and history are kept.`, ...notes].join('\n'), { id });
+}

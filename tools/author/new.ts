@@ -1,0 +1,76 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { parseDocument } from '../../core/documents.ts';
+import { fault, messageOf } from '../../core/errors.ts';
+import type { JsonObject } from '../../core/json.ts';
+import { isLitter, MANIFEST_FILE } from '../../core/lock.ts';
+import { BUILD } from '../../core/wire.ts';
+import { namesIn } from '../../host/files.ts';
+import { readFolder } from '../../host/packs/folder.ts';
+import { shelved } from '../../host/packs/shelf.ts';
+import { BUNDLED_GAMES, PACKAGE_ROOT } from '../../host/paths.ts';
+import manifestSchema from '../../plugin.schema.json' with { type: 'json' };
+import { done, type Result } from '../commands/command.ts';
+import { LINKED_SCHEMA, writeEditorFiles } from './editor.ts';
+import { GIT_ATTRIBUTES, keepingLineEndings } from './git-attributes.ts';
+import { TEMPLATES, type TemplateName } from './templates.ts';
+
+const ID = new RegExp(manifestSchema.properties.id.pattern);
+const FALLBACK_ID = 'mygame';
+/** npm leaves a .gitignore out of a package. */
+const STORED_AS: Record<string, string> = { gitignore: '.gitignore' };
+
+/** `My Game 2` gives `mygame2`. A bundled pack's id is avoided, since the new pack would hide it. */
+function idFor(dir: string): string {
+  const letters = basename(resolve(dir)).normalize('NFKD').toLowerCase();
+  const id = letters.replace(/^[^a-z]+|[^a-z0-9]/g, '').slice(0, 20) || FALLBACK_ID;
+  return shelved(BUNDLED_GAMES).has(id) ? `my${id}` : id;
+}
+
+/** A template is the common folder, overlaid with its own. Their manifests are merged. */
+function templateFiles(template: TemplateName, id: string): Map<string, Buffer | string> {
+  const files = new Map<string, Buffer | string>();
+  const manifest = { $schema: LINKED_SCHEMA, id, version: '0.1.0', host: `^${BUILD.version}` };
+  for (const layer of ['common', ...TEMPLATES[template].layers]) {
+    for (const [path, bytes] of readFolder(join(PACKAGE_ROOT, 'tools', 'templates', layer)).files) {
+      if (path === MANIFEST_FILE) Object.assign(manifest, parseDocument<JsonObject>(path, bytes));
+      else files.set(STORED_AS[path] ?? path, bytes);
+    }
+  }
+  files.set(MANIFEST_FILE, `${JSON.stringify(manifest, null, 2)}\n`);
+  return files.set(GIT_ATTRIBUTES, keepingLineEndings(undefined));
+}
+
+export async function newPack(dir: string, template: TemplateName, id = idFor(dir)): Promise<Result> {
+  if (!ID.test(id))
+    throw fault(
+      'USAGE',
+      `An id is a small letter and up to 19 more small letters or digits, not ${JSON.stringify(id)}.`,
+    );
+  const [occupant] = namesIn(dir).filter((name) => !isLitter(name));
+  if (occupant) throw fault('BAD_FILE', `${dir} already holds ${occupant}. Name a new or empty folder.`);
+  try {
+    mkdirSync(dir, { recursive: true });
+  } catch (error) {
+    throw fault('BAD_FILE', `${dir} cannot be made a folder: ${messageOf(error)}`);
+  }
+  const files = templateFiles(template, id);
+  for (const [path, content] of files) {
+    mkdirSync(dirname(join(dir, path)), { recursive: true });
+    writeFileSync(join(dir, path), content);
+  }
+  await writeEditorFiles(dir, parseDocument(MANIFEST_FILE, Buffer.from(files.get(MANIFEST_FILE) ?? '')));
+  const shown = /[^\w./\\:-]/.test(dir) ? `"${dir}"` : dir;
+  const next = [
+    `gamehost dev ${shown}    run it, and reload on save`,
+    `gamehost test ${shown}   play it at random, and run its flows`,
+    `gamehost pack ${shown}   check and lock it`,
+    `gamehost add ${shown}    install it`,
+  ];
+  const made = done(`Made the pack ${id} in ${dir}, from the ${template} template.`, {
+    id,
+    template,
+    dir: resolve(dir),
+  });
+  return { ...made, text: [`${made.text} Next:`, ...next].join('\n  ') };
+}

@@ -1,0 +1,12 @@
+/** `layers` are folders of tools/templates. */
+export const TEMPLATES = {
+  'in-process': { about: 'The game is code inside the pack', layers: ['in-process'] },
+  http: { about: 'The game serves HTTP', layers: ['http'] },
+  websocket: { about: 'The game serves a WebSocket, and pushes its state', layers: ['websocket'] },
+  tcp: { about: 'The game speaks lines of JSON over TCP', layers: ['lines', 'tcp'] },
+  process: { about: 'The game is a child process, on stdin and stdout', layers: ['lines', 'process'] },
+} as const;
+
+export type TemplateName = keyof typeof TEMPLATES;
+
+export const DEFAULT_TEMPLATE: TemplateName = 'in-process';

@@ -1,0 +1,128 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fault, GameError } from '../../core/errors.ts';
+import type { Hello } from '../../core/wire.ts';
+import { readIfPresent } from '../../host/files.ts';
+import type { Inspection } from '../../host/handlers/dev.ts';
+import type { RecordingLine } from '../../schemas/types/recording.js';
+import { lend, type Draft } from '../author/lend.ts';
+import { Channel } from '../client/channel.ts';
+import type { Result } from '../commands/command.ts';
+import { stopHost } from '../commands/stop.ts';
+import type { GameOptions } from './options.ts';
+import type { Start, Target } from './target.ts';
+
+/** A host whose test was killed ends by itself. */
+const CONFIG = { idleMinutes: 0.2 };
+const DIAL_IN_MS = 30_000;
+const POLL_MS = 100;
+
+export function demandOk({ body, text }: Result): void {
+  if (!body.ok) throw new GameError(body.code ?? 'INTERNAL', text || (body.message ?? ''));
+}
+
+export function recordedLines(file: string): RecordingLine[] {
+  const lines = new TextDecoder().decode(readIfPresent(file)).split('\n');
+  return lines.filter((line) => line.trim()).map((line) => JSON.parse(line) as RecordingLine);
+}
+
+/** A throwaway home whose host runs the unlocked pack on one game. */
+export class Bench {
+  readonly root = mkdtempSync(join(tmpdir(), 'gamehost-test-'));
+  readonly home = join(this.root, 'home');
+  readonly traceDir = join(this.root, 'trace');
+  readonly wireFile = join(this.traceDir, 'wire.jsonl');
+  readonly target: Target;
+  readonly hello: Hello;
+  readonly #start: Start;
+  readonly #signal?: AbortSignal;
+  readonly #channel: Channel;
+  #reloads = 0;
+
+  static async create(target: Target, options: GameOptions): Promise<Bench> {
+    return new Bench(target, await target.start(), options);
+  }
+
+  private constructor(target: Target, start: Start, { settings, signal }: GameOptions) {
+    this.target = target;
+    this.#start = start;
+    this.#signal = signal;
+    const set = { ...start.settings, ...settings, record: this.wireFile };
+    // One name for every channel, so that they share the lease.
+    this.hello = { door: 'shell', name: 'the test', games: [this.game], set, env: target.env, trace: this.traceDir };
+    this.#channel = new Channel(this.home, this.hello);
+    mkdirSync(this.home, { mode: 0o700 });
+    writeFileSync(join(this.home, 'config.json'), JSON.stringify(CONFIG));
+  }
+
+  get draft(): Draft {
+    return this.#start.draft;
+  }
+
+  get game(): string {
+    return this.draft.manifest.id;
+  }
+
+  /** Resolves once the game has been seen. */
+  async open(): Promise<void> {
+    demandOk(await lend(this.#channel, this.draft));
+    if (this.#start.launches) await this.#launch();
+    const dialsIn = Object.values(this.draft.manifest.links ?? {})[0]?.type === 'ws-server';
+    const patience = Date.now() + (dialsIn ? DIAL_IN_MS : 0);
+    let seen = await this.call('observe');
+    for (; seen.body.code === 'NOT_CONNECTED' && Date.now() < patience; seen = await this.call('observe'))
+      await sleep(POLL_MS);
+    demandOk(seen);
+  }
+
+  /** A further connection, for replies as JSON. Close it before the bench stops. */
+  jsonChannel(): Channel {
+    return new Channel(this.home, { ...this.hello, json: true });
+  }
+
+  async call(op: string, args: object = {}): Promise<Result> {
+    if (this.#signal?.aborted) throw fault('STOPPED', 'The test was interrupted.');
+    return this.#channel.call(op, { game: this.game, ...args }, { signal: this.#signal });
+  }
+
+  /** The state of the last reply. */
+  async inspect(): Promise<Inspection> {
+    const reply = await this.call('inspect');
+    demandOk(reply);
+    return reply.body.inspection as Inspection;
+  }
+
+  /** Swaps in a new version that differs in nothing but a file that no code reads. */
+  async reload(): Promise<void> {
+    const files = new Map(this.draft.files).set('.reloaded', Buffer.from(String(++this.#reloads)));
+    demandOk(await lend(this.#channel, { ...this.draft, files }));
+  }
+
+  /** Ends the host and the game. The home stays until `remove`. */
+  async stop(): Promise<void> {
+    try {
+      await stopHost(this.home);
+      await this.#channel.close();
+    } finally {
+      await this.#start.stop?.();
+    }
+  }
+
+  remove(): void {
+    rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  async #launch(): Promise<void> {
+    let reply = await this.call('control', { op: 'launch' });
+    const wasThere = reply.body.started === false;
+    if (wasThere)
+      throw fault(
+        'LAUNCH_FAILED',
+        'A game answers at that address already, and was not played. Close it, or pass --real.',
+      );
+    while (reply.body.outcome === 'running') reply = await this.call('control', { op: 'launch' });
+    demandOk(reply);
+  }
+}

@@ -1,0 +1,66 @@
+import { createHash } from 'node:crypto';
+import { isObject, type JsonObject } from '../../core/json.ts';
+import { branchesOf, dereference, propertiesOf, requiredOf, typesOf } from '../../core/tool-schema.ts';
+
+const MAX_DEPTH = 6;
+const SPAN = 10;
+
+/** One seed gives one series of choices, on every machine. */
+export class Chance {
+  readonly #seed: number;
+  #draws = 0;
+
+  constructor(seed: number) {
+    this.#seed = seed;
+  }
+
+  below(limit: number): number {
+    return (
+      createHash('sha256')
+        .update(`${this.#seed} ${this.#draws++}`)
+        .digest()
+        .readUInt32BE() % Math.max(1, limit)
+    );
+  }
+
+  pick<Value>(values: readonly Value[]): Value | undefined {
+    return values[this.below(values.length)];
+  }
+
+  /** A small value that probably fits a schema. Only required properties are given. */
+  sample(part: unknown, root: JsonObject, depth = 0): unknown {
+    const schema = dereference(part, root);
+    const offered = [schema.examples, schema.enum].find(Array.isArray);
+    if (offered) return this.pick(offered);
+    if ('const' in schema || 'default' in schema) return schema.const ?? schema.default;
+    if (depth > MAX_DEPTH) return null;
+    if (schema.type === undefined && branchesOf(schema).length > 0)
+      return this.sample(this.pick(branchesOf(schema)), root, depth + 1);
+    const bound = (name: string) => (typeof schema[name] === 'number' ? schema[name] : undefined);
+    const inner = (child: unknown) => this.sample(child, root, depth + 1);
+    switch (typesOf(schema, root)[0]) {
+      case 'integer':
+      case 'number': {
+        const most = bound('maximum') ?? (bound('exclusiveMaximum') ?? Infinity) - 1;
+        const least = Math.ceil(bound('minimum') ?? (bound('exclusiveMinimum') ?? Math.min(0, most - 1)) + 1);
+        return Math.min(most, least + this.below(Math.min(SPAN, Math.floor(most - least) + 1)));
+      }
+      case 'boolean':
+        return this.below(2) === 0;
+      case 'array':
+        return Array.from({ length: bound('minItems') ?? 1 }, () => inner(schema.items));
+      case 'object': {
+        const properties = propertiesOf(schema, root);
+        return Object.fromEntries(requiredOf(schema).map((name) => [name, inner(properties[name])]));
+      }
+      default:
+        return 'test'.padEnd(bound('minLength') ?? 0, 't').slice(0, bound('maxLength'));
+    }
+  }
+
+  /** Values for the required arguments that a legal entry leaves free. */
+  freeArguments(input: JsonObject = {}, bound: JsonObject): JsonObject {
+    const sample = this.sample({ ...input, type: 'object' }, input);
+    return Object.fromEntries(Object.entries(isObject(sample) ? sample : {}).filter(([name]) => !(name in bound)));
+  }
+}

@@ -1,0 +1,70 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import pointer from 'jsonpointer';
+import { canonical } from '../../../core/json.ts';
+import { callText } from '../../../core/play/journal.ts';
+import { headline } from '../../../core/reply.ts';
+import { shorten } from '../../../core/text.ts';
+import { valueAt } from '../../../host/links/pairing.ts';
+import type { LinkSpec } from '../../../schemas/types/manifest.js';
+import type { RecordingLine } from '../../../schemas/types/recording.js';
+import { recordedLines, type Bench } from '../bench.ts';
+import { Player, type Move } from '../player.ts';
+import { failed, passed, skipped, type CheckResult } from '../report.ts';
+import { wasAccepted, type PlayOptions } from './play.ts';
+
+const NAME = 'dropped-link';
+const RECONNECT_MS = 3_000;
+const POLL_MS = 100;
+
+/** Breaks the link under the first action that is sent. The verdict needs the whole recording, so it comes later. */
+export async function dropLink(bench: Bench, { seed, moves }: PlayOptions): Promise<() => CheckResult> {
+  const player = new Player(bench, seed);
+  player.beforeWrite = () => bench.call('dropLink');
+  await player.look();
+  let unsent: Move | undefined;
+  for (let made = 0; made < moves; made++) {
+    const move = await player.move();
+    if (!move) break;
+    if (move.reply.body.outcome === 'unknown') return afterTheDrop(bench, move);
+    if (wasAccepted(move) && player.seen.actions[move.call.action]?.kind !== 'read') unsent ??= move;
+  }
+  if (!unsent) return () => skipped(NAME, 'No action was sent.');
+  const fix = 'Return {send: frame} from prepare: a frame that the pack sends itself can be lost or doubled unnoticed.';
+  return () => failed(NAME, `${callText(unsent.call)} was done, but the host never sent an action. ${fix}`);
+}
+
+async function afterTheDrop(bench: Bench, { call, id }: Move): Promise<() => CheckResult> {
+  const patience = Date.now() + RECONNECT_MS;
+  while (!(await bench.call('observe')).body.ok && Date.now() < patience) await sleep(POLL_MS);
+  const repeated = (await bench.call('act', { ...call, id })).body;
+  const next = (await bench.call('act', { ...call, blind: true })).body;
+  await bench.call('control', { op: 'resolve', text: 'a test dropped the link' });
+  await bench.call('observe');
+  return () => {
+    if (repeated.outcome !== 'unknown')
+      return failed(NAME, `With its id again, ${callText(call)} gave ${headline(repeated)}`);
+    if (next.code !== 'HALTED') return failed(NAME, `The seat did not halt: the next action gave ${headline(next)}`);
+    const [frame, second] = sendsOfTheAction(bench);
+    if (second === undefined) return passed(NAME, `${callText(call)} was unknown, halted the seat, and was sent once.`);
+    const fix = 'Only the host may send an action; after a new connection, read the state and resend nothing.';
+    return failed(NAME, `The frame ${shorten(JSON.stringify(frame), 200)} was sent twice. ${fix}`);
+  };
+}
+
+function sendsOfTheAction(bench: Bench): unknown[] {
+  const sent = recordedLines(bench.wireFile).filter(({ dir }) => dir === 'out');
+  const action = sent.findLast((line) => line.action);
+  const spec = bench.draft.manifest.links?.[action?.link ?? ''];
+  if (!action || !spec) return [];
+  const dropped = lasting(action, spec);
+  // A child process dies with its link, so telling the next one of the moves so far doubles nothing.
+  const counts = (line: RecordingLine, at: number) =>
+    spec.type !== 'process' || line.action || at < sent.indexOf(action);
+  return sent.filter((line, at) => counts(line, at) && lasting(line, spec) === dropped).map(({ frame }) => frame);
+}
+
+function lasting({ frame }: RecordingLine, { volatile = [] }: LinkSpec): string {
+  const copy = structuredClone(frame);
+  for (const path of volatile) if (valueAt(copy, path) !== undefined) pointer.set(copy as object, path, null);
+  return canonical(copy);
+}

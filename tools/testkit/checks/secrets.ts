@@ -1,0 +1,88 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import { explicitSettings, settingSpecs } from '../../../core/settings.ts';
+import { namesIn } from '../../../host/files.ts';
+import { REDACTED, Redactor } from '../../../host/redactor.ts';
+import { recordedLines, type Bench } from '../bench.ts';
+import { failed, passed, skipped, type CheckResult } from '../report.ts';
+
+/** Anything shorter turns up in a database by chance. */
+const SHORTEST = 6;
+const PASSWORD_KEY = /(password|passwd|passphrase)$/i;
+const TOKEN_KEY = /(token|secret|api[-_]?key)$/i;
+/** Games have tokens too, but those have names. */
+const LOOKS_RANDOM = /^(?=.*\d.*\d.*\d)(?=.*[a-z])\S{12,}$/i;
+/** Where secrets belong, and the pack's own files. */
+const NOT_SEARCHED = ['secrets', 'store'].map((name) => join('home', name) + sep);
+
+/** The host takes out a secret as it is. It cannot know these. */
+function disguises(secret: string): string[] {
+  const bytes = Buffer.from(secret);
+  const inBase64 = [0, 1, 2].map((skipped) => bytes.subarray(skipped, bytes.length - ((bytes.length - skipped) % 3)));
+  return [
+    bytes.toString('hex'),
+    ...inBase64.filter((part) => part.length >= SHORTEST).map((part) => part.toString('base64')),
+  ];
+}
+
+function credentialsIn(value: unknown, path = ''): [path: string, value: string][] {
+  if (typeof value === 'object' && value !== null)
+    return Object.entries(value).flatMap(([key, part]) => credentialsIn(part, `${path}/${key}`));
+  if (typeof value !== 'string' || value.length < SHORTEST || value.includes(REDACTED)) return [];
+  return PASSWORD_KEY.test(path) || (TOKEN_KEY.test(path) && LOOKS_RANDOM.test(value)) ? [[path, value]] : [];
+}
+
+function declaredSecrets({ draft: { manifest }, hello, home }: Bench): [name: string, value: string][] {
+  const specs = settingSpecs(manifest);
+  const settings = Object.entries(explicitSettings(manifest, hello, false)).filter(([name]) => specs[name]?.secret);
+  const kept = namesIn(join(home, 'secrets')).flatMap((file) =>
+    Object.entries(JSON.parse(readFileSync(join(home, 'secrets', file), 'utf8')) as Record<string, string>),
+  );
+  const all = [...settings, ...kept].map(([name, value]): [string, string] => [name, String(value)]);
+  return all.filter(([, value]) => value.length >= SHORTEST);
+}
+
+function placeText(file: string): string {
+  if (file.endsWith('trace.jsonl')) return 'a reply to the agent';
+  return file.endsWith('wire.jsonl') ? 'the recording' : `${file.slice(file.indexOf(sep) + 1)} in the home`;
+}
+
+/** Searches everything that a game has left behind: replies, the recording, the ledger, logs and the pack's cache. */
+export class SecretsCheck {
+  /** Knows what was found, so that a kept trace does not pass it on. */
+  readonly redactor = new Redactor();
+  readonly #faults = new Set<string>();
+  #isInPlay = false;
+
+  /** The bench must have stopped. */
+  search(bench: Bench): void {
+    const wire = recordedLines(bench.wireFile);
+    this.#isInPlay ||= JSON.stringify(wire).includes(REDACTED);
+    for (const [path, value] of wire.flatMap(({ frame }) => credentialsIn(frame))) {
+      this.redactor.hide(value);
+      const fix = `Mark its setting "secret", keep it in ctx.secrets, or list it in the link's "redact".`;
+      this.#faults.add(`${path} in a frame looks like a secret, and would be recorded as it is. ${fix}`);
+    }
+    const secrets = declaredSecrets(bench);
+    this.#isInPlay ||= secrets.length > 0;
+    const files = readdirSync(bench.root, { recursive: true, encoding: 'utf8' }).filter(
+      (file) => !NOT_SEARCHED.some((folder) => file.startsWith(folder)) && statSync(join(bench.root, file)).isFile(),
+    );
+    for (const file of secrets.length > 0 ? files : []) {
+      const bytes = readFileSync(join(bench.root, file));
+      for (const [name, secret] of secrets) {
+        const form = [secret, ...disguises(secret)].find((text) => bytes.includes(text));
+        if (form === undefined) continue;
+        this.redactor.hide(form);
+        const how = form === secret ? 'Keep it in ctx.secrets only.' : 'It is encoded; pass that form to ctx.hide.';
+        this.#faults.add(`The secret ${name} is in ${placeText(file)}. ${how}`);
+      }
+    }
+  }
+
+  result(): CheckResult {
+    if (this.#faults.size > 0) return failed('secrets', [...this.#faults].slice(0, 5).join('\n'));
+    if (!this.#isInPlay) return skipped('secrets', 'No secret was in play, and no frame held anything like one.');
+    return passed('secrets', 'None is in a reply, the recording, the ledger, a log or the cache.');
+  }
+}
