@@ -1,13 +1,18 @@
 import type { Command } from 'commander';
+import { addAdd } from './add.ts';
 import { addCheck } from './check.ts';
 import { addDemo } from './demo.ts';
+import { addDev } from './dev.ts';
 import { addDoctor } from './doctor.ts';
 import { addLaunch } from './launch.ts';
+import { addNew } from './new.ts';
 import { addPack } from './pack.ts';
+import { addRemove } from './remove.ts';
 import { addResume } from './resume.ts';
 import { addServe } from './serve.ts';
 import { addStop } from './stop.ts';
 import { addTakeover } from './takeover.ts';
+import { addTest } from './test.ts';
 import { addToken } from './token.ts';
 import { addTrust } from './trust.ts';
 
@@ -15,6 +20,6 @@ import { addTrust } from './trust.ts';
 export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   'Set up and run': [addDemo, addDoctor, addLaunch, addServe, addToken, addStop],
   'Take control': [addTakeover, addResume],
-  'Install packs': [addTrust],
-  'Write packs': [addCheck, addPack],
+  'Install packs': [addAdd, addTrust, addRemove],
+  'Write packs': [addNew, addCheck, addPack, addTest, addDev],
 };
