@@ -110,7 +110,7 @@ export class Host extends EventEmitter<{ answered: [Answered]; left: [Client] }>
     // A person must be able to take over even while config.json is broken.
     const callMs = (forOwner ? services.config.last : services.config.read()).callSeconds * 1000;
     const request: Request = { host: this, services, client, signal, progress, deadline: Date.now() + callMs };
-    if (forOwner) return forOwner(request, isObject(raw) ? raw : {}, this);
+    if (forOwner) return forOwner(request, isObject(raw) ? raw : {});
     if (!isOperation(op)) throw fault('USAGE', noSuch('operation', op, Object.keys(OPERATIONS)));
     const handler = HANDLERS[op] as (request: Request, args: JsonObject) => Promise<Reply> | Reply;
     const handling = Promise.resolve(handler(request, argumentsOf(op, raw)));

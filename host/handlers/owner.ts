@@ -2,13 +2,12 @@ import { fault } from '../../core/errors.ts';
 import { plainReply, type Reply } from '../../core/reply.ts';
 import { within } from '../../core/time.ts';
 import { systemClock } from '../clock.ts';
-import type { Host } from '../host.ts';
 import { SeatLedger } from '../ledger.ts';
 import { packIdOf } from '../seats/seats.ts';
 import { control } from './control.ts';
 import { seatNameOf, type Request } from './request.ts';
 
-export type OwnerHandler = (request: Request, args: Record<string, unknown>, host: Host) => Promise<Reply> | Reply;
+export type OwnerHandler = (request: Request, args: Record<string, unknown>) => Promise<Reply> | Reply;
 
 const TELL_GAME_MS = 3_000;
 

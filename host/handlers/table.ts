@@ -1,5 +1,5 @@
 import type { OperationName } from '../../core/operations.ts';
-import { serve } from '../http/handlers.ts';
+import { openConsole, serve } from '../http/handlers.ts';
 import { control } from './control.ts';
 import { AUTHOR_HANDLERS } from './dev.ts';
 import { doctor } from './doctor.ts';
@@ -32,4 +32,5 @@ export const OWNER_HANDLERS: Record<string, OwnerHandler> = {
   doctor,
   overrule,
   serve,
+  console: openConsole,
 };

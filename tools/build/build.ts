@@ -3,6 +3,7 @@ import { chmodSync, cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFi
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, type BuildOptions } from 'esbuild';
+import { buildConsole } from './console.ts';
 import { writeSchemaTypes } from './schema-types.ts';
 
 const root = join(dirname(fileURLToPath(import.meta.url)), '..', '..');
@@ -62,7 +63,10 @@ const modules = build({
   write: false,
 });
 
-const [results] = await Promise.all([Promise.all([quickStarters, modules]), writeSchemaTypes(root)]);
+const [results] = await Promise.all([
+  Promise.all([quickStarters, modules, buildConsole(root, dist)]),
+  writeSchemaTypes(root),
+]);
 rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist);
 for (const { path, contents } of results.flatMap(({ outputFiles }) => outputFiles)) writeFileSync(path, contents);
