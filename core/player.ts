@@ -25,6 +25,8 @@ export interface Player<C extends Call = Call, Settings = Record<string, unknown
   wait(until?: string, seconds?: number): Promise<Observation>;
   /** As `wait`, but returns undefined when the time is up. */
   waitAtMost(until: string | undefined, seconds: number): Promise<Observation | undefined>;
+  /** Whether a CEL condition holds in the state last shown to the script. It reads nothing and does not wait. */
+  holds(condition: string): Promise<boolean>;
   progress(text: string): void;
 }
 

@@ -1,4 +1,4 @@
-import { compileCondition } from '../conditions.ts';
+import { compileCondition, factsOf } from '../conditions.ts';
 import { asGameError, fault, GameError } from '../errors.ts';
 import { isObject, type JsonObject } from '../json.ts';
 import type { Observation } from '../player.ts';
@@ -60,8 +60,16 @@ class ScriptPlayer {
     if (method === 'act' || method === 'attempt') return this.#act(first, method === 'act');
     if (method === 'wait' || method === 'waitAtMost') return this.#wait(first, second, method === 'wait');
     this.#stage.enter('script');
+    if (method === 'holds') return this.#holds(String(first));
     await lookUntil(this.#stage.run, 0, () => true);
     return this.#show();
+  }
+
+  async #holds(condition: string): Promise<boolean> {
+    const { run } = this.#stage;
+    if (!run.sight) await lookUntil(run, 0, () => true);
+    const facts = run.sight ? factsOf(observed(run, run.sight, run.sight.eventsEnd)) : {};
+    return compileCondition(condition).holds(facts, (path) => run.parts.lookout.hasSeen(path));
   }
 
   async #act(call: unknown, mustBeDone: boolean): Promise<unknown> {

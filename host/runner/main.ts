@@ -44,6 +44,7 @@ function playerFor(run: number, memory: JsonObject): Player {
     attempt: relay('attempt'),
     wait: relay('wait'),
     waitAtMost: relay('waitAtMost'),
+    holds: relay('holds'),
     progress: (text) => host.tell('play', run, 'progress', [text]),
   };
 }

@@ -78,7 +78,7 @@ export interface ScriptEnd {
   failure?: { code?: string; message: string; stack?: string };
 }
 
-export type PlayerMethod = 'observe' | 'act' | 'attempt' | 'wait' | 'waitAtMost' | 'progress';
+export type PlayerMethod = 'observe' | 'act' | 'attempt' | 'wait' | 'waitAtMost' | 'holds' | 'progress';
 
 export interface HostApi {
   open(link: string | undefined, options: OpenOptions | undefined): Promise<void>;
