@@ -136,7 +136,7 @@ export class SeatLedger implements SeatStore {
         number: number | null;
       };
       const number = (last.number ?? 0) + 1;
-      this.#put({ ...entry, number });
+      this.put({ ...entry, number });
       if (saved !== undefined) this.save(saved);
       if (number % PRUNE_EVERY === 0) {
         this.#ledger
@@ -149,7 +149,7 @@ export class SeatLedger implements SeatStore {
 
   amend(number: number, change: EntryChange): void {
     const [entry] = this.between(number, number);
-    if (entry) this.#put({ ...entry, ...change });
+    if (entry) this.put({ ...entry, ...change });
   }
 
   withId(id: string): Entry[] {
@@ -182,7 +182,8 @@ export class SeatLedger implements SeatStore {
     return rows.map(({ entry }) => JSON.parse(entry) as Entry);
   }
 
-  #put(entry: Entry): void {
+  /** Writes an entry under its own number. */
+  put(entry: Entry): void {
     const { number, id = null, verdict, thinkMs, gameMs = null } = entry;
     const json = JSON.stringify(this.#ledger.redactor.value(entry));
     this.#ledger
