@@ -13,7 +13,9 @@ export const CLI = join(ROOT, 'dist', 'cli.cjs');
 // The user's own settings must not reach a test, and extra certificates only slow every process down.
 const { NODE_EXTRA_CA_CERTS: _certificates, ...inherited } = process.env;
 export const CLEAN_ENV = Object.fromEntries(
-  Object.entries(inherited).filter(([name]) => !/^(GAMEHOST_|npm_)/.test(name)),
+  Object.entries(inherited).filter(
+    ([name]) => !/^(GAMEHOST_|npm_|(CLAUDE_CONFIG_DIR|CODEX_HOME|GEMINI_CLI_HOME|XDG_CONFIG_HOME)$)/.test(name),
+  ),
 );
 
 /** A folder that is removed when the test ends. */
@@ -58,7 +60,9 @@ export function gamehost(args, { env = {}, cwd, input = '', cli = CLI } = {}) {
 
 /** A throwaway home, whose host and clients end with the test. */
 export function openHome({ config, env: homeEnv = {}, dir = join(scratch(), 'home') } = {}) {
-  const env = { GAMEHOST_HOME: dir, ...homeEnv };
+  // The doctor and connect look at the MCP clients' files, which must not be the user's own.
+  const user = scratch('user');
+  const env = { GAMEHOST_HOME: dir, HOME: user, USERPROFILE: user, APPDATA: user, ...homeEnv };
   const agents = [];
   mkdirSync(join(dir, 'games'), { recursive: true });
   const home = {

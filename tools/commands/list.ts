@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { addAdd } from './add.ts';
 import { addCheck } from './check.ts';
+import { addConnect } from './connect.ts';
 import { addConsole } from './console.ts';
 import { addDemo } from './demo.ts';
 import { addDev } from './dev.ts';
@@ -19,7 +20,7 @@ import { addTrust } from './trust.ts';
 
 /** In the order of `gamehost --help`. */
 export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
-  'Set up and run': [addDemo, addDoctor, addLaunch, addServe, addToken, addStop, addConsole],
+  'Set up and run': [addDemo, addConnect, addDoctor, addLaunch, addServe, addToken, addStop, addConsole],
   'Take control': [addTakeover, addResume],
   'Install packs': [addAdd, addTrust, addRemove],
   'Write packs': [addNew, addCheck, addPack, addTest, addDev],
