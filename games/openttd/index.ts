@@ -1,0 +1,55 @@
+import { definePack } from 'gamehost/pack';
+import { connect, greeted, read, scriptRequest } from './admin.ts';
+import { lookUp } from './lookups.ts';
+import { decode, encode, type Outgoing } from './packets.ts';
+import { judge } from './receipts.ts';
+import { doctor, review } from './reports.ts';
+import { launch } from './server.ts';
+import type { Types } from './types.ts';
+import { view } from './view.ts';
+
+const NEWS = new Map<string, (subject?: number) => string>([
+  ['first_vehicle', (station) => `The first vehicle has reached station ${station}.`],
+  ['crash', (vehicle) => `Vehicle ${vehicle} has crashed.`],
+  ['trouble', () => 'The company will go bankrupt unless it gets out of debt.'],
+]);
+
+export default definePack<Types>({
+  codec: { encode, decode },
+  connect,
+  read,
+  view,
+  judge,
+  launch,
+  review,
+  doctor,
+
+  receive(ctx, frame) {
+    if (frame.type === 'welcome' || frame.type === 'refusal') greeted(frame);
+    if (frame.type === 'chat') ctx.event(frame.text, `player ${frame.client}`);
+    if (frame.type === 'new_game') {
+      ctx.live = {};
+      ctx.report('reset');
+    }
+    const news =
+      frame.type === 'event' && frame.company === ctx.settings.company - 1 && NEWS.get(frame.event)?.(frame.subject);
+    if (news) ctx.event(news);
+  },
+
+  prepare(ctx, call, { world }) {
+    const answer = lookUp(ctx, call);
+    if (answer) return answer;
+    // Stored with the intent, so that the agent can end its pause whatever crashes next.
+    if (call.action === 'pause') ctx.saved.ownPause = true;
+    if (call.action === 'pause' || call.action === 'unpause')
+      return { send: { type: 'console', command: call.action } satisfies Outgoing };
+    // The game may keep the script waiting until the pause ends, so the next read must not count on it.
+    if (world?.paused) ctx.live.held = true;
+    return { send: scriptRequest(ctx, call.action, call.args) };
+  },
+
+  // A read just before the pause began has cleared the mark.
+  concluded(ctx, { call }, { outcome }) {
+    if (call.action === 'pause' && outcome === 'done') ctx.saved.ownPause = true;
+  },
+});

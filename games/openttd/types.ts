@@ -1,0 +1,87 @@
+import type { Context } from 'gamehost/pack';
+import type { Incoming } from './packets.ts';
+import type { Call, Settings } from './plugin.js';
+
+export type Place = [x: number, y: number];
+
+export interface Station {
+  id: number;
+  name: string;
+  at: Place;
+  bus: boolean;
+  truck: boolean;
+  accepts: string[];
+  waiting: Record<string, [amount: number, rating: number]>;
+}
+
+export interface Vehicle {
+  id: number;
+  engine: number;
+  cargo: string;
+  capacity: number;
+  load: number;
+  /** The game's VehicleState. */
+  state: number;
+  at: Place;
+  orders: [station: number | null, fullLoad: boolean][];
+  profit: [thisYear: number, lastYear: number];
+  daysLeft: number;
+}
+
+export interface Quarter {
+  income: number;
+  expenses: number;
+  delivered: number;
+  value: number;
+}
+
+export interface Company {
+  name: string;
+  money: number;
+  loan: number;
+  maxLoan: number;
+  loanStep: number;
+  quarter: Quarter;
+  lastQuarter: Quarter;
+  stations: Station[];
+  depots: { id: number; at: Place }[];
+  vehicles: Vehicle[];
+}
+
+export interface World {
+  day: number;
+  date: [year: number, month: number, day: number];
+  paused: boolean;
+  size: Place;
+  towns: number;
+  industries: number;
+  company: Company | null;
+}
+
+export interface State {
+  /** While `held`, the last that was read, if any. */
+  world?: World;
+  /** The server answers but its script does not, as when a build waits for a pause to end. */
+  held: boolean;
+}
+
+/** The script's answer to any request. */
+export interface Reply<Value = unknown> {
+  value?: Value;
+  refused?: string;
+  /** The script itself went wrong. */
+  failed?: string;
+  /** Of an action: how many of the game's commands it carried out, and what came of them. */
+  done?: { steps: number; cost: number; station?: number; depot?: number; vehicle?: number; joined?: boolean };
+}
+
+export interface Types {
+  call: Call;
+  settings: Settings;
+  state: State;
+  frame: Incoming;
+  live: State;
+  saved: { ownPause: boolean };
+}
+
+export type Ctx = Context<Types>;
