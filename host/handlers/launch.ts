@@ -79,13 +79,14 @@ async function untilItAnswers(request: Request, name: string): Promise<Report | 
     const log = logTail(files, services.redactor);
     return { ...failure(fault('LAUNCH_FAILED', cause)), lines: logLines(log), fields: { log } };
   };
-  progress(`waiting for ${game.name} to answer`);
+  let told: string | undefined;
   for (; Date.now() < deadline && !signal.aborted; await sleep(POLL_MS)) {
     const launched = launchState(files);
     if (!launched || launched.state === 'stopped') throw fault('STOPPED', 'The game was closed while it started.');
     if (launched.state === 'crashed') return failed(`${game.name} did not come up: ${launched.cause}.`);
     const silence = await probe(seated(request, name));
     if (!silence) return ready(request, name, true);
+    if (silence.why.message !== told) progress(`waiting for ${game.name}: ${(told = silence.why.message)}`);
     // A starter such as Steam ends at once with code 0, so only time can tell that its game will not come.
     if (Date.now() - (launched.at ?? 0) < readySeconds * 1000) continue;
     const fate = launched.cause ?? 'it is left running until the seat is closed';

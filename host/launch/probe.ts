@@ -15,6 +15,8 @@ const REACHED = new Set(['LINK_TIMEOUT', 'LINK_LOST', 'BAD_FRAME']);
 /** Greets the game. Gives nothing if it answers. */
 export async function probe({ session, seat }: OpenSeat): Promise<Silence | undefined> {
   let heard = false;
+  const linksLost = session.connection.count;
+  const wasUp = session.connection.isUp;
   const listen = ({ link, dir }: RecordingLine) => (heard ||= dir === 'in' && link === session.links.mainName);
   session.on('traffic', listen);
   try {
@@ -28,7 +30,9 @@ export async function probe({ session, seat }: OpenSeat): Promise<Silence | unde
   } catch (error) {
     const why = asGameError(error);
     if (LASTING.has(why.code)) throw why;
-    return { why, occupied: heard || REACHED.has(why.code) || why.detail.status !== undefined };
+    // A failed greeting closes the link, which it can only do if the link had opened.
+    const opened = !wasUp && session.connection.count > linksLost;
+    return { why, occupied: heard || opened || REACHED.has(why.code) || why.detail.status !== undefined };
   } finally {
     session.off('traffic', listen);
   }
