@@ -9,7 +9,6 @@ import { noSuch } from '../../core/suggest.ts';
 import { sessionClient, type Client } from '../client.ts';
 import { FIXED_TOOLS } from '../doors/fixed-tools.ts';
 import type { Request as Call } from '../handlers/request.ts';
-import type { Host } from '../host.ts';
 import { packIdOf } from '../seats/seats.ts';
 import { Access, loginFrom, type Grant } from './access.ts';
 import { ApiSession } from './api-session.ts';
@@ -26,7 +25,8 @@ const SESSION_HEADER = 'mcp-session-id';
 const MCP_PARAMETERS = ['game', 'tools', 'json'];
 
 /** `gamehost serve`: MCP at /mcp and the operations under /api, for the holders of tokens. */
-export async function openHttpDoor(host: Host, call: Call, args: JsonObject): Promise<Reply> {
+export async function openHttpDoor(call: Call, args: JsonObject): Promise<Reply> {
+  const { host } = call;
   const { idleSeconds, allowHosts, ...address } = args as unknown as ServeArgs;
   const { home, log } = host.services;
   const { env, set } = call.client;
@@ -91,7 +91,7 @@ export async function openHttpDoor(host: Host, call: Call, args: JsonObject): Pr
     throw fault('NOT_FOUND', 'This server has /mcp, GET /api and POST /api/<operation>.');
   });
 
-  const listening = await listenFor(host, call, address, { fetch: app.fetch, close: () => sessions.close() });
+  const listening = await listenFor(call, address, { fetch: app.fetch, close: () => sessions.close() });
   return plainReply({ ok: true, fields: listening });
 }
 

@@ -6,7 +6,6 @@ import { fault, messageOf } from '../../core/errors.ts';
 import type { Client } from '../client.ts';
 import { errnoOf } from '../files.ts';
 import type { Request as Call } from '../handlers/request.ts';
-import type { Host } from '../host.ts';
 
 export interface Address {
   host: string;
@@ -24,8 +23,7 @@ export function urlHost(host: string): string {
 
 /** Serves a door for as long as the command that asked for it stays connected. */
 export async function listenFor(
-  host: Host,
-  { client: owner, signal }: Call,
+  { host, client: owner, signal }: Call,
   address: Address,
   door: Door,
 ): Promise<{ url: string; port: number }> {

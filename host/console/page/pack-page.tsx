@@ -1,0 +1,108 @@
+import type { PackState, SeatState } from '../protocol.ts';
+import { command } from './api.ts';
+import { Flows } from './flows.tsx';
+import { Halt } from './halt.tsx';
+import { useRepeated, useSender } from './hooks.ts';
+import { Observation, Replies } from './observation.tsx';
+import { Card, causeOf, Chip, duration, Hint, Result, type SeatProps } from './parts.tsx';
+import { Play } from './play.tsx';
+import { Review } from './review.tsx';
+import { ScreenshotCard } from './screenshot.tsx';
+import { Timeline } from './timeline.tsx';
+import { Trust } from './trust.tsx';
+
+const FOLLOW_MS = 1_500;
+
+export function PackPage({ pack, seat, refresh }: { pack: PackState; seat?: SeatState; refresh: () => void }) {
+  const gameVersion = pack.seats.find((open) => open.seat === seat?.name)?.gameVersion;
+  const facts = [pack.version && `pack ${pack.version}`, pack.origin, gameVersion && `game ${gameVersion}`];
+  return (
+    <>
+      <header class="top">
+        <div>
+          <div class="row">
+            <h1>{seat?.name ?? pack.id}</h1>
+            {seat && <SeatChips seat={seat} />}
+          </div>
+          <Hint>
+            {facts.filter(Boolean).join(' · ')}{' '}
+            {pack.hash && <code title={pack.hash}>sha256 {pack.hash.slice(0, 12)}</code>}
+          </Hint>
+        </div>
+        {seat && <TakeOver seat={seat} pack={pack} refresh={refresh} />}
+      </header>
+      {pack.waiting ? (
+        <Trust pack={pack} waiting={pack.waiting} refresh={refresh} />
+      ) : (
+        pack.problem && (
+          <p class="banner bad">
+            <strong>{pack.code}</strong> {causeOf({ code: pack.code, message: pack.problem })}
+          </p>
+        )
+      )}
+      {seat && <SeatCards seat={seat} pack={pack} refresh={refresh} />}
+    </>
+  );
+}
+
+function SeatChips({ seat: { connected, lease, takeover, running, halt } }: { seat: SeatState }) {
+  return (
+    <>
+      <Chip tone={connected ? 'info' : 'plain'}>{connected ? 'connected' : 'not connected'}</Chip>
+      {takeover && <Chip tone="warn">taken over {takeover.by}</Chip>}
+      <Chip tone={lease ? 'good' : 'plain'}>
+        {lease ? `lease: ${lease.isYours ? 'you' : lease.holder}, ${duration(lease.msLeft)} left` : 'lease: free'}
+      </Chip>
+      {running && <Chip tone="info">action running</Chip>}
+      {halt && <Chip tone="bad">halted</Chip>}
+    </>
+  );
+}
+
+function TakeOver({ seat, pack, refresh }: SeatProps & { pack: PackState }) {
+  const { send, result } = useSender(seat.name, refresh);
+  const toggle = () => {
+    if (!seat.takeover) void send('takeover');
+    // Asking keeps a second click on Take over from handing the game straight back.
+    else if (confirm(`Let agents play ${pack.id} again?`)) void send('resume');
+  };
+  return (
+    <div class="take-over">
+      <button class={`large ${seat.takeover ? 'primary' : 'danger'}`} onClick={toggle}>
+        {seat.takeover ? 'Resume agents' : 'Take over'}
+      </button>
+      <Result of={result} />
+    </div>
+  );
+}
+
+function SeatCards({ seat, pack, refresh }: SeatProps & { pack: PackState }) {
+  const player = useSender(seat.name, refresh);
+  // With no agent at play, nothing else reads the game, and the view would stand still.
+  const follows = Boolean(seat.takeover) && !seat.sideEffects && (seat.connected || pack.embedded) && !player.busy;
+  useRepeated(async () => follows && command('read', seat.name), FOLLOW_MS, [follows]);
+  return (
+    <>
+      {seat.problem && <p class="banner warn">{seat.problem}</p>}
+      {seat.halt && <Halt key={seat.halt.number} seat={seat} halt={seat.halt} refresh={refresh} />}
+      <div class="columns">
+        <div class="column">
+          <Observation seat={seat} refresh={refresh} />
+          {(seat.takesScreenshots || seat.screenshot) && <ScreenshotCard seat={seat} refresh={refresh} />}
+          <Replies seat={seat} />
+        </div>
+        <div class="column">
+          <Play seat={seat} player={player} />
+          {seat.note && (
+            <Card title="Agent's notes">
+              <p class="note">{seat.note}</p>
+            </Card>
+          )}
+          <Review seat={seat} />
+          <Timeline entries={seat.timeline} />
+          <Flows seat={seat} player={player} />
+        </div>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,190 @@
+import { randomUUID } from 'node:crypto';
+import { Actions } from '../../core/actions.ts';
+import { fault } from '../../core/errors.ts';
+import { renderBody, sectionText, statusText } from '../../core/observation/render.ts';
+import { tableOf } from '../../core/observation/table.ts';
+import { callText } from '../../core/play/journal.ts';
+import type { Sight } from '../../core/play/lookout.ts';
+import type { Entry } from '../../core/ports.ts';
+import type { View } from '../../core/view.ts';
+import type { Manifest } from '../../schemas/types/manifest.js';
+import type { Client } from '../client.ts';
+import { packStatus, seatStatus } from '../handlers/games.ts';
+import type { Listing } from '../packs/catalogue.ts';
+import { packIdOf, permitsOf, type OpenSeat } from '../seats/seats.ts';
+import type { Services } from '../services.ts';
+import { FlowList } from './flows.ts';
+import { offersOf } from './forms.ts';
+import type { PackState, SeatState, State, TimelineEntry, ViewState } from './protocol.ts';
+import type { Transcript } from './transcript.ts';
+
+const TIMELINE_ENTRIES = 50;
+const EVENTS_SHOWN = 10;
+const SIGHTS_KEPT = 32;
+/** Looking at a refused pack again hashes all of its files. */
+const REFUSED_FOR_MS = 5_000;
+
+/** All that the page shows, from what the host already holds. It opens no seat and never reaches a game or a pack. */
+export class Watch {
+  readonly #services: Services;
+  readonly #person: Client;
+  readonly #transcript: Transcript;
+  readonly #flows: FlowList;
+  readonly #refused = new Map<string, { listing: Listing; at: number }>();
+  readonly #displayed = new WeakMap<OpenSeat, Map<Sight, string>>();
+
+  constructor(services: Services, person: Client, transcript: Transcript) {
+    this.#services = services;
+    this.#person = person;
+    this.#transcript = transcript;
+    this.#flows = new FlowList(services.home);
+  }
+
+  state(seatName: string | undefined): State {
+    const { registry, seats, redactor } = this.#services;
+    const ids = new Set([...registry.ids(), ...seats.all().map(({ name }) => packIdOf(name))]);
+    const packs = [...ids].flatMap((id) => this.#listing(id) ?? []).map((listing) => this.#pack(listing));
+    const isKnown = seatName !== undefined && packs.some(({ seatNames }) => seatNames.includes(seatName));
+    return redactor.value({ packs, seat: isKnown ? this.seat(seatName) : undefined });
+  }
+
+  seat(name: string): SeatState {
+    const { seats, ledger } = this.#services;
+    const open = seats.find(name);
+    const pack = seats.packOf(name);
+    const view = open?.seat.lookout.last?.view;
+    const store = open?.store ?? ledger.seat(name);
+    const record = store.record();
+    const takeover = (open ? open.seat.lease.takeover : record.takeover) ?? undefined;
+    const status = open && seatStatus(open);
+    const sideEffects = Boolean(pack.manifest.read?.sideEffects);
+    const holder = open?.seat.lease.holder;
+    const halt = open?.seat.journal.halt;
+    const { exchanges, screenshot, flowResults, lastRun } = this.#transcript.of(name);
+    return {
+      name,
+      isOpen: open !== undefined,
+      connected: Boolean(status?.connected),
+      running: Boolean(status?.running),
+      sideEffects,
+      mayRead: takeover !== undefined || (!sideEffects && (isEmbedded(pack.manifest) || Boolean(status?.connected))),
+      problem: status?.problem,
+      lease: holder && { holder: holder.name, isYours: holder.id === this.#person.id, msLeft: open.seat.lease.msLeft },
+      takeover,
+      halt: halt && { number: halt.number, call: callText(halt.call), why: halt.why },
+      note: record.note ?? undefined,
+      view: open && this.#view(open),
+      exchanges,
+      screenshot: screenshot && { at: screenshot.at },
+      takesScreenshots: Boolean(open?.session.supervisor.has('screenshot')),
+      timeline: store.newest(TIMELINE_ENTRIES).map(timelineEntry).toReversed(),
+      flows: this.#flows.of(pack, view, this.#actionsOf(name, this.#person, view)),
+      flowResults: [...flowResults],
+      lastRun,
+    };
+  }
+
+  section(name: string, section: string): string {
+    const sight = this.#services.seats.find(name)?.seat.lookout.last;
+    if (!sight) throw fault('NOT_FOUND', `The seat ${name} has no view.`);
+    const text = sectionText(section, sight.view, this.#agentActions(name, sight.view), [], undefined);
+    return this.#services.redactor.text(text);
+  }
+
+  /** The view that the page had under this id. */
+  displayed(name: string, id: unknown): Sight | undefined {
+    const open = this.#services.seats.find(name);
+    return [...((open && this.#displayed.get(open)) ?? [])].find(([, known]) => known === id)?.[0];
+  }
+
+  #listing(id: string): Listing | undefined {
+    const refused = this.#refused.get(id);
+    if (refused && Date.now() - refused.at < REFUSED_FOR_MS) return refused.listing;
+    const listing = this.#services.registry.listing(id);
+    if (listing && !listing.pack) this.#refused.set(id, { listing, at: Date.now() });
+    // An open seat plays on when its pack's folder is taken away.
+    const pack = this.#services.seats.all(id)[0]?.session.pack;
+    return listing ?? (pack && { id, origin: 'home', dir: pack.dir, pack });
+  }
+
+  #pack(listing: Listing): PackState {
+    const { seats, ledger } = this.#services;
+    const { id, pack, dir } = listing;
+    const stored = pack ? [id, ...ledger.seatNames(id).filter((name) => !name.endsWith(':*'))] : [];
+    const names = new Set([...stored, ...seats.all(id).map(({ name }) => name)]);
+    const seatNames = [...names].toSorted((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+    return {
+      ...packStatus(this.#services, listing),
+      seatNames,
+      dir,
+      embedded: pack !== undefined && isEmbedded(pack.manifest),
+    };
+  }
+
+  #view(open: OpenSeat): ViewState | undefined {
+    const sight = open.seat.lookout.last;
+    if (!sight) return undefined;
+    const { view, eventsEnd, at } = sight;
+    const table = tableOf(view, this.#agentActions(open.name, view));
+    const events = open.seat.events.between(eventsEnd - EVENTS_SHOWN, eventsEnd);
+    const definitions = view.definitions ?? {};
+    return {
+      id: this.#idOf(open, sight),
+      at,
+      status: view.status,
+      statusText: statusText(view, Date.now()),
+      text: renderBody('', { table, events, eventsLost: 0, definitions, known: new Map() }).slice(1),
+      bulky: [...table].flatMap(([section, { note }]) => (note === undefined ? [] : section)),
+      offers: offersOf(view, this.#actionsOf(open.name, this.#person, view)),
+    };
+  }
+
+  #idOf(open: OpenSeat, sight: Sight): string {
+    const sights = this.#displayed.get(open) ?? new Map<Sight, string>();
+    const id = sights.get(sight) ?? randomUUID();
+    this.#displayed.set(open, sights.set(sight, id));
+    for (const [oldest] of sights) if (sights.size > SIGHTS_KEPT) sights.delete(oldest);
+    return id;
+  }
+
+  #agentActions(name: string, view: View): Actions {
+    return this.#actionsOf(name, this.#transcript.of(name).agent, view);
+  }
+
+  /** Without a client, or with one whose settings are wrong, the seat's own settings say what is permitted. */
+  #actionsOf(name: string, client: Client | undefined, view: View | undefined): Actions {
+    const { seats } = this.#services;
+    let settings = seats.find(name)?.session.settings ?? { allow: [], deny: [] };
+    try {
+      if (client) settings = seats.settingsOf(name, client).settings;
+    } catch {
+      // That client's own calls report it.
+    }
+    return new Actions(seats.packOf(name).manifest.actions, view?.actions, permitsOf(client ?? this.#person, settings));
+  }
+}
+
+function isEmbedded({ links = {} }: Manifest): boolean {
+  return Object.keys(links).length === 0;
+}
+
+function timelineEntry(entry: Entry): TimelineEntry {
+  const { number, at, client, verdict, resolved, gameMs, thinkMs } = entry;
+  const details = [
+    verdict?.unverified && 'unverified',
+    verdict?.code,
+    verdict?.message,
+    resolved !== undefined && `resolved${resolved && `: ${resolved}`}`,
+  ];
+  const outcome = verdict?.outcome ?? 'running';
+  return {
+    number,
+    at,
+    client,
+    call: callText(entry),
+    outcome,
+    detail: details.filter(Boolean).join(' · '),
+    gameMs,
+    thinkMs,
+  };
+}
