@@ -22,6 +22,12 @@ export function playCall(match, { args }) {
   );
 }
 
+/** The reply's text. A choice that a hidden trap prevents is expected to fail. */
+export function sendCall(agent, call, accepted) {
+  const reply = agent.text('act', { game: 'showdown', ...call });
+  return accepted ? reply : reply.catch(({ message }) => message);
+}
+
 /** Plays a battle through an MCP client, beside the same battle in this process, and counts the tokens of both. */
 export async function battleTokens(agent, seed) {
   const match = await newMatch(seed);
@@ -33,8 +39,7 @@ export async function battleTokens(agent, seed) {
   for (; !match.battle.ended; counts.decisions++) {
     counts.wire += countTokens(JSON.stringify(match.battle.p1.activeRequest));
     const call = nextCall(match, 'smart');
-    playCall(match, call);
-    counts.replies += countTokens(await agent.text('act', { game: 'showdown', ...call }));
+    counts.replies += countTokens(await sendCall(agent, call, playCall(match, call)));
   }
   // A client gets one line of each split pair.
   const log = match.battle.log.filter(

@@ -8,8 +8,8 @@ async function turnTimes(agent, seed) {
   const times = [];
   while (!match.battle.ended) {
     const call = nextCall(match, 'random');
-    playCall(match, call);
-    times.push(await timed(() => agent.text('act', { game: 'showdown', ...call })));
+    const accepted = playCall(match, call);
+    times.push(await timed(() => sendCall(agent, call, accepted)));
   }
   return times;
 }
