@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { connect, GamehostError } from '../../dist/client.js';
+import { sheetHome } from '../host/flow-pack.ts';
 import { CLEAN_ENV, ROOT, scratch, writeFiles } from '../support/home.ts';
 import { dialHome, tallyHome } from '../support/test-packs.ts';
 
@@ -89,4 +90,15 @@ test('a script that imports the package by name ends without closing', async () 
   const options = { cwd: ROOT, env: { ...CLEAN_ENV, ...home.env } };
   const { stdout } = await promisify(execFile)(process.execPath, ['--input-type=module', '-e', script], options);
   expect(stdout).toBe('turn\n');
+});
+
+test('it saves, lists and runs flows, and hands over a screenshot', async () => {
+  const home = await sheetHome();
+  const sheet = await open(home, 'sheet');
+  expect((await sheet.observe({ screenshot: true })).image.mimeType).toBe('image/png');
+  await sheet.act('add', { n: 2 });
+  await sheet.saveFlow('mine', { from: '1' });
+  expect((await sheet.flows()).flows.map(({ name }) => name)).toContain('mine');
+  expect((await sheet.runFlow('mine')).view.sheet.total).toBe(4);
+  await expect(sheet.act('add', { n: 0 })).rejects.toMatchObject({ code: 'NO_EFFECT' });
 });
