@@ -3,9 +3,11 @@ import { deeperThan, isObject, own, type JsonObject } from './json.ts';
 import { LIMITS } from './limits.ts';
 import { checker, mistakeText, type Checker } from './schema.ts';
 import { shorten } from './text.ts';
+import { timeBoxed } from './time-box.ts';
 import { branchesOf, dereference, propertiesOf, requiredOf, typeOfValue, typesOf } from './tool-schema.ts';
 
 const MISTAKES_SHOWN = 5;
+const CAN_BLOW_UP = /"(pattern|patternProperties|uniqueItems|\$ref|\$dynamicRef)":/;
 const checkers = new WeakMap<object, Checker>();
 
 export function refuseOversized(value: unknown): void {
@@ -44,7 +46,8 @@ function checkerFor(schema: JsonObject): Checker {
     const open = 'additionalProperties' in schema || 'unevaluatedProperties' in schema;
     const composed = branchesOf(schema).length > 0 || '$ref' in schema || 'if' in schema;
     const closing = open ? {} : { [composed ? 'unevaluatedProperties' : 'additionalProperties']: false };
-    check = checker({ ...schema, type: 'object', ...closing });
+    const plain = checker({ ...schema, type: 'object', ...closing });
+    check = CAN_BLOW_UP.test(JSON.stringify(schema)) ? (value) => timeBoxed(() => plain(value)) : plain;
     checkers.set(schema, check);
   }
   return check;

@@ -5,6 +5,7 @@ import { LIMITS } from './limits.ts';
 import type { Observation } from './player.ts';
 import { noSuch } from './suggest.ts';
 import { shorten } from './text.ts';
+import { timeBoxed } from './time-box.ts';
 
 interface Node {
   op: string;
@@ -20,8 +21,6 @@ export interface Condition {
 }
 
 const MACROS = new Set(['exists', 'exists_one', 'all', 'map', 'filter']);
-// Loops multiply: three nested over a large section would stall every seat.
-const MAX_NESTED_LOOPS = 2;
 
 let environment: Environment | undefined;
 
@@ -61,6 +60,7 @@ export function compileCondition(source: string): Condition {
   } catch (error) {
     throw bad(firstLine(error));
   }
+  const loops = [...MACROS, 'bind'].some((macro) => source.includes(macro));
   return {
     source,
     paths,
@@ -74,7 +74,7 @@ export function compileCondition(source: string): Condition {
       }
       let value: unknown;
       try {
-        value = program(facts);
+        value = loops ? timeBoxed<unknown>(() => program(facts)) : program(facts);
       } catch (error) {
         if (comesLater) return false;
         throw bad(firstLine(error));
@@ -138,7 +138,6 @@ function collectPaths(node: unknown, loopNames: string[], paths: string[][], gua
     const [name, receiver, parameters] = args as [string, Node, Node[]];
     if (name === 'matches') throw new Error('matches() is not offered; use contains, startsWith or endsWith');
     if (MACROS.has(name)) {
-      if (loopNames.length >= MAX_NESTED_LOOPS) throw new Error(`more than ${MAX_NESTED_LOOPS} loops are nested`);
       visit(receiver);
       return visit(parameters.slice(1), [...loopNames, String(parameters[0]?.args)]);
     }

@@ -3,6 +3,7 @@ import { checkArguments } from '../core/arguments.ts';
 import { asGameError, fault, isGameError } from '../core/errors.ts';
 import { isObject, own, type JsonObject } from '../core/json.ts';
 import { LIMITS } from '../core/limits.ts';
+import { secondsLeft } from '../core/observation/render.ts';
 import { isOperation, OPERATIONS, type OperationName } from '../core/operations.ts';
 import { failure, plainReply, type Reply } from '../core/reply.ts';
 import { noSuch } from '../core/suggest.ts';
@@ -70,6 +71,7 @@ export class Host extends EventEmitter<{ answered: [Answered]; left: [Client] }>
       reply = plainReply(failure(error, op === 'act' ? 'refused' : undefined), game);
     }
     clearInterval(ticker);
+    reply = this.#withTimeLeft(reply, reply.body.game ?? client.games?.[0]);
     reply = {
       ...reply,
       body: redactor.value(reply.body),
@@ -95,6 +97,14 @@ export class Host extends EventEmitter<{ answered: [Answered]; left: [Client] }>
     await Promise.allSettled([...onStop].map(async (stop) => stop()));
     await endChildren();
     log.info('host stopped');
+  }
+
+  /** A timed decision runs on while the agent reads the guide or corrects a call, so those replies tell the time too. */
+  #withTimeLeft(reply: Reply, game = ''): Reply {
+    const view = reply.body.rev === undefined ? this.services.seats.find(game)?.seat.lookout.last?.view : undefined;
+    const left = view && secondsLeft(view, Date.now());
+    if (!left) return reply;
+    return { ...reply, body: { ...reply.body, secondsLeft: left }, text: `${reply.text}\n! ${left}s left to decide` };
   }
 
   async #dispatch(

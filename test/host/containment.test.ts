@@ -201,3 +201,12 @@ test('a crowded view stays within the reply limit, and all of it can be had in p
   expect(parts.join('\n').match(/^r\d+: row number \d+$/gm)).toHaveLength(3_000);
   for (const text of [full, ...parts]) expect(text.length).toBeLessThan(LIMITS.replyChars);
 });
+
+test('a timed decision shows its seconds left in replies that carry no view', async () => {
+  const home = openHome();
+  await home.install(pack('timed', { view: 'deadline: Date.now() + 900_000' }));
+  const agent = await home.mcp(['timed']);
+  expect(await agent.text('observe')).toMatch(/^timed rev 1: your turn, \d+s left/);
+  for (const call of [['guide'], ['act', { action: 'stay' }], ['review']])
+    expect(await agent.text(...call)).toMatch(/\n! \d+s left to decide$/);
+});
