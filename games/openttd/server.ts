@@ -1,5 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { cpSync, existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { delimiter, dirname, join } from 'node:path';
 import { GameError, type Launch } from 'gamehost/pack';
 import type { Settings } from './plugin.js';
@@ -11,6 +13,7 @@ const LOOPBACK = '127.0.0.1';
 const USUAL_FOLDERS = ['/usr/games', '/usr/local/games', '/Applications/OpenTTD.app/Contents/MacOS'];
 /** The game takes 32 characters of a password. */
 const PASSWORD_BYTES = 15;
+const SAVE_HEADER_BYTES = 8;
 
 export const HOW_TO_INSTALL =
   'Install OpenTTD 13 and OpenGFX (Debian 12: apt install openttd openttd-opengfx; elsewhere: openttd.org), or name the program in the setting program.';
@@ -34,11 +37,32 @@ export function worldFolder({ cacheDir, seat, settings: { world } }: Ctx): strin
   return join(cacheDir, seat.replace(':', '-'), world);
 }
 
+/** A save that a crash cut short lacks the end mark of its xz stream, and the game would not load it. */
+function isWhole(save: string): boolean {
+  const bytes = readFileSync(save);
+  return (
+    bytes.length > SAVE_HEADER_BYTES &&
+    (bytes.toString('latin1', 0, 4) !== 'OTTX' || bytes.subarray(-2).toString() === 'YZ')
+  );
+}
+
 /** The game saves each month and when it is stopped. */
 export function latestSave(folder: string): string | undefined {
   const saves = join(folder, 'save', 'autosave');
   const paths = existsSync(saves) ? readdirSync(saves).map((name) => join(saves, name)) : [];
-  return paths.filter((path) => path.endsWith('.sav')).toSorted((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs)[0];
+  return paths
+    .filter((path) => path.endsWith('.sav'))
+    .toSorted((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs)
+    .find(isWhole);
+}
+
+/** Without its port the game neither serves nor ends. */
+async function refuseTakenPort({ game_port }: Settings): Promise<void> {
+  const server = createServer().listen(game_port, LOOPBACK);
+  await once(server, 'listening').catch(() => {
+    throw new GameError('BAD_SETTING', `The port ${game_port} of the setting game_port is not free.`);
+  });
+  await once(server.close(), 'close');
 }
 
 function ini(groups: Record<string, Record<string, string | number | boolean>>): string {
@@ -69,7 +93,7 @@ function configuration({ admin_port, map_size, year }: Settings, password: strin
   };
 }
 
-export function launch(ctx: Ctx): Launch | undefined {
+export async function launch(ctx: Ctx): Promise<Launch | undefined> {
   const { settings } = ctx;
   if (!isLaunchable(settings)) {
     if ('launch_command' in settings) return undefined;
@@ -81,6 +105,7 @@ export function launch(ctx: Ctx): Launch | undefined {
   if (settings.company !== 1) throw new GameError('BAD_SETTING', 'A launched server has only company 1.');
   const program = findProgram(settings);
   if (!program) throw new GameError('NOT_INSTALLED', `OpenTTD was not found. Tell the person: ${HOW_TO_INSTALL}`);
+  await refuseTakenPort(settings);
   const folder = worldFolder(ctx);
   const save = latestSave(folder);
   const password = (ctx.secrets.password ??= randomBytes(PASSWORD_BYTES).toString('hex'));

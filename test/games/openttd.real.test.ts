@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { isAlive, openHome } from '../support/home.ts';
+import { isAlive, openHome, writeFiles } from '../support/home.ts';
 import { freePort } from '../support/shared.ts';
 import { openttdProgram, startOwnServer } from './openttd-server.ts';
 
@@ -71,6 +71,8 @@ test('a bus line is built and earns money, and is still there after a close', { 
   const [{ pid }] = (await agent.json('games')).games[0].launched;
   expect(await agent.json('control', { op: 'close' })).toMatchObject({ stopped: true });
   expect(isAlive(pid)).toBe(false);
+  const saves = join(home.dir, 'cache', 'openttd', 'openttd', 'default', 'save', 'autosave');
+  writeFiles(saves, { 'cut-short.sav': readFileSync(join(saves, 'exit.sav')).subarray(0, 2_000) });
   await launch();
   const { view } = await agent.observe();
   expect(view.game.day).toBeGreaterThanOrEqual(late.view.game.day);
@@ -144,6 +146,8 @@ test("on the owner's server, a build sent while paused is sent once and its late
   type('start_ai GamehostClerk');
   await agent.until('has(view.company)');
   expect((await agent.act('pause')).code).toBe('NOT_ALLOWED');
+  const doctor = await home.run(['doctor', 'openttd']);
+  expect(doctor.stdout).toMatch(/ok +openttd script: .*\nok +openttd company: /);
   const names = (await agent.done('towns')).data.rows.map(({ name }) => name);
   expect(names.join(' ')).toMatch(/^[a-zåäöé ]*[åäö][a-zåäöé ]*$/i);
   type('say "hello there"');

@@ -1,5 +1,7 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { checkView } from '../../core/observation/check-view.ts';
 import { areaText } from '../../games/openttd/lookups.ts';
 import { decode, encode, replyOf } from '../../games/openttd/packets.ts';
@@ -153,4 +155,13 @@ test("without the game, a launch says how to install it; the owner's server is n
     message: expect.stringContaining('apt install openttd openttd-opengfx'),
   });
   expect((await home.json(['launch', 'openttd', '--set', 'password=theirs'])).message).toContain('own server');
+});
+
+test('a launch is refused while the game port is taken', async () => {
+  const other = createServer().listen(0, '127.0.0.1');
+  onTestFinished(() => void other.close());
+  await once(other, 'listening');
+  const openttd = { admin_port: await freePort(), game_port: other.address().port, program: process.execPath };
+  const reply = await openHome({ config: { games: { openttd } } }).json(['launch', 'openttd']);
+  expect(reply.message).toContain('game_port is not free');
 });

@@ -1,6 +1,8 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { dial } from '../../tools/client/dial.ts';
+import { retire } from '../../tools/client/reach.ts';
 import { isAlive, openHome, scratch, writeFiles } from '../support/home.ts';
 import { freePort } from '../support/shared.ts';
 
@@ -13,7 +15,7 @@ const { SCREEN, API, FROM_HOOK, GAMEHOST_OTHER_PASSWORD: leaked, TOKEN } = proce
 fs.appendFileSync(file('starts'), JSON.stringify({ pid: process.pid, args: process.argv.slice(4), SCREEN, API, FROM_HOOK, leaked }) + '\\n');
 process.stdout.write('token ' + TOKEN.slice(0, 5));
 setTimeout(() => console.log(TOKEN.slice(5)), 20);
-process.on('SIGTERM', () => (fs.writeFileSync(file('saved'), ''), process.exit()));
+process.on('SIGTERM', () => fs.existsSync(file('stubborn')) || (fs.writeFileSync(file('saved'), ''), process.exit()));
 const server = require('node:net').createServer((socket) =>
   socket.on('error', () => {}).on('data', () => socket.write(JSON.stringify({ version: '1.2.0' }) + '\\n')));
 const timer = setInterval(() => {
@@ -85,10 +87,12 @@ test('starts one copy with the environment of its client, and stops it cleanly',
   expect(await launched()).toEqual([]);
 });
 
-test('a game outlives a host that crashes or idles out, and ends with gamehost stop', async () => {
+test('a game outlives a host that is replaced, crashes or idles out, and ends with gamehost stop', async () => {
   const { home, dir, toy, starts, launched } = await toyHome();
   await home.run(['launch', 'toy']);
   const [{ pid }] = starts();
+  await retire(await dial(home.dir));
+  expect(await home.json(['launch', 'toy'])).toMatchObject({ ok: true, started: false });
   await home.killHost();
   home.configure({ idleMinutes: 0.01, games: { toy } });
   expect(await launched()).toMatchObject([{ state: 'running', pid }]);
@@ -163,4 +167,14 @@ test('a game that is slow past its limit is left running, and one of another ver
   writeFiles(dir, { go: '' });
   await expect.poll(() => home.json(['launch', 'toy'])).toMatchObject({ code: 'GAME_VERSION' });
   expect(starts()).toHaveLength(1);
+});
+
+test('a game that a starter script left behind is stopped too, by force if it ignores the request', async () => {
+  const { home, toy, starts } = await toyHome({ files: { go: '', stubborn: '' } });
+  const starter = `require('node:child_process').spawn(process.execPath, process.argv.slice(1), { stdio: 'inherit' }).unref()`;
+  const command = ['{node}', '-e', starter, '{packDir}/game.cjs', '{port}', '{dir}'];
+  home.configure({ games: { toy: { ...toy, launch_command: command } } });
+  expect(await home.json(['launch', 'toy'])).toMatchObject({ ok: true, started: true });
+  expect((await home.json(['launch', 'toy', '--stop'])).message).toContain('it was killed');
+  await expect.poll(() => isAlive(starts()[0].pid)).toBe(false);
 });
