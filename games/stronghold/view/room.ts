@@ -1,0 +1,72 @@
+import { quote, section, type Section } from 'gamehost/pack';
+import { slowBattlesNotice } from '../battle/notice.ts';
+import { customisations, isModded, present, type Scene } from '../scene.ts';
+import type { Result, RoomSeat } from '../wire.ts';
+import { amounts, joined } from '../words.ts';
+import { unlessEmpty } from './rows.ts';
+
+export function warningsSection(scene: Scene): Section | undefined {
+  const { data, room, own, player } = scene;
+  const custom = own ? customisations(own) : {};
+  const { rows } = section({
+    data: data.problem && `Game data is missing, so some names, rules and tiles are not shown: ${data.problem}.`,
+    battles: room && slowBattlesNotice(scene),
+    modded: isModded(scene) ? "This room's plugins may change records; definitions show the standard ones." : undefined,
+    custom:
+      Object.keys(custom).length > 0
+        ? `Definitions ignore your ${JSON.stringify(custom)}; unit_stats does not.`
+        : undefined,
+    autoplay: player?.autoplay ? "The game's bot is deciding for you." : undefined,
+  });
+  return unlessEmpty(rows);
+}
+
+export function roomSection({ room, me }: Scene): Section {
+  if (!room) return section({ code: { text: 'none', data: '' }, players: { data: 0 } });
+  const { code, mode, difficulty, inMatch, content, spectators = [] } = room;
+  const seats = present(room.seats);
+  const kind = [
+    `${mode} ${difficulty}`,
+    room.train && 'training',
+    room.test && 'test',
+    room.aiPicksLast && 'bots pick last',
+  ];
+  const seatText = ({ playerId, name, isBot, ready, connected, content: loaded }: RoomSeat) => {
+    const marks = [
+      playerId === me && 'you',
+      isBot && 'bot',
+      playerId === room.hostId ? 'host' : ready ? 'ready' : 'not ready',
+    ];
+    return `${quote(name)} ${joined([...marks, !connected && 'offline', loaded && `content ${loaded}`])}`;
+  };
+  const watching = spectators.map(({ name, playerId }) => `${quote(name)} (${playerId === me ? 'you' : playerId})`);
+  return section({
+    code,
+    mode: { text: joined(kind), data: mode },
+    difficulty: { data: difficulty },
+    in_match: { data: inMatch },
+    players: { data: seats.length },
+    plugins: content?.plugins?.length
+      ? JSON.stringify({ plugins: content.plugins, modes: content.modes, modeId: content.modeId })
+      : undefined,
+    ...Object.fromEntries(
+      seats.map((seat) => [`seat${seat.seat}`, { text: inMatch ? undefined : seatText(seat), data: seat }]),
+    ),
+    spectators: joined(watching) || undefined,
+  });
+}
+
+export function resultSection({ victory, reason, roundsPassed, hiddenCleared, teamLp, players }: Result): Section {
+  const seats = players.map(({ seat, name, alive, left, lp, roundsPassed: passed, stats = {} }) => {
+    const fate = left ? 'left' : alive ? `${lp} LP` : `out after ${passed} rounds`;
+    return [`seat${seat}`, joined([`${quote(name)} ${fate}`, amounts(stats)], '; ')];
+  });
+  return section({
+    victory,
+    reason: reason === 'victory' ? { data: reason } : reason,
+    rounds: roundsPassed,
+    hidden_core: hiddenCleared ? 'cleared' : undefined,
+    team_lp: teamLp ?? undefined,
+    ...(Object.fromEntries(seats) as Record<string, string>),
+  });
+}

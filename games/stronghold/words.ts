@@ -1,0 +1,13 @@
+/** Joins the parts that are there. */
+export function joined(parts: (string | false | 0 | null | undefined)[], separator = ', '): string {
+  return parts.filter(Boolean).join(separator);
+}
+
+export function causeOf(error: unknown): string {
+  return (error instanceof Error ? error.message : String(error)).replace(/\.$/, '');
+}
+
+/** `a 1, b 2` */
+export function amounts(byName: Record<string, number>, label = (name: string) => name): string {
+  return joined(Object.entries(byName).map(([name, amount]) => `${label(name)} ${amount}`));
+}

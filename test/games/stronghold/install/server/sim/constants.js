@@ -1,0 +1,1 @@
+export { TICK } from '../../shared/fight.js';

@@ -1,0 +1,1 @@
+export default (atk) => atk * 2;

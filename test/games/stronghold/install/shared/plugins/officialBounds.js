@@ -1,0 +1,5 @@
+export const remembered = {};
+
+export function rememberOfficialBounds(data) {
+  remembered.data = data;
+}
