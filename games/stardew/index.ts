@@ -1,0 +1,35 @@
+import { definePack, type Screenshot } from 'gamehost/pack';
+import { doctor } from './doctor.ts';
+import { judge } from './judge.ts';
+import { control, greet, onHeartbeat } from './lease.ts';
+import { ask, dial } from './mod.ts';
+import { prepare } from './prepare.ts';
+import type { Hello, Response } from './protocol.ts';
+import { read } from './read.ts';
+import { keepDiary, review } from './review.ts';
+import type { Types } from './types.ts';
+import { view } from './view.ts';
+
+function isHello(frame: Response): frame is Response<Hello> {
+  return (frame.result as Partial<Hello> | null)?.kind === 'hello';
+}
+
+export default definePack<Types>({
+  async connect(ctx) {
+    await dial(ctx);
+    return { version: (await greet(ctx)).gameVersion };
+  },
+  receive: (ctx, frame: Response) => (isHello(frame) ? onHeartbeat(ctx, frame) : undefined),
+  read,
+  view: (state, ctx) => view(state, ctx.settings),
+  prepare,
+  judge,
+  concluded: keepDiary,
+  control,
+  review,
+  doctor,
+  async screenshot(ctx) {
+    const { mimeType, base64 } = await ask<Screenshot>(ctx, 'screenshot');
+    return { mimeType, base64 };
+  },
+});

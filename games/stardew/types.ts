@@ -1,0 +1,53 @@
+import type { Context } from 'gamehost/pack';
+import type { Call, Settings } from './plugin.js';
+import type { Chest, Pause, Recipe, Response, Save, Shop, Snapshot, WriteResult } from './protocol.ts';
+
+/** A loaded game, with what a player standing there could also look into. */
+export interface Farm {
+  snapshot: Snapshot;
+  recipes: Recipe[];
+  /** Those next to the farmer. */
+  chests: Chest[];
+  shop?: Shop;
+}
+
+export interface State {
+  /** Changes with each launch of the game and each loaded save. */
+  world: string;
+  modVersion: string;
+  pause: Pause;
+  /** Absent on the title screen. */
+  farm?: Farm;
+  saves?: Save[];
+}
+
+/** The mod's control state at its last hello. */
+export interface Watch {
+  generation: number;
+  epoch: number;
+  /** The highest epoch that something other than the stop key accounts for. */
+  explained: number;
+  lease?: { ours: boolean; expiresAt: number };
+  /** When the mod last heard from a client, by its own clock. */
+  heardAt: number;
+}
+
+export interface Diary {
+  farm: string;
+  /** Days since the save began, and the money at the first action of each. */
+  mornings: { day: number; money: number }[];
+  date: string;
+  money: number;
+  tallies: Record<string, number>;
+}
+
+export interface Types {
+  call: Call;
+  settings: Settings & { replay?: string };
+  state: State;
+  frame: Response<WriteResult>;
+  live: { watch: Watch; saves: { world: string; entries: Save[] } };
+  saved: { diary: Diary };
+}
+
+export type Ctx = Context<Types>;
