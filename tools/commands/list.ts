@@ -6,6 +6,7 @@ import { addConsole } from './console.ts';
 import { addDemo } from './demo.ts';
 import { addDev } from './dev.ts';
 import { addDoctor } from './doctor.ts';
+import { addInstallMod } from './install-mod.ts';
 import { addLaunch } from './launch.ts';
 import { addNew } from './new.ts';
 import { addPack } from './pack.ts';
@@ -20,7 +21,7 @@ import { addTrust } from './trust.ts';
 
 /** In the order of `gamehost --help`. */
 export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
-  'Set up and run': [addDemo, addConnect, addDoctor, addLaunch, addServe, addToken, addStop, addConsole],
+  'Set up and run': [addDemo, addConnect, addDoctor, addLaunch, addInstallMod, addServe, addToken, addStop, addConsole],
   'Take control': [addTakeover, addResume],
   'Install packs': [addAdd, addTrust, addRemove],
   'Write packs': [addNew, addCheck, addPack, addTest, addDev],
