@@ -18,9 +18,9 @@ export async function probe({ session, seat }: OpenSeat): Promise<Silence | unde
   const linksLost = session.connection.count;
   const wasUp = session.connection.isUp;
   const listen = ({ link, dir }: RecordingLine) => (heard ||= dir === 'in' && link === session.links.mainName);
+  const isHttp = session.links.main && session.links.spec().type === 'http';
   session.on('traffic', listen);
   try {
-    const isHttp = session.links.main && session.links.spec().type === 'http';
     // HTTP has no connection whose loss would show that the game has gone.
     if (isHttp) session.connection.forget();
     await session.connection.ensure();
@@ -30,8 +30,8 @@ export async function probe({ session, seat }: OpenSeat): Promise<Silence | unde
   } catch (error) {
     const why = asGameError(error);
     if (LASTING.has(why.code)) throw why;
-    // A failed greeting closes the link, which it can only do if the link had opened.
-    const opened = !wasUp && session.connection.count > linksLost;
+    // A failed greeting closes the link, which it can only do if the link had opened. HTTP opens none.
+    const opened = !isHttp && !wasUp && session.connection.count > linksLost;
     return { why, occupied: heard || opened || REACHED.has(why.code) || why.detail.status !== undefined };
   } finally {
     session.off('traffic', listen);
