@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { GameError } from 'gamehost/pack';
 import { replyOf, type Incoming, type Outgoing, type Page } from './packets.ts';
 import { explainRefusal } from './receipts.ts';
-import { isLaunchable } from './server.ts';
+import { isLaunchable, removePasswordFile } from './server.ts';
 import type { Ctx, Reply, State, World } from './types.ts';
 
 const SCRIPT_PROTOCOL = 1;
@@ -93,6 +93,7 @@ export async function hello(ctx: Ctx, timeoutMs?: number): Promise<Hello | undef
 
 export async function connect(ctx: Ctx): Promise<{ version: string }> {
   const version = await join(ctx);
+  removePasswordFile(ctx);
   for (const to of ['script', 'chat'] as const) ctx.link().send({ type: 'subscribe', to } satisfies Outgoing);
   // A server that has just been launched founds its company a moment after it begins to listen.
   for (let tries = 0; tries < FOUNDING.tries && (await hello(ctx))?.hasCompany === false; tries++)

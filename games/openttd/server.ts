@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { delimiter, dirname, join } from 'node:path';
 import { GameError, type Launch } from 'gamehost/pack';
@@ -13,6 +13,7 @@ const LOOPBACK = '127.0.0.1';
 const USUAL_FOLDERS = ['/usr/games', '/usr/local/games', '/Applications/OpenTTD.app/Contents/MacOS'];
 /** The game takes 32 characters of a password. */
 const PASSWORD_BYTES = 15;
+const SECRETS_FILE = 'secrets.cfg';
 const SAVE_HEADER_BYTES = 8;
 
 export const HOW_TO_INSTALL =
@@ -89,8 +90,13 @@ function configuration({ admin_port, map_size, year }: Settings, password: strin
       game_scripts: { Gamehost: '' },
     }),
     'private.cfg': ini({ version, network: { server_name: 'gamehost', client_name: 'gamehost' } }),
-    'secrets.cfg': ini({ version, network: { admin_password: password } }),
+    [SECRETS_FILE]: ini({ version, network: { admin_password: password } }),
   };
+}
+
+/** The game takes its password from a file only, and reads that once. */
+export function removePasswordFile(ctx: Ctx): void {
+  if (isLaunchable(ctx.settings) && !ctx.diagnosing) rmSync(join(worldFolder(ctx), SECRETS_FILE), { force: true });
 }
 
 export async function launch(ctx: Ctx): Promise<Launch | undefined> {

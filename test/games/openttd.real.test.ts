@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { isAlive, openHome, writeFiles } from '../support/home.ts';
+import { isAlive, openHome, ROOT, writeFiles } from '../support/home.ts';
 import { freePort } from '../support/shared.ts';
 import { openttdProgram, startOwnServer } from './openttd-server.ts';
 
@@ -186,4 +186,19 @@ test('on a large world the view stays small, and lists come in pages', async () 
   const both = [...rows, ...next];
   expect(new Set(both.map(({ at }) => at.join())).size).toBe(40);
   expect(rows[0].population).toBeGreaterThan(next[0].population);
+});
+
+test('the pack passes the conformance run', async () => {
+  const settings = { program: openttdProgram(), seed: 7, admin_port: await freePort(), game_port: await freePort() };
+  const flags = Object.entries(settings).flatMap((pair) => ['--set', pair.join('=')]);
+  const { code, output } = await openHome().run([
+    'test',
+    join(ROOT, 'games', 'openttd'),
+    '--launch',
+    '--checks',
+    'all',
+    ...flags,
+  ]);
+  expect(code, output).toBe(0);
+  expect(output).toMatch(/ok +secrets/);
 });
