@@ -11,7 +11,7 @@ import { listenFor } from '../http/listen.ts';
 import { builtFile } from '../paths.ts';
 import { Admission, LINK_MINUTES } from './admission.ts';
 import { commandsFor } from './commands.ts';
-import type { ConsoleArgs } from './protocol.ts';
+import { PERSON_NAME, type ConsoleArgs } from './protocol.ts';
 import { Transcript } from './transcript.ts';
 import { Watch } from './watch.ts';
 
@@ -44,7 +44,7 @@ export async function openConsoleDoor(call: Call, args: JsonObject): Promise<Rep
   const { env, set } = call.client;
   const assets = ASSETS.map((asset) => ({ ...asset, text: readFileSync(builtFile(asset.file), 'utf8') }));
   // However many consoles are open, they are one person.
-  const person: Client = { id: 'console', name: 'the console', person: true, json: true, env, set };
+  const person: Client = { id: 'console', name: PERSON_NAME, person: true, json: true, env, set };
   const admission = new Admission(key);
   const transcript = new Transcript(host);
   const watch = new Watch(host.services, person, transcript);

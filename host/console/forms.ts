@@ -4,8 +4,9 @@ import { dereference, propertiesOf, requiredOf, typesOf } from '../../core/tool-
 import type { View } from '../../core/view.ts';
 import type { Field, Offer } from './protocol.ts';
 
-/** Deeper objects, which a schema that refers to itself has without end, are typed as JSON. */
+/** Deeper or wider objects are typed as JSON. A schema that refers to itself would otherwise have no end. */
 const GROUP_DEPTH = 2;
+const GROUP_FIELDS = 12;
 
 export function fieldsOf(root: JsonObject = {}, holder = dereference(root, root), depth = 0): Field[] {
   const required = requiredOf(holder);
@@ -28,8 +29,9 @@ function inputFor(schema: JsonObject, root: JsonObject, depth: number): Omit<Fie
     const [minimum, maximum] = [schema.minimum, schema.maximum].map((at) => (typeof at === 'number' ? at : undefined));
     return { kind: type, minimum, maximum };
   }
-  const fields = type === 'object' && depth < GROUP_DEPTH ? fieldsOf(root, schema, depth + 1) : [];
-  return fields.length > 0 ? { kind: 'group', fields } : { kind: 'json' };
+  const width = type === 'object' ? Object.keys(propertiesOf(schema, root)).length : 0;
+  const isGroup = width > 0 && width <= GROUP_FIELDS && depth < GROUP_DEPTH;
+  return isGroup ? { kind: 'group', fields: fieldsOf(root, schema, depth + 1) } : { kind: 'json' };
 }
 
 /** The legal actions of a view in its own order, then the reads, which are always accepted. */

@@ -10,6 +10,7 @@ import type { PackStatus } from '../handlers/games.ts';
 /** What the console's page and its server tell each other. */
 
 export const CSRF_HEADER = 'x-csrf-token';
+export const PERSON_NAME = 'the console';
 
 export type ConsoleArgs = { port: number; key: string; setups: Setup[] };
 
@@ -20,6 +21,8 @@ export interface Setup {
   text: string;
   /** The command that puts it there. */
   command: string;
+  /** What remains to be done afterwards. */
+  next: string[];
 }
 
 export interface Field {
@@ -109,7 +112,8 @@ export interface SeatState {
 }
 
 export interface PackState extends PackStatus {
-  seatNames: string[];
+  /** Its seats, also those that are not open. */
+  places: { name: string; halted: boolean; takenOver: boolean }[];
   dir: string;
   /** The game lives in the pack, so opening its seat reaches nothing outside. */
   embedded: boolean;

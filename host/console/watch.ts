@@ -5,7 +5,6 @@ import { renderBody, sectionText, statusText } from '../../core/observation/rend
 import { tableOf } from '../../core/observation/table.ts';
 import { callText } from '../../core/play/journal.ts';
 import type { Sight } from '../../core/play/lookout.ts';
-import type { Entry } from '../../core/ports.ts';
 import type { View } from '../../core/view.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
 import type { Client } from '../client.ts';
@@ -15,7 +14,8 @@ import { packIdOf, permitsOf, type OpenSeat } from '../seats/seats.ts';
 import type { Services } from '../services.ts';
 import { FlowList } from './flows.ts';
 import { offersOf } from './forms.ts';
-import type { PackState, SeatState, State, TimelineEntry, ViewState } from './protocol.ts';
+import type { PackState, SeatState, State, ViewState } from './protocol.ts';
+import { haltIn, timelineEntry } from './history.ts';
 import type { Transcript } from './transcript.ts';
 
 const TIMELINE_ENTRIES = 50;
@@ -44,7 +44,7 @@ export class Watch {
     const { registry, seats, redactor } = this.#services;
     const ids = new Set([...registry.ids(), ...seats.all().map(({ name }) => packIdOf(name))]);
     const packs = [...ids].flatMap((id) => this.#listing(id) ?? []).map((listing) => this.#pack(listing));
-    const isKnown = seatName !== undefined && packs.some(({ seatNames }) => seatNames.includes(seatName));
+    const isKnown = seatName !== undefined && packs.some(({ places }) => places.some(({ name }) => name === seatName));
     return redactor.value({ packs, seat: isKnown ? this.seat(seatName) : undefined });
   }
 
@@ -54,12 +54,11 @@ export class Watch {
     const pack = seats.packOf(name);
     const view = open?.seat.lookout.last?.view;
     const store = open?.store ?? ledger.seat(name);
-    const record = store.record();
-    const takeover = (open ? open.seat.lease.takeover : record.takeover) ?? undefined;
+    const { takeover, halt } = this.#obstacles(name);
     const status = open && seatStatus(open);
     const sideEffects = Boolean(pack.manifest.read?.sideEffects);
     const holder = open?.seat.lease.holder;
-    const halt = open?.seat.journal.halt;
+    const entries = store.newest(TIMELINE_ENTRIES).toReversed();
     const { exchanges, screenshot, flowResults, lastRun } = this.#transcript.of(name);
     return {
       name,
@@ -71,13 +70,13 @@ export class Watch {
       problem: status?.problem,
       lease: holder && { holder: holder.name, isYours: holder.id === this.#person.id, msLeft: open.seat.lease.msLeft },
       takeover,
-      halt: halt && { number: halt.number, call: callText(halt.call), why: halt.why },
-      note: record.note ?? undefined,
+      halt,
+      note: store.record().note ?? undefined,
       view: open && this.#view(open),
       exchanges,
       screenshot: screenshot && { at: screenshot.at },
       takesScreenshots: Boolean(open?.session.supervisor.has('screenshot')),
-      timeline: store.newest(TIMELINE_ENTRIES).map(timelineEntry).toReversed(),
+      timeline: entries.map((entry) => timelineEntry(entry, open ? 'running' : 'unknown')),
       flows: this.#flows.of(pack, view, this.#actionsOf(name, this.#person, view)),
       flowResults: [...flowResults],
       lastRun,
@@ -97,6 +96,17 @@ export class Watch {
     return [...((open && this.#displayed.get(open)) ?? [])].find(([, known]) => known === id)?.[0];
   }
 
+  /** A seat that is not open, as after a restart, has these in the ledger alone. */
+  #obstacles(name: string): Pick<SeatState, 'takeover' | 'halt'> {
+    const seat = this.#services.seats.find(name)?.seat;
+    const store = this.#services.ledger.seat(name);
+    const halt = seat ? seat.journal.halt : haltIn(store.latest());
+    return {
+      takeover: (seat ? seat.lease.takeover : store.record().takeover) ?? undefined,
+      halt: halt && { number: halt.number, call: callText(halt.call), why: halt.why },
+    };
+  }
+
   #listing(id: string): Listing | undefined {
     const refused = this.#refused.get(id);
     if (refused && Date.now() - refused.at < REFUSED_FOR_MS) return refused.listing;
@@ -112,10 +122,15 @@ export class Watch {
     const { id, pack, dir } = listing;
     const stored = pack ? [id, ...ledger.seatNames(id).filter((name) => !name.endsWith(':*'))] : [];
     const names = new Set([...stored, ...seats.all(id).map(({ name }) => name)]);
-    const seatNames = [...names].toSorted((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+    const places = [...names]
+      .toSorted((a, b) => a.localeCompare(b, 'en', { numeric: true }))
+      .map((name) => {
+        const { halt, takeover } = this.#obstacles(name);
+        return { name, halted: halt !== undefined, takenOver: takeover !== undefined };
+      });
     return {
       ...packStatus(this.#services, listing),
-      seatNames,
+      places,
       dir,
       embedded: pack !== undefined && isEmbedded(pack.manifest),
     };
@@ -166,25 +181,4 @@ export class Watch {
 
 function isEmbedded({ links = {} }: Manifest): boolean {
   return Object.keys(links).length === 0;
-}
-
-function timelineEntry(entry: Entry): TimelineEntry {
-  const { number, at, client, verdict, resolved, gameMs, thinkMs } = entry;
-  const details = [
-    verdict?.unverified && 'unverified',
-    verdict?.code,
-    verdict?.message,
-    resolved !== undefined && `resolved${resolved && `: ${resolved}`}`,
-  ];
-  const outcome = verdict?.outcome ?? 'running';
-  return {
-    number,
-    at,
-    client,
-    call: callText(entry),
-    outcome,
-    detail: details.filter(Boolean).join(' · '),
-    gameMs,
-    thinkMs,
-  };
 }

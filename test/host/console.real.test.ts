@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { openHome } from '../support/home.ts';
-import { dialHome } from '../support/test-packs.ts';
+import { dialHome, nimHome } from '../support/test-packs.ts';
 import { launchChromium } from './console-browser.ts';
 import { MARKUP, openConsole, PANEL } from './console-support.ts';
 
@@ -152,6 +152,26 @@ test('a halt is lifted after a look, and the page outlives its host', async () =
   await shows('Observation', 'Nobody has read this game yet');
   await button('Read now').click();
   await shows('Observation', 'position: 0');
+});
+
+test('an action that outlasts its call is followed to its outcome, and a second click sends nothing', async () => {
+  const { home, nim } = await nimHome();
+  await home.run(['observe', 'nim']);
+  const { page, button, shows } = await visit(await openConsole(home));
+  await button('Take over').click();
+  await button('Resume agents').waitFor();
+  home.configure({ callSeconds: 1, games: { nim: { port: nim.port } } });
+  nim.holding = true;
+  const waiting = page.waitForRequest('**/api/wait');
+  await button('take n=2').dblclick();
+  await waiting;
+  await shows('Timeline', 'running');
+  await button('Stop').click();
+  await expect.poll(() => nim.controls()).toContain('stop');
+  nim.release();
+  await shows('Play', 'done');
+  await shows('Observation', '98 stones');
+  expect(nim.actions).toHaveLength(1);
 });
 
 test('a changed pack is trusted with its changes in view, and a client entry is copied', async () => {

@@ -93,6 +93,27 @@ test("the person's action rests on the view that the page showed, and secrets st
   expect(await agent.text('act', { action: 'roll' })).toMatch(/^done/);
 });
 
+test('after a crash in mid-action, the halt shows before the seat is opened again', async () => {
+  const { home, nim } = await nimHome();
+  const agent = await home.mcp(['nim']);
+  await agent.text('observe');
+  nim.holding = true;
+  const acting = agent.text('act', { action: 'roll' }).catch(() => {});
+  await expect.poll(() => nim.actions.length).toBe(1);
+  await home.killHost();
+  await acting;
+  await agent.close();
+  const { seat, get, command } = await signIn(await openConsole(home));
+  expect(await seat('nim')).toMatchObject({
+    isOpen: false,
+    halt: { call: 'roll' },
+    timeline: [{ outcome: 'unknown' }],
+  });
+  const { places } = (await get('state')).packs.find(({ id }) => id === 'nim');
+  expect(places).toEqual([{ name: 'nim', halted: true, takenOver: false }]);
+  expect(await command('resolve', 'nim', { text: '' })).toMatchObject({ code: 'NOT_OBSERVED' });
+});
+
 test('trust is given only to the version that the page showed', async () => {
   const { home } = await tallyHome();
   const { get, command } = await signIn(await openConsole(home));

@@ -62,6 +62,10 @@ test('an MCP client and a script play over HTTP, and neither has the rights of t
   for (const setting of [{ set: { allow: 'cheat' } }, { env: {} }, { trace: 'dir' }, { record: 'file' }])
     expect(await script('observe', { game: 'tally', ...setting })).toMatchObject({ code: 'USAGE' });
 
+  expect(await script('flow', { game: 'tally', op: 'list', shell: { file: 'mine.json' } })).toMatchObject({
+    code: 'USAGE',
+  });
+
   const full = await mcp(`${url}/mcp?game=tally&json`, bearer(agentToken));
   expect((await full.client.listTools()).tools.map(({ name }) => name)).toContain('tally_add');
   expect(JSON.parse(await full.call('observe'))).toMatchObject({ view: { sheet: { total: 3 } } });
@@ -129,6 +133,9 @@ test('limits, rotation and revocation reach open sessions without a restart', as
   expect(await watcher('act', add(1))).toMatchObject({ code: 'NOT_ALLOWED' });
   for (const op of OPERATIONS.control.properties.op.enum.filter((name) => name !== 'status'))
     expect(await watcher('control', { op, text: 'x' })).toMatchObject({ code: 'NOT_ALLOWED' });
+
+  for (const op of ['run', 'save'])
+    expect(await watcher('flow', { op, name: 'x' })).toMatchObject({ code: 'NOT_ALLOWED' });
 
   const token = await issue(home, 'agent', '--game', 'tally');
   await expect(mcp(`${url}/mcp?game=nim`, bearer(token))).rejects.toThrow('not for');

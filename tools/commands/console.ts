@@ -32,8 +32,8 @@ async function setupsFor(home: string): Promise<Setup[]> {
   const [{ CLIENTS }, { setUp }] = await Promise.all([import('../connect/clients.ts'), import('../connect/set-up.ts')]);
   return CLIENTS.flatMap(({ id, title }) => {
     try {
-      const { file, snippet } = setUp({ client: id, games: [], home, set: {} });
-      return { title, file, text: snippet, command: `gamehost connect ${id} --write` };
+      const { file, snippet, next } = setUp({ client: id, games: [], home, set: {} });
+      return { title, file, text: snippet, command: `gamehost connect ${id} --write`, next };
     } catch (error) {
       process.stderr.write(`The console has no entry for ${title}: ${messageOf(error)}\n`);
       return [];

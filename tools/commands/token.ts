@@ -61,7 +61,7 @@ export function addToken(program: Command): void {
   define(withLimits(sub('issue <name>', 'Make a token for a new client')), async (name: string, flags: LimitFlags) =>
     showOnce(name, (await tokens()).issueToken(homeFolder(), name, await limitsOf(flags)), flags),
   );
-  define(sub('list', 'The clients and their limits'), list);
+  define(token.command('list', { isDefault: true }).description('The clients and their limits'), list);
   define(withLimits(sub('limit <name>', "Replace a client's limits")), async (name: string, flags: LimitFlags) => {
     const limits = await limitsOf(flags);
     (await tokens()).limitToken(homeFolder(), name, limits);

@@ -15,7 +15,7 @@ const FOLLOW_MS = 1_500;
 
 export function PackPage({ pack, seat, refresh }: { pack: PackState; seat?: SeatState; refresh: () => void }) {
   const gameVersion = pack.seats.find((open) => open.seat === seat?.name)?.gameVersion;
-  const facts = [pack.version && `pack ${pack.version}`, pack.origin, gameVersion && `game ${gameVersion}`];
+  const facts = [pack.version && `pack ${pack.version}`, pack.origin, gameVersion && `game version ${gameVersion}`];
   return (
     <>
       <header class="top">
@@ -25,7 +25,7 @@ export function PackPage({ pack, seat, refresh }: { pack: PackState; seat?: Seat
             {seat && <SeatChips seat={seat} />}
           </div>
           <Hint>
-            {facts.filter(Boolean).join(' · ')}{' '}
+            {facts.filter(Boolean).map((fact) => `${fact} · `)}
             {pack.hash && <code title={pack.hash}>sha256 {pack.hash.slice(0, 12)}</code>}
           </Hint>
         </div>
@@ -89,9 +89,8 @@ function SeatCards({ seat, pack, refresh }: SeatProps & { pack: PackState }) {
         <div class="column">
           <Observation seat={seat} refresh={refresh} />
           {(seat.takesScreenshots || seat.screenshot) && <ScreenshotCard seat={seat} refresh={refresh} />}
-          <Replies seat={seat} />
         </div>
-        <div class="column">
+        <div class="column side">
           <Play seat={seat} player={player} />
           {seat.note && (
             <Card title="Agent's notes">
@@ -100,6 +99,9 @@ function SeatCards({ seat, pack, refresh }: SeatProps & { pack: PackState }) {
           )}
           <Review seat={seat} />
           <Timeline entries={seat.timeline} />
+        </div>
+        <div class="column">
+          <Replies seat={seat} />
           <Flows seat={seat} player={player} />
         </div>
       </div>

@@ -4,7 +4,7 @@ import { get } from './api.ts';
 import { useLoaded } from './hooks.ts';
 import { Card, Hint } from './parts.tsx';
 
-function SetupCard({ setup: { title, file, text, command } }: { setup: Setup }) {
+function SetupCard({ setup: { title, file, text, command, next } }: { setup: Setup }) {
   const [said, say] = useState('');
   const copy = () =>
     navigator.clipboard.writeText(text).then(
@@ -25,6 +25,7 @@ function SetupCard({ setup: { title, file, text, command } }: { setup: Setup }) 
       <pre tabIndex={0} role="group" aria-label={`Entry for ${title}`}>
         {text}
       </pre>
+      <Hint>{next.join(' ')}</Hint>
     </Card>
   );
 }

@@ -8,14 +8,15 @@ export const SETUP_ROUTE = '/setup';
 type Summary = [text: string, tone: Tone];
 
 function seatSummary(seat: SeatStatus | undefined): Summary {
-  if (seat?.halted) return ['halted', 'bad'];
-  if (seat?.takenOver) return ['taken over', 'warn'];
   if (seat?.holder) return [`${seat.holder} plays`, 'good'];
   if (seat?.problem) return ['not reached', 'warn'];
   return seat?.connected ? ['connected', 'info'] : ['ready', 'plain'];
 }
 
 function summaryOf(pack: PackState, route: string): Summary {
+  const place = pack.places.find(({ name }) => name === route);
+  if (place?.halted) return ['halted', 'bad'];
+  if (place?.takenOver) return ['taken over', 'warn'];
   if (route === pack.id && pack.waiting) return ['waits for trust', 'warn'];
   if (route === pack.id && pack.problem) return [pack.hash ? 'has a problem' : 'refused', 'bad'];
   return seatSummary(pack.seats.find(({ seat }) => seat === route));
@@ -50,7 +51,7 @@ export function Sidebar({ packs, route, isLive }: { packs: PackState[]; route?: 
       </div>
       <ul>
         {packs.flatMap((pack) =>
-          [...new Set([pack.id, ...pack.seatNames])].map((name) => (
+          [...new Set([pack.id, ...pack.places.map(({ name }) => name)])].map((name) => (
             <Entry key={name} pack={pack} route={name} isCurrent={name === route} />
           )),
         )}
