@@ -8,7 +8,7 @@ import { launchChromium } from './console-browser.ts';
 
 /** Makes docs/console.png: a scripted player is some turns into a battle. Run it with `npx jiti`. */
 
-const [SEED, DECISIONS] = [7, 8];
+const [SEED, DECISIONS] = [7, 7];
 
 const home = mkdtempSync(join(tmpdir(), 'gamehost-picture-'));
 const env = { ...process.env, GAMEHOST_HOME: home };
@@ -24,10 +24,10 @@ try {
   play('control', 'note', 'Win this battle. Keep the tera for their last two.');
   for (let decision = 0; ; decision++) {
     const { legal } = JSON.parse(gamehost('observe', 'showdown', '--json'));
-    if (decision >= DECISIONS && legal[0].action === 'move') break;
     const plain = legal.filter(({ action, args }) => action === legal[0].action && !args.boost);
     const { action, args } = plain[decision % plain.length];
-    play('act', action, JSON.stringify(args));
+    const reply = play('act', action, JSON.stringify(args));
+    if (decision >= DECISIONS && /^move: /m.test(reply)) break;
   }
   const page = await browser.newPage({
     viewport: { width: 1440, height: 1000 },

@@ -40,6 +40,14 @@ test('the link works once, and every request then needs both the cookie and the 
   expect((await send(`${url}/api/state`, { method: 'GET', headers })).status).toBe(401);
 });
 
+test('every bundled pack has a page, and looking at it opens no seat', async () => {
+  const { get, seat } = await signIn(await openConsole(openHome()));
+  const { packs } = await get('state');
+  expect(packs.map(({ id }) => id)).toContain('showdown');
+  for (const { id } of packs) await seat(id);
+  for (const { id } of packs) expect(await seat(id)).toMatchObject({ name: id, isOpen: false, timeline: [] });
+});
+
 test('watching a game whose reads have side effects reads nothing, and leaves the agent its place', async () => {
   const { home, dial } = await dialHome();
   const { seat, command } = await signIn(await openConsole(home));
