@@ -19,7 +19,7 @@ export const NEXT_STEP = {
   SKIPPED: 'Decide again from this view.',
   STOPPED: 'Observe before you go on.',
   BUSY: 'Call wait for its outcome.',
-  WAIT_TIMEOUT: 'Wait again, or act.',
+  WAIT_TIMEOUT: 'Act, or wait again if the game is moving.',
   LEASE_HELD: 'Watch with observe or wait, and try again later.',
   TAKEN_OVER: 'Ask the person to hand the game back.',
   HALTED: 'Observe, see whether it happened, then call control with op resolve.',

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
-import { fault } from '../../core/errors.ts';
+import { fault, NEXT_STEP } from '../../core/errors.ts';
 import { homeFolder } from '../../core/home.ts';
-import type { Reply } from '../../core/reply.ts';
+import { own } from '../../core/json.ts';
+import { failure, plainReply, type Reply } from '../../core/reply.ts';
 import type { ClientOptions, Hello } from '../../core/wire.ts';
 import { Channel } from '../client/channel.ts';
 import { dial } from '../client/dial.ts';
@@ -25,9 +26,18 @@ export function define<Args extends unknown[]>(
   action: (...args: Args) => Promise<Result | void> | Result,
 ): void {
   command.option('--json', CLIENT_FLAGS.json.help).action(async (...args) => {
-    const result = await action(...(args as Args));
-    if (result) printReply(result, command.opts<Flags>().json);
+    const result = await (async () => action(...(args as Args)))().catch((error: unknown) =>
+      plainReply(failure(error)),
+    );
+    if (result) printReply(forThePerson(result), command.opts<Flags>().json);
   });
+}
+
+/** These commands are the person's own, so they do not tell their reader to ask the person. */
+function forThePerson({ body, text }: Result): Result {
+  const advice = own<string>(NEXT_STEP, body.code ?? '');
+  if (!advice?.startsWith('Ask the person')) return { body, text };
+  return { body: { ...body, message: body.message?.replace(` ${advice}`, '') }, text: text.replace(` ${advice}`, '') };
 }
 
 export function withSettings(command: Command): Command {
