@@ -32,7 +32,8 @@ export class Chance {
     const schema = dereference(part, root);
     const offered = [schema.examples, schema.enum].find(Array.isArray);
     if (offered) return this.pick(offered);
-    if ('const' in schema || 'default' in schema) return schema.const ?? schema.default;
+    if ('const' in schema) return schema.const;
+    if ('default' in schema) return schema.default;
     if (depth > MAX_DEPTH) return null;
     if (schema.type === undefined && branchesOf(schema).length > 0)
       return this.sample(this.pick(branchesOf(schema)), root, depth + 1);
@@ -40,11 +41,8 @@ export class Chance {
     const inner = (child: unknown) => this.sample(child, root, depth + 1);
     switch (typesOf(schema, root)[0]) {
       case 'integer':
-      case 'number': {
-        const most = bound('maximum') ?? (bound('exclusiveMaximum') ?? Infinity) - 1;
-        const least = Math.ceil(bound('minimum') ?? (bound('exclusiveMinimum') ?? Math.min(0, most - 1)) + 1);
-        return Math.min(most, least + this.below(Math.min(SPAN, Math.floor(most - least) + 1)));
-      }
+      case 'number':
+        return this.#number(bound);
       case 'boolean':
         return this.below(2) === 0;
       case 'array':
@@ -56,6 +54,15 @@ export class Chance {
       default:
         return 'test'.padEnd(bound('minLength') ?? 0, 't').slice(0, bound('maxLength'));
     }
+  }
+
+  /** A whole number near the lower bound; halfway between the bounds if they hold none. */
+  #number(bound: (name: string) => number | undefined): number {
+    const [above, below] = [bound('exclusiveMinimum'), bound('exclusiveMaximum')];
+    const most = Math.floor(bound('maximum') ?? Math.ceil(below ?? Infinity) - 1);
+    const least = Math.ceil(bound('minimum') ?? Math.floor(above ?? Math.min(0, most - 1)) + 1);
+    if (least <= most) return least + this.below(Math.min(SPAN, most - least + 1));
+    return ((bound('minimum') ?? above ?? 0) + (bound('maximum') ?? below ?? 0)) / 2;
   }
 
   /** Values for the required arguments that a legal entry leaves free. */
