@@ -63,15 +63,21 @@ export function explicitSettings(
   return explicit;
 }
 
-/** Explicit settings, then config.json, then the defaults. */
-export function resolveSettings(manifest: Manifest, explicit: JsonObject, configured: JsonObject): JsonObject {
+/** Explicit settings, then config.json, then the defaults. `placeOf` names a configured setting's file and line. */
+export function resolveSettings(
+  manifest: Manifest,
+  explicit: JsonObject,
+  configured: JsonObject,
+  placeOf: (setting: string) => string = () => 'config.json',
+): JsonObject {
   const specs = settingSpecs(manifest);
   const settings: JsonObject = {};
   for (const [name, spec] of Object.entries(specs)) if (spec.default !== undefined) settings[name] = spec.default;
   for (const [name, value] of Object.entries(configured)) {
     const spec = own(specs, name);
-    if (!spec) throw fault('BAD_SETTING', `config.json: ${noSuch(`${manifest.id} setting`, name, Object.keys(specs))}`);
-    if (value !== null) settings[name] = settingValue(`config.json: games.${manifest.id}.${name}`, spec, value);
+    if (!spec)
+      throw fault('BAD_SETTING', `${placeOf(name)}: ${noSuch(`${manifest.id} setting`, name, Object.keys(specs))}`);
+    if (value !== null) settings[name] = settingValue(`${placeOf(name)}: games.${manifest.id}.${name}`, spec, value);
   }
   return { ...settings, ...explicit };
 }

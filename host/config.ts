@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseDocument } from '../core/documents.ts';
+import { parseDocument, readDocument, type Document } from '../core/documents.ts';
 import { checker } from '../core/schema.ts';
 import configSchema from '../schemas/config.schema.json' with { type: 'json' };
 import type { Config } from '../schemas/types/config.js';
@@ -15,6 +15,7 @@ export type FullConfig = Required<Omit<Config, '$schema'>>;
 export class ConfigFile {
   readonly path: string;
   #stamp = 'absent';
+  #lineOf: Document<Config>['lineOf'] = () => 1;
   /** The last that could be read. */
   last: FullConfig = DEFAULTS;
 
@@ -31,8 +32,13 @@ export class ConfigFile {
         ...DEFAULTS,
         ...(bytes?.length && parseDocument<Config>(this.path, bytes, checkConfig, 'BAD_SETTING')),
       };
+      if (bytes) this.#lineOf = readDocument(this.path, bytes).lineOf;
       this.#stamp = stamp;
     }
     return this.last;
+  }
+
+  placeOf(path: string[]): string {
+    return `config.json:${this.#lineOf(path)}`;
   }
 }

@@ -141,8 +141,11 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
   }
 
   #resolve(name: string, manifest: Manifest, explicit: JsonObject): JsonObject {
-    const { games } = this.#services.config.last;
-    return resolveSettings(manifest, explicit, { ...own(games, manifest.id), ...own(games, name) });
+    const { config } = this.#services;
+    const [forPack, forSeat = {}] = [own(config.last.games, manifest.id), own(config.last.games, name)];
+    const placeOf = (setting: string) =>
+      config.placeOf(['games', Object.hasOwn(forSeat, setting) ? name : manifest.id, setting]);
+    return resolveSettings(manifest, explicit, { ...forPack, ...forSeat }, placeOf);
   }
 
   #firstSeat(packId: string, suits: (open: OpenSeat | undefined) => boolean): string {

@@ -13,6 +13,7 @@ import { writeJunit } from './flow.ts';
 import { clientOptions, terminalName } from './options.ts';
 import { printReply } from './output.ts';
 import { relay } from './relay.ts';
+import { addStepLine } from './step-line.ts';
 
 /** The eight operations and `mcp`, which agents start again and again, so they load almost nothing. */
 export async function playCommand(command: OperationName | 'mcp', words: string[]): Promise<void> {
@@ -40,6 +41,7 @@ export async function playCommand(command: OperationName | 'mcp', words: string[
       answer.body.screenshot = path;
       answer.text += `\nscreenshot: ${path}`;
     }
+    if (typeof flags.steps === 'string') await addStepLine(answer, flags.steps);
     printReply(answer, flags.json);
     if (typeof flags.junit === 'string') writeJunit(flags.junit, args, answer);
   } finally {
