@@ -157,6 +157,20 @@ engine: number
  * Refit it for this cargo
  */
 cargo?: string
+/**
+ * Station ids, in order
+ * 
+ * @minItems 1
+ * @maxItems 20
+ */
+stations?: number[]
+/**
+ * Those of them at which it waits until it is full
+ * 
+ * @minItems 1
+ * @maxItems 20
+ */
+full_load?: number[]
 }
 
 export interface SetOrdersArgs {

@@ -128,7 +128,11 @@ function legalActions({ paused }: World, company: Company, ctx: Ctx): Legal<Acti
   const basis = THIS_WORLD;
   return [
     ...CONSTRUCTION.map((action) => ({ action, basis })),
-    ...company.depots.map(({ id }): Legal<Action> => ({ action: 'buy_vehicle', args: { depot: id }, basis })),
+    ...company.depots.map(({ id }): Legal<Action> => ({
+      action: 'buy_vehicle',
+      args: { depot: id },
+      basis: stationPlaces(company),
+    })),
     ...orders,
     { action: 'set_loan', basis },
     ...(paused ? [] : [clockAction('pause', ctx)]),
@@ -145,7 +149,7 @@ function shortLegal({ vehicles, depots }: Company): View<Action>['legalText'] {
   };
   return {
     ...(vehicles.length > LISTED && forFleet),
-    ...(depots.length > LISTED && { buy_vehicle: 'depot=… engine=… cargo?' }),
+    ...(depots.length > LISTED && { buy_vehicle: 'depot=… engine=… cargo? stations? full_load?' }),
   };
 }
 

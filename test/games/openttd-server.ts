@@ -29,7 +29,7 @@ async function startTap(port) {
 }
 
 /** The real game, set up by its owner as docs/games/openttd.md says, with the game's default limits on scripts. */
-export async function startOwnServer() {
+export async function startOwnServer(files = {}) {
   const [adminPort, gamePort, password] = [await freePort(), await freePort(), 'open-sesame'];
   const version = '[version]\nini_version = 2\n';
   const dir = writeFiles(scratch(), {
@@ -38,7 +38,8 @@ export async function startOwnServer() {
     'secrets.cfg': `${version}[network]\nadmin_password = ${password}\n`,
   });
   cpSync(join(ROOT, 'games', 'openttd', 'script'), dir, { recursive: true });
-  const args = ['-D', `127.0.0.1:${gamePort}`, '-c', join(dir, 'openttd.cfg'), '-x', '-G', '7'];
+  writeFiles(dir, files);
+  const args = ['-d', 'script=4', '-D', `127.0.0.1:${gamePort}`, '-c', join(dir, 'openttd.cfg'), '-x', '-G', '7'];
   const game = spawn(openttdProgram(), args, { cwd: dir });
   const ended = once(game, 'exit');
   onTestFinished(async () => {
@@ -49,5 +50,5 @@ export async function startOwnServer() {
   for (const stream of [game.stdout, game.stderr]) stream.on('data', (text) => (output += text));
   await expect.poll(() => output).toContain('Map generated');
   const type = (line) => game.stdin.write(`${line}\n`);
-  return { password, type, tap: await startTap(adminPort) };
+  return { password, type, output: () => output, tap: await startTap(adminPort) };
 }

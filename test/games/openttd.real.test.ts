@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isAlive, openHome, ROOT, writeFiles } from '../support/home.ts';
@@ -114,6 +114,14 @@ test("every other action has the game's effects and refusals", async () => {
 
   const { view } = await done('set_orders', { vehicle, stations: [station], full_load: [station] });
   expect(view.vehicles[vehicle].orders).toEqual([[station, true]]);
+  const order = { depot, stations: [station], full_load: [station] };
+  expect(await refusal('buy_vehicle', { ...order, engine: engines[0].id })).toBe('refused WRONG_STOP');
+  const sent = await done('buy_vehicle', { ...order, engine: view.vehicles[vehicle].engine });
+  expect(Object.keys(sent.view.vehicles)).toHaveLength(2);
+  expect(sent.view.vehicles[sent.data.vehicle].orders).toEqual([[station, true]]);
+  await done('send_to_depot', { vehicle: sent.data.vehicle });
+  await agent.until(`vehicles["${sent.data.vehicle}"].state == "in depot"`);
+  await done('sell_vehicle', { vehicle: sent.data.vehicle });
   const paused = await done('pause');
   expect(paused.legal.map(({ action }) => action).toSorted()).toEqual(['start_vehicle', 'unpause']);
   await done('start_vehicle', { vehicle });
@@ -201,4 +209,25 @@ test('the pack passes the conformance run', async () => {
   ]);
   expect(code, output).toBe(0);
   expect(output).toMatch(/ok +secrets/);
+});
+
+// Squirrel looks a name up only when it is reached, and the game gives scripts less than it gives AIs.
+test('every name that the game script uses exists in the game', async () => {
+  const folder = join(ROOT, 'games', 'openttd', 'script', 'game', 'gamehost');
+  const source = readdirSync(folder)
+    .map((name) => readFileSync(join(folder, name), 'utf8'))
+    .join('');
+  const names = [...new Set([...source.match(/\bGS[A-Z]\w+(\.\w+)?/g), 'GSOrder.NoSuchThing'])];
+  const checks = names
+    .filter((name) => name !== 'GSInfo')
+    .map((name) => `try { local found = ${name}; } catch (error) { missing += " ${name}"; }`);
+  const main = `class Gamehost extends GSController { function Start() {
+    local missing = "";
+    ${checks.join('\n')}
+    GSLog.Info("missing:" + missing + ";");
+    while (true) this.Sleep(100);
+  } }`;
+  const { output } = await startOwnServer({ 'game/gamehost/main.nut': main });
+  await expect.poll(output).toMatch(/missing:.*;/);
+  expect(/missing:(.*);/.exec(output())[1]).toBe(' GSOrder.NoSuchThing');
 });

@@ -95,11 +95,20 @@ COMMANDS.buy_vehicle <- function (args) {
   local cargo = "cargo" in args ? CargoLabelled(args.cargo) : GSEngine.GetCargoType(args.engine);
   local needsRefit = cargo != GSEngine.GetCargoType(args.engine);
   if (needsRefit && !GSEngine.CanRefitCargo(args.engine, cargo)) Refuse("CANNOT_CARRY");
+  local round = Round(args, cargo);
   local vehicle = needsRefit
     ? GSVehicle.BuildVehicleWithRefit(args.depot, args.engine, cargo)
     : GSVehicle.BuildVehicle(args.depot, args.engine);
   Do(GSVehicle.IsValidVehicle(vehicle));
   ::done.vehicle <- vehicle;
+  if (round.len() == 0) return;
+  GiveOrders(vehicle, round);
+  SetStopped(vehicle, false);
+}
+
+COMMANDS.set_orders <- function (args) {
+  local vehicle = OwnVehicle(args);
+  GiveOrders(vehicle, Round(args, CargoOf(vehicle, Ids(GSCargoList()))));
 }
 
 COMMANDS.start_vehicle <- function (args) {

@@ -3,7 +3,8 @@
 
 const CLERK_TICKS = 100;
 
-function AskClerk(vehicle, tile, errand, ordersAfter) {
+function AskClerk(vehicle, tile, verb, ordersAfter) {
+  local errand = "gamehost " + verb + " " + vehicle;
   local sign = GSSign.BuildSign(tile, errand);
   Check(GSSign.IsValidSign(sign));
   // An AI does not run during a pause.
@@ -21,29 +22,26 @@ function Holds(ids, wanted) {
   return false;
 }
 
-function IsBus(vehicle) {
-  foreach (cargo in Ids(GSCargoList())) {
-    if (GSVehicle.GetCapacity(vehicle, cargo) > 0 && GSCargo.HasCargoClass(cargo, GSCargo.CC_PASSENGERS)) return true;
+// Checks a whole round, so that nothing is bought or changed for one that cannot be driven.
+function Round(args, cargo) {
+  local isBus = GSCargo.HasCargoClass(cargo, GSCargo.CC_PASSENGERS);
+  local stations = "stations" in args ? args.stations : [];
+  local full = "full_load" in args ? args.full_load : [];
+  foreach (station in full) if (!Holds(stations, station)) Refuse("NOT_IN_ROUND");
+  local round = [];
+  foreach (station in stations) {
+    if (!GSStation.IsValidStation(station)) Refuse("NO_SUCH_STATION");
+    // A station's name may stand on a tile that is no longer part of it.
+    local tiles = GSTileList_StationType(station, isBus ? GSStation.STATION_BUS_STOP : GSStation.STATION_TRUCK_STOP);
+    if (tiles.IsEmpty()) Refuse("WRONG_STOP");
+    round.append({ tile = tiles.Begin(), verb = Holds(full, station) ? "fill" : "visit" });
   }
-  return false;
+  return round;
 }
 
-function OrderFor(station, vehicle, args) {
-  if (!GSStation.IsValidStation(station)) Refuse("NO_SUCH_STATION");
-  // A station's name may stand on a tile that is no longer part of it.
-  local tiles = GSTileList_StationType(station, IsBus(vehicle) ? GSStation.STATION_BUS_STOP : GSStation.STATION_TRUCK_STOP);
-  if (tiles.IsEmpty()) Refuse("WRONG_STOP");
-  local verb = "full_load" in args && Holds(args.full_load, station) ? "fill" : "visit";
-  return { tile = tiles.Begin(), errand = "gamehost " + verb + " " + vehicle };
-}
-
-// Every new order is checked before the first is given, and given before an old one is dropped.
-COMMANDS.set_orders <- function (args) {
-  local vehicle = OwnVehicle(args);
-  if ("full_load" in args) foreach (station in args.full_load) if (!Holds(args.stations, station)) Refuse("NOT_IN_ROUND");
-  local orders = [];
-  foreach (station in args.stations) orders.append(OrderFor(station, vehicle, args));
+// The new orders are given before the old ones are dropped, so the vehicle is never without.
+function GiveOrders(vehicle, round) {
   local count = GSOrder.GetOrderCount(vehicle);
-  foreach (order in orders) AskClerk(vehicle, order.tile, order.errand, ++count);
-  while (count > orders.len()) AskClerk(vehicle, orders[0].tile, "gamehost drop " + vehicle, --count);
+  foreach (order in round) AskClerk(vehicle, order.tile, order.verb, ++count);
+  while (count > round.len()) AskClerk(vehicle, round[0].tile, "drop", --count);
 }

@@ -53,9 +53,13 @@ function OrdersOf(vehicle) {
   return orders;
 }
 
+function CargoOf(vehicle, cargoes) {
+  foreach (cargo in cargoes) if (GSVehicle.GetCapacity(vehicle, cargo) > 0) return cargo;
+  return cargoes[0];
+}
+
 function VehicleOf(vehicle, cargoes) {
-  local carried = cargoes[0];
-  foreach (cargo in cargoes) if (GSVehicle.GetCapacity(vehicle, cargo) > 0) carried = cargo;
+  local carried = CargoOf(vehicle, cargoes);
   return {
     id = vehicle,
     engine = GSVehicle.GetEngineType(vehicle),
