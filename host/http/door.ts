@@ -29,8 +29,10 @@ export async function openHttpDoor(call: Call, args: JsonObject): Promise<Reply>
   const { host } = call;
   const { idleSeconds, allowHosts, ...address } = args as unknown as ServeArgs;
   const { home, log } = host.services;
-  const { env, set } = call.client;
-  const access = new Access(home, log, loginFrom(env));
+  const { env: ownerEnv = {}, set } = call.client;
+  // A game that a client launches inherits the client's variables.
+  const { MCP_HTTP_PASSWORD: _password, ...env } = ownerEnv;
+  const access = new Access(home, log, loginFrom(ownerEnv));
   const sessions = new Sessions(access, idleSeconds * 1000);
   // Settings are those of the command that serves. Nothing in a request becomes one.
   const clientFor = ({ name, watchOnly, games }: Grant): Client => ({

@@ -154,6 +154,22 @@ test('a halt is lifted after a look, and the page outlives its host', async () =
   await shows('Observation', 'position: 0');
 });
 
+test('while an agent plays an outside game, the page sends no command until a click', async () => {
+  const { home } = await nimHome();
+  const agent = await home.mcp(['nim']);
+  await agent.text('observe');
+  const { page, button, shows } = await visit(await openConsole(home));
+  const commands = [];
+  page.on('request', (request) => request.method() === 'POST' && commands.push(request.url().split('/').at(-1)));
+  for (const left of ['99 stones', '98 stones']) {
+    await agent.text('act', { action: 'take', args: { n: 1 } });
+    await shows('Observation', left);
+  }
+  await button('Load').click();
+  await shows('Review', 'actions2');
+  expect(commands.filter((name) => name !== 'session')).toEqual(['review']);
+});
+
 test('an action that outlasts its call is followed to its outcome, and a second click sends nothing', async () => {
   const { home, nim } = await nimHome();
   await home.run(['observe', 'nim']);

@@ -97,7 +97,7 @@ function SeatCards({ seat, pack, refresh }: SeatProps & { pack: PackState }) {
               <p class="note">{seat.note}</p>
             </Card>
           )}
-          <Review seat={seat} />
+          <Review seat={seat} embedded={pack.embedded} />
           <Timeline entries={seat.timeline} />
         </div>
         <div class="column">

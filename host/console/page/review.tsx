@@ -1,4 +1,4 @@
-import { useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import type { Review as Match } from '../../../core/pack.ts';
 import type { ReplyBody } from '../../../core/reply.ts';
 import type { SeatState } from '../protocol.ts';
@@ -29,12 +29,17 @@ function Figures({ review: { figures, series, notes, actions, gameMs, agentMs } 
   );
 }
 
-/** A review runs the pack's code, which may ask the game. So it loads by itself only where reading is harmless. */
-export function Review({ seat }: { seat: SeatState }) {
+/** A review runs the pack's code, which may ask the game. So while agents play an outside game, it waits for a click. */
+export function Review({ seat, embedded }: { seat: SeatState; embedded: boolean }) {
   const [asked, setAsked] = useState(0);
-  const isLive = seat.connected && !seat.sideEffects;
+  const isLive = seat.connected && !seat.sideEffects && (embedded || Boolean(seat.takeover));
   const latest = seat.timeline.find(({ outcome }) => outcome !== 'running')?.number;
-  const load = async () => (isLive || asked > 0 ? ((await command('review', seat.name)) as Reviewed) : undefined);
+  const answered = useRef(0);
+  const load = async () => {
+    if (!isLive && asked === answered.current) return undefined;
+    answered.current = asked;
+    return (await command('review', seat.name)) as Reviewed;
+  };
   const review = useLoaded(load, [asked, isLive && `${latest} ${seat.view?.status === 'over'}`]);
   const tools = (
     <button disabled={!seat.isOpen && !seat.mayRead} onClick={() => setAsked(asked + 1)}>
