@@ -31,6 +31,12 @@ export class Loan {
     return loan;
   }
 
+  static held(client: Client, packId: string): Loan {
+    const loan = Loan.#open.get(packId);
+    if (!loan || loan.#client !== client) throw fault('USAGE', `You have not lent ${packId} to the host.`);
+    return loan;
+  }
+
   private constructor(host: Host, client: Client, packId: string) {
     this.#host = host;
     this.#client = client;

@@ -37,13 +37,13 @@ const lend: OwnerHandler = async ({ host, client, services }, { snapshot, dir, w
   return answer();
 };
 
-const unlend: OwnerHandler = async ({ host, client }, { game }) => {
-  await Loan.of(host, client, String(game)).end();
+const unlend: OwnerHandler = async ({ client }, { game }) => {
+  await Loan.held(client, String(game)).end();
   return answer();
 };
 
-const news: OwnerHandler = async ({ host, client, signal }, { game }) =>
-  answer({ items: await Loan.of(host, client, String(game)).news().take(signal) });
+const news: OwnerHandler = async ({ client, signal }, { game }) =>
+  answer({ items: await Loan.held(client, String(game)).news().take(signal) });
 
 /** Reads nothing from the game, so it is exactly the state of the caller's last reply. */
 const inspect: OwnerHandler = (request, { game }) => {

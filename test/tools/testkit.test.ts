@@ -3,8 +3,9 @@ import { applyReply, openPack, testPack as conformance } from '../../dist/testki
 import { checker } from '../../core/schema.ts';
 import { Chance } from '../../tools/testkit/chance.ts';
 import { startDial } from '../games/dial.ts';
+import { scratch } from '../support/home.ts';
 import { testPack } from '../support/test-packs.ts';
-import { edit, newPack, statuses } from './authoring.ts';
+import { edit, newPack, resultOf, statuses } from './authoring.ts';
 
 test("openPack gives an author's test a client, the text that a model reads, a reload and a dropped link", async () => {
   const game = await openPack(await newPack('websocket'));
@@ -47,6 +48,22 @@ test('a game that moves by itself is no loss at a reload, and play goes on until
     deltas: 'passed',
     reload: 'passed',
   });
+});
+
+test('an action that the game has just overtaken is excused, but not again and again', async () => {
+  const dir = await newPack('process');
+  edit(dir, 'view.ts', "{ action: 'restart', basis: null },", '');
+  edit(dir, 'view.ts', 'const counts = [1, 2, 3].filter((count) => count <= pile)', 'const counts = [(pile % 2) + 1]');
+  edit(
+    dir,
+    'game/answer.mjs',
+    'const next = play(game, request);',
+    'const next = game.pile === 13 ? play(game, request) : void game.pile--;',
+  );
+  const legalAfter = async (moves) =>
+    resultOf(await conformance(dir, { checks: ['legal'], moves, trace: scratch() }), 'legal');
+  expect(await legalAfter(3)).toMatchObject({ status: 'passed', detail: expect.stringContaining('2 came just after') });
+  expect(await legalAfter(4)).toMatchObject({ status: 'failed' });
 });
 
 test('made-up arguments fit their schema', () => {

@@ -1,5 +1,6 @@
 import type { CheckedCall } from '../../core/actions.ts';
 import { canonical } from '../../core/json.ts';
+import { entryFor } from '../../core/play/freshness.ts';
 import type { Inspection } from '../../host/handlers/dev.ts';
 import type { RecordingLine } from '../../schemas/types/recording.js';
 import type { Result } from '../commands/command.ts';
@@ -12,6 +13,8 @@ export interface Move {
   reply: Result;
   /** Some arguments were made up, so the game may rightly refuse them. */
   guessed: boolean;
+  /** By the time of the reply, the game no longer offered the action. */
+  withdrawn: boolean;
 }
 
 type Choice = Pick<Move, 'call' | 'guessed'>;
@@ -96,7 +99,7 @@ export class Player {
     if (this.seen.actions[choice.call.action]?.kind !== 'read') await this.beforeWrite();
     let reply = await this.#ask('act', { ...choice.call, id });
     while (reply.body.outcome === 'running') reply = await this.#ask('wait');
-    return { ...choice, id, reply };
+    return { ...choice, id, reply, withdrawn: !entryFor(this.seen.legal, choice.call) };
   }
 
   async #ask(op: string, args: object = {}): Promise<Result> {

@@ -16,6 +16,8 @@ export interface PlayOptions {
 }
 
 const STALE_IN_A_ROW = 10;
+/** A game in real time can move on while an action is on its way, but not often. */
+const OVERTAKEN_AT_MOST = 2;
 const LOOK_EVERY = 3;
 /** No argument, however made up, excuses these. */
 const NEVER_EXCUSED = new Set(['PACK_FAILED', 'BAD_PACK', 'BAD_FRAME', 'LINK_LOST', 'NOT_CONNECTED', 'REPLAY_DIFFERS']);
@@ -29,6 +31,7 @@ class LegalCheck {
   readonly #accepted: string[] = [];
   #refusedGuesses = 0;
   #stale = 0;
+  #overtaken = 0;
   fault?: string;
 
   get accepted(): number {
@@ -36,14 +39,16 @@ class LegalCheck {
   }
 
   note(move: Move): void {
-    const { call, guessed, reply } = move;
+    const { call, guessed, withdrawn, reply } = move;
     const { outcome, code = '' } = reply.body;
+    const mayBeExcused = outcome === 'refused' && !NEVER_EXCUSED.has(code);
     this.#stale = code === 'STALE' ? this.#stale + 1 : 0;
     if (wasAccepted(move)) this.#accepted.push(call.action);
     else if (this.#stale >= STALE_IN_A_ROW)
       this.fault = `${STALE_IN_A_ROW} actions in a row were stale. Keep clocks and scenery out of the view's basis.`;
     else if (code === 'STALE') return;
-    else if (guessed && outcome === 'refused' && !NEVER_EXCUSED.has(code)) this.#refusedGuesses++;
+    else if (mayBeExcused && guessed) this.#refusedGuesses++;
+    else if (mayBeExcused && withdrawn && this.#overtaken < OVERTAKEN_AT_MOST) this.#overtaken++;
     else this.fault = `${callText(call)} was to be legal, but gave ${headline(reply.body)}`;
   }
 
@@ -52,10 +57,9 @@ class LegalCheck {
     const guesses = this.#refusedGuesses > 0 ? ` ${this.#refusedGuesses} with made-up arguments were refused.` : '';
     if (this.accepted === 0)
       return failed('legal', `No action was accepted.${guesses && `${guesses} Give their schemas "examples".`}`);
-    return passed(
-      'legal',
-      `${counted(this.accepted, 'action')} accepted: ${[...new Set(this.#accepted)].join(', ')}.${guesses}`,
-    );
+    const overtaken = this.#overtaken > 0 ? ` ${this.#overtaken} came just after the game had moved on.` : '';
+    const names = [...new Set(this.#accepted)].join(', ');
+    return passed('legal', `${counted(this.accepted, 'action')} accepted: ${names}.${guesses}${overtaken}`);
   }
 }
 
