@@ -1,0 +1,54 @@
+import { Audience } from '../../../core/observation/audience.ts';
+import { checkView } from '../../../core/observation/check-view.ts';
+import { EventLog } from '../../../core/observation/events.ts';
+import { permits } from '../../../core/permissions.ts';
+import { resolveSettings } from '../../../core/settings.ts';
+import pack from '../../../games/spire/index.ts';
+import manifest from '../../../games/spire/plugin.json' with { type: 'json' };
+
+/** The pack's hooks and the host's renderer in this process, on states that are handed in. */
+export function offlineSeat(settings = {}) {
+  let next;
+  const link = { request: async () => ({ status: 200, headers: {}, body: structuredClone(next) }) };
+  const ctx = { settings: resolveSettings(manifest, settings, {}), live: {}, saved: {}, link: () => link };
+  const store = { record: () => ({}), update() {} };
+  const audience = new Audience({ name: 'spire', game: { manifest }, store, clock: Date, events: new EventLog() });
+  const view = (state) => checkView(pack.view(state, ctx));
+  const show = (id, shown, report, since) => {
+    const caller = { id, name: id, permits: permits(), signal: new AbortController().signal };
+    return audience.show(caller, { view: shown, eventsEnd: 0, world: 0 }, { report, since, notices: [] }).text;
+  };
+  const translate = (step, state, first = state) => pack.translateStep(step, state, ctx, first);
+  return {
+    ctx,
+    view,
+    translate,
+    delta: (shown, report) => show('player', shown, report, 'last'),
+    full: (shown) => show('newcomer', shown, { ok: true }, undefined),
+    prepare: (call, state) => pack.prepare(ctx, call, state, 'key'),
+
+    async read(game) {
+      next = game;
+      const state = await pack.read(ctx);
+      return { state, view: view(state) };
+    },
+
+    /** The mod's own form of an action is also a spire-ctl step. Undefined if it is not offered. */
+    tryTranslate(action, state) {
+      try {
+        return translate(action, state);
+      } catch (error) {
+        if (error.code !== 'NOT_LEGAL') throw error;
+        return undefined;
+      }
+    },
+
+    /** As the host does: the receipt first, then the state if it is not busy. */
+    conclude(step) {
+      const { after, ...receiptOnly } = step;
+      const verdict = pack.judge(receiptOnly) ?? (view(after).status === 'busy' ? undefined : pack.judge(step));
+      pack.concluded(ctx, step, verdict ?? { outcome: 'unknown' });
+      return verdict;
+    },
+  };
+}
