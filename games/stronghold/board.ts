@@ -100,3 +100,8 @@ export function tilesAreCertain(scene: Playing, { id, kind }: Piece): boolean {
   const isKnown = kind === 'token' ? scene.data.tokens.has(id) && !loadout : scene.data.chess.has(id);
   return isKnown && !standIns && !diy && !isModded(scene) && !scene.log?.terrainMayDiffer;
 }
+
+/** A boss round has other tiles, so a piece can be left on one where it may not stand. */
+export function isMisplaced(scene: Playing, terrain: Terrain | undefined, piece: Placed): boolean {
+  return terrain !== undefined && !includesTile(standingRoom(scene, terrain, piece), [piece.row, piece.col]);
+}

@@ -1,6 +1,7 @@
 import {
   DIRECTIONS,
   includesTile,
+  isMisplaced,
   needsMeleeTile,
   standingRoom,
   terrainOf,
@@ -49,9 +50,10 @@ export function moveChoices(scene: Playing): Choice[] {
       const to = ([row, col]: Tile, more?: object) =>
         choice('move', `${match.round} ${id} ${occupantOf(scene, [row, col])?.uid ?? 0}`, { uid, row, col, ...more });
       const from = placeOf(scene, piece);
-      const turns = from
-        ? DIRECTIONS.filter((dir) => dir !== from.dir).map((dir) => to([from.row, from.col], { dir }))
-        : [];
+      const turns =
+        from && !isMisplaced(scene, terrain, from)
+          ? DIRECTIONS.filter((dir) => dir !== from.dir).map((dir) => to([from.row, from.col], { dir }))
+          : [];
       return [
         ...(terrain ? destinations(scene, terrain, piece).map((tile) => to(tile)) : []),
         ...turns,
@@ -87,7 +89,7 @@ export function movesText(scene: Playing): string {
 function tilesPhrase(scene: Playing, terrain: Terrain, piece: Piece): string | undefined {
   const open = destinations(scene, terrain, piece);
   const from = placeOf(scene, piece);
-  const reachable: Tile[] = from ? [...open, [from.row, from.col]] : open;
+  const reachable: Tile[] = from && !isMisplaced(scene, terrain, from) ? [...open, [from.row, from.col]] : open;
   if (reachable.length === 0) return undefined;
   const closed = standingRoom(scene, terrain, piece).filter((tile) => !includesTile(reachable, tile));
   if (piece.kind === 'token' || closed.length > reachable.length) return tilesText(reachable);

@@ -1,5 +1,5 @@
 import { section, type Section } from 'gamehost/pack';
-import { coveredBy, includesTile, terrainOf } from '../board.ts';
+import { coveredBy, includesTile, isMisplaced, terrainOf, tilesAreCertain } from '../board.ts';
 import { isAirborne } from '../data/definitions.ts';
 import { allPieces, isPreparing, present, unplacedPieces, type Playing } from '../scene.ts';
 import { unlessEmpty } from './rows.ts';
@@ -19,6 +19,7 @@ export function checksSection(scene: Playing): Section | undefined {
     reward: said(own.shop.rewardOffer, 'is waiting'),
     merge: listed(mergingSlots(scene), 'in the shop would complete a merge'),
     places: said(hasReserve && own.deployCount < own.deployCap, 'free, with an operator in hand'),
+    misplaced: listed(misplaced(scene), 'may not stand there in this round'),
     off_lane: listed(offLane(scene), 'can reach no lane'),
     air: said(lacksAntiAir(scene), 'fliers come, and nothing deployed hits them'),
     funds: said(own.funds > 0 && !keepsFunds, 'are lost if unspent'),
@@ -34,6 +35,12 @@ function mergingSlots({ own, data }: Playing): number[] {
     const needed = (data.chess.get(slot.id) ?? data.items.get(slot.id))?.upgradeNum;
     return needed && owned.filter(({ id }) => id === slot.id).length + 1 === needed ? [index] : [];
   });
+}
+
+function misplaced(scene: Playing): number[] {
+  const terrain = terrainOf(scene);
+  const pieces = scene.own.board.filter((piece) => tilesAreCertain(scene, piece) && isMisplaced(scene, terrain, piece));
+  return pieces.map(({ uid }) => uid);
 }
 
 function offLane(scene: Playing): number[] {

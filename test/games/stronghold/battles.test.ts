@@ -186,7 +186,7 @@ test('pitfall 4: battles on modded content are left to the server', async () => 
     await agent.act(action, args);
   await fight(agent);
   const pings = server.sent('ping').length;
-  await expect.poll(() => server.sent('ping').length).toBeGreaterThan(pings);
+  await expect.poll(() => server.sent('ping').length).toBeGreaterThan(pings + 1);
   expect([server.sent('b.progress'), server.sent('b.result')]).toEqual([[], []]);
 });
 

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { checkArguments } from '../../../core/arguments.ts';
 import { entryFor } from '../../../core/play/freshness.ts';
 import { frameOf, messageType } from '../../../games/stronghold/actions/prepare.ts';
 import { gameDataOf } from '../../../games/stronghold/data/records.ts';
@@ -29,6 +30,29 @@ test('flags that the server takes only as true are left out when false', () => {
   const join = frameOf({ action: 'room_join', args: { code: 'abcd', testAck: false } }, scene);
   expect(JSON.stringify([create, join])).not.toContain('false');
   for (const frame of [create, join]) checkShape(frame);
+});
+
+test.each([
+  ['room_set_plugins', { plugins: [{ id: 'weeds', settings: { height: 2 } }] }],
+  ['room_diy', { picks: { slot_1: null, slot_2: { charId: 'char_1', skillIndex: 0 } } }],
+  ['band_focus', {}],
+  ['unequip', { itemUid: 1 }],
+  ['offer', { offerId: 'o', pluginId: 'p', seq: 0, idx: 0 }],
+  ['offer_refresh', { offerId: 'o', pluginId: 'p', seq: 0, idx: 0, cardId: 'c' }],
+  ['test', { cmd: 'funds', args: { n: 1 } }],
+])("%s passes its schema and gives a message of the game's shape", (action, given) => {
+  const args = checkArguments(action, manifest.actions[action].input, given);
+  const frame = frameOf({ action, args }, {});
+  checkShape(frame);
+  expect(frame).toMatchObject(given);
+});
+
+test('the host can remove a bot and kick a player, who then has no room', () => {
+  const [host, guest] = openTable({ humans: 2 }).seats;
+  host.act('room_add_bot');
+  for (const action of ['room_remove_bot', 'room_kick']) host.act(action, host.legal(action)[0]);
+  expect(host.scene().room.seats.filter(Boolean)).toHaveLength(1);
+  expect([guest.text('room', 'code'), guest.view().status]).toEqual(['none', 'turn']);
 });
 
 test.each(['hello', 'b.result', 'b.progress'])('send cannot forge %s', (type) => {
@@ -101,6 +125,16 @@ test('pitfall 9 and fault 3: a boss round has the tiles and lanes of each half, 
   const wren = give(right, WREN);
   expect([mayMove(right, wren, 9, 9), mayMove(right, wren, 10, 6)]).toEqual([false, true]);
   expect(right.act('move', { uid: wren, row: 10, col: 6 }).outcome).toBe('done');
+});
+
+test('a piece left on a tile that the boss field lacks is pointed out, and cannot turn there', () => {
+  const table = preparingTable();
+  const [seat] = table.seats;
+  const uid = give(seat, THORN);
+  seat.act('move', { uid, row: 9, col: 9 });
+  passUntil(table, 3);
+  expect(seat.text('checks', 'misplaced')).toBe(`${uid} may not stand there in this round`);
+  expect(seat.legal('move').filter(({ col }) => col === 9)).toEqual([]);
 });
 
 test('after a card that may change the terrain, any tile can be tried', () => {

@@ -23,7 +23,6 @@ export function openTable({ humans = 1, data = GAME_DATA, ...options } = {}) {
   };
   const room = new Room(server, 'ABCD', { mode: humans > 1 ? 'coop' : 'solo', difficulty: 'FUNNY' });
   const sync = () => {
-    while (room.match?.battles.some(({ live }) => live)) room.match.battles.find(({ live }) => live).takeOver();
     for (const session of room.sessions) room.resync(session);
   };
   const seats = Array.from({ length: humans }, (_, index) => {

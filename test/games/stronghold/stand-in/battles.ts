@@ -38,13 +38,13 @@ export class Battle {
   }
 
   begin() {
+    if (this.match.options.combatMode === 'server') return this.takeOver();
     for (const player of this.players) this.announce(player);
     this.expectReport();
   }
 
   announce(player) {
     const { battleId, fieldId, kind, spec, match } = this;
-    if (match.options.combatMode !== 'client') return;
     const clock = { startAt: Date.now(), serverNow: Date.now(), elapsed: 0, speed: match.options.speed };
     player.seat.session?.send({
       t: 'b.start',

@@ -16,6 +16,7 @@ const DEFAULTS = {
   content: 'c'.repeat(64),
   data: true,
   plugin: true,
+  /** With `server`, battles take no time, so that nothing changes but by a player's action. */
   combatMode: 'client',
   /** Game seconds per real second. The game's is 2. */
   speed: 20,
