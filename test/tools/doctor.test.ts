@@ -91,6 +91,18 @@ test('it asks through an open seat, and does not read under a player', async () 
   expect(polled.dial.reads).toBe(reads);
 });
 
+test('it gives way to an agent that begins to play', async () => {
+  const home = openHome();
+  const marker = join(scratch(), 'asked');
+  const hangs = `doctor: () => new Promise(() => require('node:fs').writeFileSync(${JSON.stringify(marker)}, '')),`;
+  await home.install(smallPack(hangs));
+  await home.run(['games']);
+  const report = home.json(['doctor', 'small']);
+  await expect.poll(() => existsSync(marker)).toBe(true);
+  expect(await home.json(['observe', 'small'])).toMatchObject({ ok: true });
+  expect(check(await report, 'read').detail).toContain('gave way');
+});
+
 test('it finds a halt and a takeover, with a host and without', async () => {
   const { dial, home } = await dialHome();
   dial.answer = [500, {}];

@@ -15,6 +15,7 @@ export interface Common {
 }
 
 type Options<Op extends OperationName, Keys extends keyof OperationArgs<Op>> = Pick<OperationArgs<Op>, Keys> & Common;
+type ArgsOf<C extends Call, Name> = (C & { action: Name })['args'];
 export type ActOptions = Options<'act', 'rev' | 'id' | 'blind'>;
 export type ControlOp = NonNullable<OperationArgs<'control'>['op']>;
 
@@ -37,31 +38,31 @@ export class Client<C extends Call = Call> {
     return succeeded(this.call('games'));
   }
 
-  observe(options: Options<'observe', 'since' | 'screenshot'> = {}): Promise<Seen> {
+  observe(options: Options<'observe', 'since' | 'screenshot'> = {}): Promise<Seen<C>> {
     return succeeded(this.call('observe', options));
   }
 
   /** Takes one action: an entry of `legal`, or a name and its arguments. */
-  act(call: C, options?: ActOptions): Promise<Acted>;
-  act(action: C['action'], args?: C['args'], options?: ActOptions): Promise<Acted>;
-  act(...asked: [C | string, object?, ActOptions?]): Promise<Acted> {
+  act(call: C, options?: ActOptions): Promise<Acted<C>>;
+  act<Name extends C['action']>(action: Name, args?: ArgsOf<C, Name>, options?: ActOptions): Promise<Acted<C>>;
+  act(...asked: [C | string, object?, ActOptions?]): Promise<Acted<C>> {
     return succeeded(this.call('act', actArguments(...asked)));
   }
 
   /** Takes actions in order, and stops at the first that is not done or that reveals something. */
-  steps(steps: Step<C>[], options?: ActOptions): Promise<Acted> {
+  steps(steps: Step<C>[], options?: ActOptions): Promise<Acted<C>> {
     return succeeded(this.call('act', actArguments(steps, options)));
   }
 
   /** As `act` or `steps`, but a refusal is returned: look at `ok`. */
   attempt(call: C | Step<C>[], options?: ActOptions): Promise<Result>;
-  attempt(action: C['action'], args?: C['args'], options?: ActOptions): Promise<Result>;
+  attempt<Name extends C['action']>(action: Name, args?: ArgsOf<C, Name>, options?: ActOptions): Promise<Result>;
   attempt(...asked: [C | Step<C>[] | string, object?, ActOptions?]): Promise<Result> {
     return this.call('act', actArguments(...asked));
   }
 
   /** Until a condition holds, by default until a decision is due. `timeout` is in seconds, and may be long. */
-  wait(until?: string, options: Options<'wait', 'timeout'> = {}): Promise<Seen> {
+  wait(until?: string, options: Options<'wait', 'timeout'> = {}): Promise<Seen<C>> {
     return succeeded(this.call('wait', { ...options, until }));
   }
 
@@ -73,7 +74,7 @@ export class Client<C extends Call = Call> {
     return succeeded(this.call('flow', { ...options, op: 'list' }));
   }
 
-  runFlow(name: string, args?: Record<string, unknown>, options: Common = {}): Promise<Acted> {
+  runFlow(name: string, args?: Record<string, unknown>, options: Common = {}): Promise<Acted<C>> {
     return succeeded(this.call('flow', { ...options, op: 'run', name, args }));
   }
 

@@ -1,32 +1,25 @@
 import type { Page, Screenshot } from '../../core/pack.ts';
 import type { Observation } from '../../core/player.ts';
-import type { Outcome } from '../../core/reply.ts';
+import type { Outcome, ReplyBody } from '../../core/reply.ts';
 import type { Call } from '../../core/view.ts';
 
 /** What any call comes to. A refusal that concerns the state of the game carries the observation too. */
-export interface Result extends Partial<Observation> {
-  ok: boolean;
-  game?: string;
-  rev?: number;
-  outcome?: Outcome;
-  code?: string;
-  message?: string;
+export interface Result extends ReplyBody {
   /** What stands in the way of play, and other lines for the top of a reply. */
   notices?: string[];
   image?: Screenshot;
-  [field: string]: unknown;
 }
 
-export interface Seen extends Result, Observation {
+export interface Seen<C extends Call = Call> extends Result, Observation {
   game: string;
   rev: number;
   status: Observation['status'];
   over: boolean;
   view: Observation['view'];
-  legal: Observation['legal'];
+  legal: (C & Observation['legal'][number])[];
 }
 
-export interface Acted extends Seen {
+export interface Acted<C extends Call = Call> extends Seen<C> {
   outcome: Outcome;
   /** What the pack has to say to programs. */
   data?: unknown;
