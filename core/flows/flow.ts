@@ -47,6 +47,7 @@ export interface Flow extends Omit<FlowSource, 'bytes'> {
 export const MAX_FLOW_BYTES = LIMITS.requestBytes;
 export const MAX_FLOW_STEPS = flowSchema.properties.steps.maxItems;
 
+const NO_INPUT = { type: 'object', properties: {} };
 const checkFile = checker(flowSchema);
 
 /** Reads one flow, with every mistake that shows without its game or its neighbours. Never throws. */
@@ -69,7 +70,7 @@ export function readFlow({ bytes, ...source }: FlowSource): Flow {
     depends: written?.depends ?? [],
     requires: claims(written?.requires),
     provides: claims(written?.provides),
-    input: written?.input ?? { type: 'object', properties: {} },
+    input: written?.input ?? NO_INPUT,
     patience: written?.patience ?? 0,
     script: written?.script ?? false,
     steps: written?.steps ?? [],
@@ -98,7 +99,8 @@ function checkParts(flow: Flow): void {
       flow.report(path, `${label}: ${messageOf(error)}`);
     }
   };
-  attempt(['input'], 'input', () => checkArguments(flow.name, { ...flow.input, required: [] }, defaultsOf(flow)));
+  if (flow.input !== NO_INPUT)
+    attempt(['input'], 'input', () => checkArguments(flow.name, { ...flow.input, required: [] }, defaultsOf(flow)));
   const declared = Object.keys(propertiesOf(flow.input, flow.input));
   const blanks = Object.fromEntries(declared.map((name) => [name, '']));
   const refuseUndeclared = (part: unknown) => {

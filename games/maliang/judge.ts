@@ -32,7 +32,7 @@ function done({ execution, execution_reason: reason, settled, settle_reason }: R
 function unsettled(receipt: Reply): Verdict {
   const { predicate, note, waited_sec: waited, deadline_sec: _deadline, ...readings } = receipt.settle_reason ?? {};
   const facts = Object.entries(readings).map(([name, value]) => `${name} ${JSON.stringify(value)}`);
-  const why = [`no ${JSON.stringify(predicate)} in ${JSON.stringify(waited)}s`, note, ...facts]
+  const why = [`${JSON.stringify(predicate)} unmet after ${JSON.stringify(waited)}s`, note, ...facts]
     .filter(Boolean)
     .join(', ');
   const verdict = done(receipt);

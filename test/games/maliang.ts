@@ -119,7 +119,7 @@ export async function startMaliang({ port = 0, headless = false, ...options } = 
       return { w: 1280 * scale, h: 720 * scale, jpg_b64: Buffer.from('a stand-in picture').toString('base64') };
     },
   };
-  const served = await servePort(async (request) => {
+  const answer = async (request) => {
     const { op } = request;
     if (BACK_DOORS.includes(op)) {
       violations.push(`the back door ${op}`);
@@ -131,12 +131,14 @@ export async function startMaliang({ port = 0, headless = false, ...options } = 
     holds.delete(op);
     await held?.();
     return reply;
-  }, port);
+  };
+  const served = await servePort(answer, port);
 
   const { close } = served;
   return Object.assign(served, {
     world,
     violations,
+    answer,
     sent: (op) => served.requests.filter((request) => request.op === op),
     /** Keeps back the reply to the next request with this op, and so all after it, until `release`. */
     hold(op) {
