@@ -65,7 +65,11 @@ export class ChainRun {
     const { flow, args, result } = stage;
     const { clock } = this.#run.parts;
     const facts = async () => (this.#facts ??= await stage.facts());
-    const reuse = async () => alreadyHolds(flow, args, await facts()) && Boolean((result.status = 'reused'));
+    const reuse = async () => {
+      const holds = alreadyHolds(flow, args, await facts());
+      if (holds) result.status = 'reused';
+      return holds;
+    };
     if (result.status !== 'skipped') return;
     let startedAt: number | undefined;
     try {

@@ -73,8 +73,8 @@ export class Stage {
   }
 
   tell(progress: string): void {
-    const doing = `${this.flow.name}: ${progress}`;
-    Object.assign(this.run, { doing }).progress(doing);
+    this.run.doing = `${this.flow.name}: ${progress}`;
+    this.run.progress(this.run.doing);
   }
 
   /** The variables of a condition, at rest if the game comes to it, with the events since the flow began. */

@@ -15,13 +15,18 @@ const MICROPHONE_QUIET_MS = 400;
 /** A new world stands empty for a moment before it says that it is loading. */
 const EMPTY_WORLD_QUIET_MS = 1_500;
 
+/** A page's flags keep their last values once it has been turned, so each counts only on its own page. */
 function onboardingMoves(now: Fields): boolean {
-  if (now.onboarding_chat_busy || now.onboarding_refine_busy || now.onboarding_page === '') return true;
-  if (now.onboarding_page === 'generate') return !now.onboarding_refine_ready;
-  // `submitting` stays true once the answer has come, and on later pages.
-  return (
-    now.onboarding_page === 'intro' && now.onboarding_intro_submitting && !now.onboarding_intro_confirm && !now.vc_open
-  );
+  switch (now.onboarding_page) {
+    case 'intro':
+      return now.onboarding_intro_submitting && !now.onboarding_intro_confirm && !now.vc_open;
+    case 'avatar_chat':
+      return now.onboarding_chat_busy;
+    case 'generate':
+      return now.onboarding_refine_busy || !now.onboarding_refine_ready;
+    default:
+      return now.onboarding_page === '';
+  }
 }
 
 function worldMoves(now: Fields): boolean {

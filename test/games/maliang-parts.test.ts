@@ -33,8 +33,15 @@ test('whatever the labels, each listed button has one name, and that name presse
   );
   const property = fc.property(fc.array(fc.tuple(label, fc.boolean(), fc.constantFrom('tap', 'gui'))), (buttons) => {
     const actions = buttons.map(([text, enabled, execution], index) => ({
-      ...{ action_id: `press:btn:/root/World/${index}`, kind: 'press', label: text, execution, screen_rect: null },
-      ...{ enabled, reason_disabled: enabled ? '' : 'disabled' },
+      action_id: `press:btn:/root/World/${index}`,
+      kind: 'press',
+      label: text,
+      execution,
+      screen_rect: null,
+      ...{
+        enabled,
+        reason_disabled: enabled ? '' : 'disabled',
+      },
     }));
     const world = { ...worldOf(), actions };
     const pressed = checkView(viewOf(world, {})).legal.filter(({ action }) => action === 'press');
@@ -52,9 +59,30 @@ test('a kind of action that the pack does not know is shown, and not offered', (
 test('tasks, guiding, placing and options without a card are shown', () => {
   const view = viewOf(
     worldOf({
-      active_task: { id: 't', type: 'deliver', npcName: '阿牛', message: '你好' },
-      ...{ guide_active: true, guide_target: '池塘', placing: true, place_item_id: 'lamp', place_tile: { x: 1, y: 2 } },
-      ...{ in_creation: true, creation_question: '什么颜色？', creation_options: [{ id: 'red', label: '红色' }] },
+      active_task: {
+        id: 't',
+        type: 'deliver',
+        npcName: '阿牛',
+        message: '你好',
+      },
+      guide_active: true,
+      guide_target: '池塘',
+      placing: true,
+      place_item_id: 'lamp',
+      place_tile: {
+        x: 1,
+        y: 2,
+      },
+      ...{
+        in_creation: true,
+        creation_question: '什么颜色？',
+        creation_options: [
+          {
+            id: 'red',
+            label: '红色',
+          },
+        ],
+      },
     }),
     {},
   );
@@ -116,7 +144,8 @@ test('any wait is imported as a condition that can be evaluated, or refused with
     try {
       step = waitStepOf({ conds: [cond] });
     } catch (error) {
-      return void expect(error.code).toBe('BAD_FILE');
+      expect(error.code).toBe('BAD_FILE');
+      return;
     }
     expect(compileCondition(step.wait).holds({ state })).toBeTypeOf('boolean');
   });
@@ -143,7 +172,8 @@ test('any file is imported without a back door, or refused as a bad file', () =>
     try {
       flows = pack.importFlows(text);
     } catch (error) {
-      return void expect(error.code).toBe('BAD_FILE');
+      expect(error.code).toBe('BAD_FILE');
+      return;
     }
     for (const step of Object.values(flows).flatMap(({ steps }) => steps)) expect(BACK_DOORS).not.toContain(step.op);
   });

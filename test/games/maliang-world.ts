@@ -1,7 +1,8 @@
+import { Book, FULL_SCREEN, VOICE } from './maliang-book.ts';
+
 /** The rules of the maliang stand-in: a small invented world that behaves as the real game's port is described to. */
 
 const GLOBALS = { confirm_accept: '采纳', confirm_replay: '回放', confirm_retry: '重说' };
-const FULL_SCREEN = { x: 0, y: 0, w: 1280, h: 720 };
 const VILLAGERS = ['阿牛', '阿花', '小石', '老树', '豆豆', '米米', '果果', '团团'];
 const QUESTIONS = [
   {
@@ -22,16 +23,21 @@ const QUESTIONS = [
   },
 ];
 const OUTSIDE = {
+  world_id: '',
+  scene_id: '',
+  transitioning: false,
+  selected: '',
+  talk_pid: '',
+  banner_text: '',
+  banner_visible: false,
   ...{
-    world_id: '',
-    scene_id: '',
-    transitioning: false,
-    selected: '',
-    talk_pid: '',
-    banner_text: '',
-    banner_visible: false,
+    last_greeting: '',
+    bag_size: -1,
+    in_creation: false,
+    naming_item: '',
+    guide_active: false,
+    pending_reuse: '',
   },
-  ...{ last_greeting: '', bag_size: -1, in_creation: false, naming_item: '', guide_active: false, pending_reuse: '' },
   ...{
     phone_open: false,
     placing: false,
@@ -40,9 +46,14 @@ const OUTSIDE = {
     bootstrapping: false,
     bench_freeze: false,
   },
-  ...{ homing: false, play_blocked: false, stage_active: false, act_gated: false, gate_reason: '' },
+  ...{
+    homing: false,
+    play_blocked: false,
+    stage_active: false,
+    act_gated: false,
+    gate_reason: '',
+  },
 };
-const VOICE = { vc_open: false, vc_ready: false, vc_recording: false, vc_confirming: false, asr_pending: -1 };
 
 export class MaliangWorld {
   state = { ...OUTSIDE };
@@ -55,19 +66,20 @@ export class MaliangWorld {
   eatsTaps = false;
   shutGates = 0;
   #nodes = 100;
-  #controls = [];
+  controls = [];
   #fairy = crypto.randomUUID();
   #timers = new Set();
   #name = '';
+  #book = new Book(this);
   /** Rises whenever a conversation is left, so that what was still to come of it does not. */
   #talks = 0;
 
   constructor({ start = 'world', character = true, online = true, beatMs = 20, namingMs = 12_000 }) {
     Object.assign(this, { character, online, beatMs, namingMs });
-    if (start === 'world') this.#enterWorld();
+    if (start === 'world') this.enterWorld();
     else
-      this.#controls = [
-        this.#button('/root/Menu', undefined, () => this.#later(() => this.#leaveMenu()), 'tap', FULL_SCREEN),
+      this.controls = [
+        this.button('/root/Menu', undefined, () => this.later(() => this.#leaveMenu()), 'tap', FULL_SCREEN),
       ];
   }
 
@@ -107,12 +119,10 @@ export class MaliangWorld {
   actions() {
     const { gate_reason: gate, vc_confirming, mic_open, phone_open, npcs = [], scene_id } = this.state;
     const action = (id, label, execution, reason, off, run, rect = null) => ({
-      ...{
-        action_id: id,
-        kind: id.split(':')[0],
-        target_id: id.includes(':') ? id.slice(id.indexOf(':') + 1) : null,
-        label,
-      },
+      action_id: id,
+      kind: id.split(':')[0],
+      target_id: id.includes(':') ? id.slice(id.indexOf(':') + 1) : null,
+      label,
       ...{
         enabled: !off,
         reason_disabled: off || '',
@@ -123,7 +133,7 @@ export class MaliangWorld {
         run,
       },
     });
-    const presses = [...this.#controls, ...(phone_open ? this.phoneControls : [])].map(
+    const presses = [...this.controls, ...(phone_open ? this.phoneControls : [])].map(
       ({ path, label, execution, rect, run, off }) =>
         action(
           `press:btn:${path}`,
@@ -131,7 +141,7 @@ export class MaliangWorld {
           execution,
           execution === 'tap' ? 'on_screen' : 'subviewport',
           off,
-          () => void (this.eatsTaps || run()),
+          () => (this.eatsTaps ? undefined : void run()),
           rect,
         ),
     );
@@ -186,68 +196,29 @@ export class MaliangWorld {
     return { fed: open, pending: this.queue.length, ...(!open && { reason: 'gate_closed' }) };
   }
 
-  #later(change, ms = this.beatMs) {
+  later(change, ms = this.beatMs) {
     const timer = setTimeout(() => (this.#timers.delete(timer), change()), ms);
     this.#timers.add(timer);
   }
 
   #inThisTalk(change) {
     const talk = this.#talks;
-    this.#later(() => talk === this.#talks && change());
+    this.later(() => talk === this.#talks && change());
   }
 
   /** Like the real game's, a control gets a new node number each time it is built. */
-  #button(parent, label, run, execution = 'tap', rect = { x: 700, y: 100, w: 220, h: 168 }) {
+  button(parent, label, run, execution = 'tap', rect = { x: 700, y: 100, w: 220, h: 168 }) {
     const node = `@Button@${++this.#nodes}`;
     return { path: `${parent}/${node}`, label: label ?? node, run, execution, rect };
   }
 
   #leaveMenu() {
     if (this.inWorld || this.hasVoice) return;
-    if (!this.character) return this.#page('story', {}, [[undefined, () => this.#page('intro', { vc_open: true })]]);
-    this.#enterWorld(true);
+    if (!this.character) return this.#book.open();
+    this.enterWorld(true);
   }
 
-  #page(page, change, buttons = []) {
-    const flags = { onboarding_chat_busy: false, onboarding_intro_confirm: false, onboarding_refine_ready: false };
-    this.set({
-      ...(this.hasVoice ? {} : { ...VOICE, onboarding_intro_submitting: false }),
-      ...flags,
-      onboarding_page: page,
-      ...change,
-    });
-    const book = buttons.map(([label, run]) => this.#button('/root/Onboarding/PaperBook', label, run, 'gui'));
-    this.#controls = [
-      { path: '/root/Onboarding', label: 'Onboarding', run() {}, execution: 'tap', rect: FULL_SCREEN },
-      ...book,
-    ];
-  }
-
-  #chooseLook() {
-    this.#page('generate', { vc_open: false });
-    this.#later(() =>
-      this.#page('generate', { onboarding_refine_ready: true }, [[undefined, () => this.#enterWorld(true)]]),
-    );
-  }
-
-  #hearInOnboarding() {
-    if (this.state.onboarding_page !== 'intro') return this.#chooseLook();
-    const cards = ['长头发', '短头发'].map((label) => [label, () => this.#chooseLook()]);
-    const chat = () => {
-      this.#page('avatar_chat', { onboarding_chat_busy: true });
-      this.#later(() => this.#page('avatar_chat', { vc_open: true }, cards));
-    };
-    const again = () => this.#page('intro', { vc_open: true, onboarding_intro_submitting: false });
-    this.set({ onboarding_intro_submitting: true, vc_open: false });
-    this.#later(() =>
-      this.#page('intro', { onboarding_intro_confirm: true }, [
-        [undefined, chat],
-        [undefined, again],
-      ]),
-    );
-  }
-
-  #enterWorld(loads = false) {
+  enterWorld(loads = false) {
     this.state = {
       ...OUTSIDE,
       ...VOICE,
@@ -267,7 +238,7 @@ export class MaliangWorld {
       this.set({ gate_reason: '', bootstrapping: false, ws_open: this.online, world_id: this.online ? 'w_1' : '' });
     if (!loads) return connect();
     this.set({ gate_reason: 'loading_world', bootstrapping: true });
-    this.#later(connect, 10 * this.beatMs);
+    this.later(connect, 10 * this.beatMs);
   }
 
   #populate(scene) {
@@ -288,8 +259,8 @@ export class MaliangWorld {
     this.#talks++;
     for (const field of Object.keys(this.state)) if (field.startsWith('creation_')) delete this.state[field];
     this.set({ selected: '', in_creation: false, fsm_state: 'EXPLORE' });
-    this.#controls = [
-      this.#button('/root/World/Hud', undefined, () => this.#flipPhone(), 'tap', { x: 20, y: 552, w: 108, h: 148 }),
+    this.controls = [
+      this.button('/root/World/Hud', undefined, () => this.#flipPhone(), 'tap', { x: 20, y: 552, w: 108, h: 148 }),
     ];
   }
 
@@ -314,10 +285,10 @@ export class MaliangWorld {
 
   #hear(text) {
     this.heard.push(text);
-    if (!this.inWorld) return this.#hearInOnboarding();
+    if (!this.inWorld) return this.#book.hear();
     if (this.state.naming_item !== '') {
       this.#name = text;
-      return this.#later(() => this.set({ vc_confirming: this.state.naming_item !== '' }));
+      return this.later(() => this.set({ vc_confirming: this.state.naming_item !== '' }));
     }
     this.set({ fsm_state: 'THINKING', banner_visible: false });
     const { selected, in_creation, wallet } = this.state;
@@ -335,8 +306,8 @@ export class MaliangWorld {
       this.set({ creation_question: '施法中…' });
       this.#inThisTalk(() => (index + 1 < QUESTIONS.length ? this.#ask(index + 1) : this.#create()));
     };
-    const cards = options.map(({ label }) => this.#button('/root/World/Cards', label, () => this.#inThisTalk(answer)));
-    this.#controls = [...cards, this.#button('/root/World/Cards', '✕', () => this.#leaveTalk())];
+    const cards = options.map(({ label }) => this.button('/root/World/Cards', label, () => this.#inThisTalk(answer)));
+    this.controls = [...cards, this.button('/root/World/Cards', '✕', () => this.#leaveTalk())];
   }
 
   #create() {
@@ -346,8 +317,8 @@ export class MaliangWorld {
     this.set({ naming_item: item, banner_text: '做好了！', banner_visible: true, vc_open: true });
     const lapse = () =>
       this.state.naming_item === item &&
-      (this.state.vc_confirming ? this.#later(lapse, this.namingMs) : this.set({ naming_item: '' }));
-    this.#later(lapse, this.namingMs);
+      (this.state.vc_confirming ? this.later(lapse, this.namingMs) : this.set({ naming_item: '' }));
+    this.later(lapse, this.namingMs);
   }
 
   #confirm(id) {
@@ -362,14 +333,14 @@ export class MaliangWorld {
     this.set({ phone_open: !this.state.phone_open, phone_app: '' });
     const app = (id) => () => {
       this.set({ phone_app: this.state.phone_app === id ? '' : id, phone_settling: true });
-      this.#later(() => this.set({ phone_settling: false }));
+      this.later(() => this.set({ phone_settling: false }));
     };
     const apps = [
       ['物品', 'items'],
       ['设置', 'settings'],
       ['贴纸', 'stickers'],
     ];
-    this.phoneControls = apps.map(([label, id]) => this.#button('/root/World/Phone', label, app(id), 'gui'));
+    this.phoneControls = apps.map(([label, id]) => this.button('/root/World/Phone', label, app(id), 'gui'));
     this.phoneControls[2].off = 'disabled';
   }
 
@@ -381,7 +352,7 @@ export class MaliangWorld {
   #cross(scene) {
     this.#populate(scene);
     this.set({ transitioning: true, gate_reason: 'scene_transition' });
-    this.#later(() => this.set({ transitioning: false, gate_reason: '' }), 5 * this.beatMs);
+    this.later(() => this.set({ transitioning: false, gate_reason: '' }), 5 * this.beatMs);
   }
 
   #pickUp() {

@@ -3,20 +3,24 @@ import { createServer } from 'node:net';
 import { MaliangWorld } from './maliang-world.ts';
 
 export const BACK_DOORS = [
-  ...[
-    'teleport',
-    'scene',
-    'pick',
-    'pickup',
-    'talk_npc',
-    'talk_fairy',
-    'click_ui',
-    'phone',
-    'accept',
-    'replay',
-    'retry',
-  ],
-  ...['photo', 'reset_intro', 'tap', 'drag', 'swipe', 'long_press', 'pinch'],
+  'teleport',
+  'scene',
+  'pick',
+  'pickup',
+  'talk_npc',
+  'talk_fairy',
+  'click_ui',
+  'phone',
+  'accept',
+  'replay',
+  'retry',
+  'photo',
+  'reset_intro',
+  'tap',
+  'drag',
+  'swipe',
+  'long_press',
+  'pinch',
 ];
 
 /**
