@@ -143,6 +143,9 @@ test('a JUnit report counts its cases, and text cannot break out of it', () => {
     '</testcase>',
     '<testcase name="later" classname="game" time="0.000">',
     '<skipped message="not needed"/>',
-    ...['</testcase>', '</testsuite>', '</testsuites>', ''],
+    '</testcase>',
+    '</testsuite>',
+    '</testsuites>',
+    '',
   ]);
 });

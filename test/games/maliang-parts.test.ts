@@ -38,10 +38,8 @@ test('whatever the labels, each listed button has one name, and that name presse
       label: text,
       execution,
       screen_rect: null,
-      ...{
-        enabled,
-        reason_disabled: enabled ? '' : 'disabled',
-      },
+      enabled,
+      reason_disabled: enabled ? '' : 'disabled',
     }));
     const world = { ...worldOf(), actions };
     const pressed = checkView(viewOf(world, {})).legal.filter(({ action }) => action === 'press');
@@ -73,16 +71,14 @@ test('tasks, guiding, placing and options without a card are shown', () => {
         x: 1,
         y: 2,
       },
-      ...{
-        in_creation: true,
-        creation_question: '什么颜色？',
-        creation_options: [
-          {
-            id: 'red',
-            label: '红色',
-          },
-        ],
-      },
+      in_creation: true,
+      creation_question: '什么颜色？',
+      creation_options: [
+        {
+          id: 'red',
+          label: '红色',
+        },
+      ],
     }),
     {},
   );
