@@ -5,6 +5,7 @@ export type { ActionSpec } from '../schemas/types/manifest.js';
 export type { Observation, Player, Script } from './player.ts';
 export type { Call, Legal, Row, Section, Status, Verdict, View } from './view.ts';
 export { GameError } from './errors.ts';
+export { getBody } from './link-helpers.ts';
 export { quote } from './text.ts';
 export { distinctKeys, section } from './view-helpers.ts';
 

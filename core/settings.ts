@@ -1,7 +1,7 @@
 import type { Manifest, SettingSpec } from '../schemas/types/manifest.js';
 import { fault } from './errors.ts';
 import { own, type JsonObject } from './json.ts';
-import { noSuch } from './suggest.ts';
+import { didYouMean, noSuch } from './suggest.ts';
 
 /** Settings that the host gives every pack. A manifest may repeat one to change its default. */
 export const COMMON_SETTINGS: Record<string, SettingSpec> = {
@@ -79,7 +79,22 @@ export function resolveSettings(
       throw fault('BAD_SETTING', `${placeOf(name)}: ${noSuch(`${manifest.id} setting`, name, Object.keys(specs))}`);
     if (value !== null) settings[name] = settingValue(`${placeOf(name)}: games.${manifest.id}.${name}`, spec, value);
   }
-  return { ...settings, ...explicit };
+  const resolved = { ...settings, ...explicit };
+  refuseMisspeltDenial(manifest, resolved.deny, 'deny' in explicit ? 'The setting deny' : `${placeOf('deny')}: deny`);
+  return resolved;
+}
+
+/** A near miss would silently deny nothing. Other names pass, since a game may declare them at run time. */
+function refuseMisspeltDenial({ actions = {} }: Manifest, denied: unknown, where: string): void {
+  const names = [...Object.keys(actions), 'read', 'write', 'destructive', 'cheat'];
+  for (const entry of Array.isArray(denied) ? denied.map(String) : []) {
+    const hint = names.includes(entry) || /[*?[{]/.test(entry) ? '' : didYouMean(entry.normalize('NFKC').trim(), names);
+    if (hint)
+      throw fault(
+        'BAD_SETTING',
+        `${where} has ${JSON.stringify(entry)}, which is no action.${hint} If not, end it with *.`,
+      );
+  }
 }
 
 export function settingValue(where: string, spec: SettingSpec, given: unknown): unknown {
