@@ -9,6 +9,8 @@ export interface Caller {
   anonymous?: boolean;
   /** The owner at the console, who may play during a takeover. */
   person?: boolean;
+  /** May never play, so it must not cause a read that has side effects either. */
+  watchOnly?: boolean;
   json?: boolean;
   permits: Permits;
   signal: AbortSignal;

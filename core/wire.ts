@@ -2,7 +2,7 @@ import type { Screenshot } from './pack.ts';
 import type { ReplyBody } from './reply.ts';
 import type { SettingSources } from './settings.ts';
 
-/** The local socket carries JSON lines: the host's Greeting, the client's Hello, then the door's own messages. */
+/** The local socket carries JSON lines: the host's Greeting, the client's `{key}` and Hello, then the door's own messages. */
 
 export interface Build {
   version: string;
@@ -48,6 +48,8 @@ export const SOCKET_FILE = 'host.sock';
 
 export interface HostFile extends Build {
   pid: number;
+  /** Shows that a client can read the home. A process that is denied files may still reach sockets. */
+  key: string;
   /** Windows has no socket files, so the host says which pipe it took. */
   pipe?: string;
 }

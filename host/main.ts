@@ -15,6 +15,7 @@ const SIGNAL_PATIENCE_MS = 3_000;
 const WARM_UP_MS = 150;
 
 const home = process.argv[2] ?? '';
+const key = randomUUID();
 const clients = new Set<Socket>();
 let loading: Promise<Host> | undefined;
 let idleTimer: NodeJS.Timeout | undefined;
@@ -61,7 +62,7 @@ const server = createServer((socket) => {
   clients.add(socket);
   clearTimeout(idleTimer);
   socket.on('close', () => clients.delete(socket) && clients.size === 0 && !stopping && void stopWhenIdle());
-  serveSocket(socket, { host, stop: () => void stop(STOP_PATIENCE_MS) });
+  serveSocket(socket, { key, host, stop: () => void stop(STOP_PATIENCE_MS) });
 });
 
 process.umask(0o077);
@@ -70,7 +71,7 @@ process.chdir(home);
 if (becomeTheHost(home)) {
   const pipe = process.platform === 'win32' ? `\\\\.\\pipe\\gamehost-${randomUUID()}` : undefined;
   rmSync(SOCKET_FILE, { force: true });
-  writeFileSync(`${HOST_FILE}.tmp`, JSON.stringify({ ...BUILD, pid: process.pid, pipe } satisfies HostFile));
+  writeFileSync(`${HOST_FILE}.tmp`, JSON.stringify({ ...BUILD, pid: process.pid, key, pipe } satisfies HostFile));
   renameSync(`${HOST_FILE}.tmp`, HOST_FILE);
   server.listen(pipe ?? SOCKET_FILE);
   setTimeout(() => stopping || void stopWhenIdle(), WARM_UP_MS);

@@ -85,13 +85,14 @@ export class Lookout {
     return this.#pathsSeen.has(key === undefined ? `${section}` : `${section}.${key}`);
   }
 
-  async watch({ deadline, signal, attempt, passive, givesUp, accepts }: Watch): Promise<Watched> {
+  async watch({ deadline: asked, signal, attempt, passive, givesUp, accepts }: Watch): Promise<Watched> {
     const watched: Watched = { accepted: false };
     let still: { mark: string; since: number } | undefined;
     let failures = 0;
-    // Even a watch with no time gets one real look.
+    let deadline = asked;
+    // Even a watch with no time gets one real look, and the time to see whether that state is at rest.
     let readDeadline = Math.max(deadline, this.#clock.now() + SHORTEST_READ_MS);
-    for (; !signal?.aborted; readDeadline = deadline) {
+    while (!signal?.aborted) {
       const { mode, intervalMs = DEFAULT_INTERVAL_MS, quietMs = 0 } = this.#game.manifest.read ?? {};
       const changes = this.#changes;
       const isPassive = passive?.() ?? false;
@@ -113,6 +114,7 @@ export class Lookout {
         pause = Math.min(MAX_RETRY_MS, intervalMs * 2 ** failures++);
       }
       if (sight) {
+        const isFirst = !watched.sight;
         watched.sight = sight;
         const mark = `${sight.view.status} ${sight.eventsEnd} ${sight.basis}`;
         if (still?.mark !== mark) still = { mark, since: this.#clock.now() };
@@ -120,6 +122,10 @@ export class Lookout {
         const moving = sight.view.status === 'busy';
         if (accepts(sight, !moving && quietLeft <= 0)) return { ...watched, accepted: true };
         if (!moving && quietLeft > 0) pause = Math.min(pause, quietLeft);
+        if (!moving && quietLeft > 0 && isFirst) {
+          deadline = Math.max(deadline, this.#clock.now() + quietLeft + intervalMs);
+          readDeadline = Math.max(readDeadline, deadline);
+        }
       }
       const left = deadline - this.#clock.now();
       if (left <= 0) break;

@@ -75,7 +75,7 @@ export class Seat implements SeatParts {
     const sight = cached ?? (await this.lookout.readBy(caller.deadline - REPLY_MARGIN_MS, caller.signal));
     if (section !== undefined) return this.audience.showSection(caller, sight, section);
     const notices = cached
-      ? [`This view is ${seconds(this.clock.now() - cached.at)} old: the game is being played.`]
+      ? [`This view is ${seconds(this.clock.now() - cached.at)} old: reading now could disturb the game.`]
       : [];
     const reply = this.#show(caller, sight, { ok: true }, since, notices);
     if (!halt || cached || caller.signal.aborted) return reply;
@@ -195,9 +195,12 @@ export class Seat implements SeatParts {
   /** Reads can have side effects, and one in the middle of an action could delay or confuse it. */
   #mustNotRead(caller: Caller): boolean {
     const { holder } = this.lease;
-    const anotherPlays =
-      holder !== undefined && holder.id !== caller.id && Boolean(this.game.manifest.read?.sideEffects);
-    return this.lookout.last !== undefined && (anotherPlays || this.jobs.current !== undefined);
+    const { last } = this.lookout;
+    const watches = caller.watchOnly || (holder !== undefined && holder.id !== caller.id);
+    const wouldPlay = watches && Boolean(this.game.manifest.read?.sideEffects);
+    if (wouldPlay && caller.watchOnly && !last)
+      throw fault('NOT_ALLOWED', 'Reading this game changes it, and no player has read it yet.');
+    return last !== undefined && (wouldPlay || this.jobs.current !== undefined);
   }
 
   #start(

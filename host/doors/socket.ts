@@ -11,6 +11,7 @@ import { sessionClient, shellClient } from '../client.ts';
 import type { Host } from '../host.ts';
 
 export interface SocketServices {
+  key: string;
   host: () => Promise<Host>;
   stop: () => void;
 }
@@ -18,13 +19,17 @@ export interface SocketServices {
 type Send = (message: object) => void;
 type Receive = (message: unknown) => void;
 
-/** Serves one client of the local socket. The home is private, so whoever reaches it has the owner's rights. */
+/** Serves one client of the local socket. The home is private, so whoever has its key has the owner's rights. */
 export function serveSocket(socket: Socket, services: SocketServices): void {
   const send: Send = (message) => {
     // A client that does not read its replies is not read either.
     if (socket.writable && !socket.write(`${JSON.stringify(message)}\n`)) socket.pause();
   };
   let receive: Receive = (message) => {
+    if ((message as { key?: unknown }).key === services.key) receive = welcome;
+    else socket.destroy();
+  };
+  const welcome: Receive = (message) => {
     const hello = message as Hello;
     if (hello.door === 'retire') services.stop();
     receive =
@@ -37,7 +42,7 @@ export function serveSocket(socket: Socket, services: SocketServices): void {
     } catch {
       return;
     }
-    if (isObject(message)) receive(message);
+    if (isObject(message) && !socket.destroyed) receive(message);
   });
   socket.on('data', (chunk: Buffer) => push(chunk) || socket.destroy());
   socket.on('drain', () => socket.resume());

@@ -63,7 +63,7 @@ async function startIfAbsent(request: Request, name: string): Promise<boolean> {
   admit(request, name);
   if (silence.occupied)
     throw fault('LAUNCH_FAILED', `Something is at the game's address, so no copy was started. ${silence.why.message}`);
-  const order = await orderFor(open.session, client);
+  const order = await orderFor(open.session, client, services.registry);
   admit(request, name);
   if (signal.aborted) throw fault('STOPPED', 'The launch was cancelled.');
   await startGame(files, { ...order, secrets: services.redactor.secrets });

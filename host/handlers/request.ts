@@ -37,9 +37,11 @@ export function seatNameOf({ services, client }: Request, game: string | undefin
 /** Opens the seat if need be, and says who is calling it. */
 export function seated(request: Request, game: string | undefined): OpenSeat & { caller: Caller } {
   const { client, signal, deadline, progress, services } = request;
-  const { permits, ...open } = services.seats.use(seatNameOf(request, game), client);
-  const { id, name, anonymous, person, json } = client;
-  return { ...open, caller: { id, name, anonymous, person, json, permits, signal, deadline, progress } };
+  const seat = seatNameOf(request, game);
+  if (seat.includes(':') && !services.seats.find(seat)) refuseWatcher(request);
+  const { permits, ...open } = services.seats.use(seat, client);
+  const { id, name, anonymous, person, watchOnly, json } = client;
+  return { ...open, caller: { id, name, anonymous, person, watchOnly, json, permits, signal, deadline, progress } };
 }
 
 export function refuseWatcher({ client }: Request): void {

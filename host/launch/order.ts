@@ -3,7 +3,9 @@ import { resolve } from 'node:path';
 import { fault } from '../../core/errors.ts';
 import { own } from '../../core/json.ts';
 import { fillTemplate, variablesOf } from '../../core/settings.ts';
+import type { Manifest } from '../../schemas/types/manifest.js';
 import type { Client } from '../client.ts';
+import type { Registry } from '../packs/registry.ts';
 import type { Session } from '../seats/session.ts';
 import type { Order } from './folder.ts';
 
@@ -14,13 +16,18 @@ function refuseMissingSettings({ manifest, settings }: Session): void {
   throw fault('BAD_SETTING', `${manifest.game.name} is not launched without the setting ${named.join(' and ')}.`);
 }
 
-/** As if the client had started the game itself, but without gamehost's settings, which hold other games' secrets. */
-function inheritedEnv({ env = process.env }: Client): Order['env'] {
-  return Object.fromEntries(Object.entries(env).filter(([name]) => !/^GAMEHOST_/i.test(name)));
+/** As if the client had started the game itself, but without gamehost's settings and any other game's secrets. */
+function inheritedEnv({ env = process.env }: Client, others: Manifest[]): Order['env'] {
+  const secrets = others.flatMap(({ settings = {} }) =>
+    Object.values(settings).flatMap(({ secret, env: names = [] }) => (secret ? names : [])),
+  );
+  return Object.fromEntries(
+    Object.entries(env).filter(([name]) => !/^(GAMEHOST|MCP_HTTP)_/i.test(name) && !secrets.includes(name)),
+  );
 }
 
 /** The owner's `launch_command` wins over the pack's hook, and that over its manifest. A call adds nothing. */
-export async function orderFor(session: Session, client: Client): Promise<Omit<Order, 'secrets'>> {
+export async function orderFor(session: Session, client: Client, registry: Registry): Promise<Omit<Order, 'secrets'>> {
   refuseMissingSettings(session);
   const { manifest, settings, cacheDir } = session;
   const declared = manifest.launch ?? {};
@@ -36,6 +43,11 @@ export async function orderFor(session: Session, client: Client): Promise<Omit<O
   }
   const cwd = resolve(cacheDir, prepared.cwd ?? fill(declared.cwd ?? ''));
   if (!existsSync(cwd)) throw fault('LAUNCH_FAILED', `The folder ${cwd}, in which the game starts, does not exist.`);
+  const others = registry.all().flatMap(({ id, pack }) => (id !== manifest.id && pack ? pack.manifest : []));
   const declaredEnv = Object.entries(declared.env ?? {}).map(([name, value]) => [name, fill(value)] as const);
-  return { command, cwd, env: { ...inheritedEnv(client), ...Object.fromEntries(declaredEnv), ...prepared.env } };
+  return {
+    command,
+    cwd,
+    env: { ...inheritedEnv(client, others), ...Object.fromEntries(declaredEnv), ...prepared.env },
+  };
 }

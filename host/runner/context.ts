@@ -10,7 +10,8 @@ export class PackContext {
   #effects: Effects = {};
   #toldSaved = '{}';
   #toldSecrets = '{}';
-  #preparing = false;
+  /** Set while `prepare` runs. */
+  #preparedEvents?: Effects['events'];
   #flushing = false;
 
   constructor(host: Rpc<HostApi>, { seat, settings, packDir, cacheDir, diagnosing }: Setup) {
@@ -56,25 +57,36 @@ export class PackContext {
   async preparing<Value>(
     prepare: () => Promise<Value> | Value,
   ): Promise<{ plan: Value } & Pick<Effects, 'saved' | 'events'>> {
-    this.#preparing = true;
+    const events = (this.#preparedEvents = []);
     try {
       const plan = await prepare();
-      const { events } = this.#effects;
-      delete this.#effects.events;
       return { plan, events, saved: this.#changedSaved() };
     } catch (error) {
       this.adopt({ saved: this.#toldSaved });
-      delete this.#effects.events;
       throw error;
     } finally {
-      this.#preparing = false;
+      this.#preparedEvents = undefined;
+    }
+  }
+
+  /** Runs another hook. If it comes while `prepare` awaits something, what it does must not be undone with that. */
+  beside<Value>(hook: () => Value): Value {
+    const prepared = this.#preparedEvents;
+    if (!prepared) return hook();
+    const savedIsUntouched = JSON.stringify(this.ctx.saved) === this.#toldSaved;
+    this.#preparedEvents = undefined;
+    try {
+      return hook();
+    } finally {
+      this.#preparedEvents = prepared;
+      if (savedIsUntouched) this.#effects.saved = this.#changedSaved() ?? this.#effects.saved;
     }
   }
 
   takeEffects(): Effects | undefined {
-    const { events, ...effects } = this.#effects;
-    this.#effects = this.#preparing ? { events } : {};
-    const taken: Effects = this.#preparing ? effects : { ...effects, events, saved: this.#changedSaved() };
+    const taken = this.#effects;
+    this.#effects = {};
+    if (!this.#preparedEvents) taken.saved = this.#changedSaved() ?? taken.saved;
     const secrets = JSON.stringify(this.ctx.secrets);
     if (secrets !== this.#toldSecrets) taken.secrets = this.ctx.secrets;
     this.#toldSecrets = secrets;
@@ -87,13 +99,13 @@ export class PackContext {
   }
 
   #note<Kind extends 'events' | 'reports' | 'hidden'>(kind: Kind, effect: NonNullable<Effects[Kind]>[number]): void {
-    const noted: unknown[] = (this.#effects[kind] ??= []);
+    const noted: unknown[] = (kind === 'events' && this.#preparedEvents) || (this.#effects[kind] ??= []);
     if (noted.push(effect) > LIMITS.events) noted.shift();
     if (this.#flushing) return;
     this.#flushing = true;
     setImmediate(() => {
       this.#flushing = false;
-      if (!this.#preparing && Object.values(this.#effects).some(Boolean)) this.#host.tell('flush');
+      if (Object.values(this.#effects).some(Boolean)) this.#host.tell('flush');
     });
   }
 }

@@ -65,7 +65,8 @@ const api: RunnerApi = {
   },
   ping() {},
   hook(name, args) {
-    const result = (pack[name] as ((...all: unknown[]) => unknown) | undefined)?.call(pack, context.ctx, ...args);
+    const hook = pack[name] as ((...all: unknown[]) => unknown) | undefined;
+    const result = context.beside(() => hook?.call(pack, context.ctx, ...args));
     if (name !== 'receive' || !(result instanceof Promise)) return result;
     receiving.add(result);
     return result.finally(() => receiving.delete(result));

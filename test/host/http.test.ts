@@ -130,6 +130,7 @@ test('limits, rotation and revocation reach open sessions without a restart', as
   expect((await watcher('games')).games.map(({ id }) => id)).toEqual(['tally']);
   expect(await watcher('observe')).toMatchObject({ ok: true, game: 'tally' });
   expect(await watcher('observe', { game: 'nim' })).toMatchObject({ code: 'UNKNOWN_GAME' });
+  expect(await watcher('observe', { game: 'tally:2' })).toMatchObject({ code: 'NOT_ALLOWED' });
   expect(await watcher('act', add(1))).toMatchObject({ code: 'NOT_ALLOWED' });
   for (const op of OPERATIONS.control.properties.op.enum.filter((name) => name !== 'status'))
     expect(await watcher('control', { op, text: 'x' })).toMatchObject({ code: 'NOT_ALLOWED' });

@@ -11,7 +11,8 @@ const GAME = `
 const fs = require('node:fs');
 const [port, dir] = process.argv.slice(2);
 const file = (name) => require('node:path').join(dir, name);
-const { SCREEN, API, FROM_HOOK, GAMEHOST_OTHER_PASSWORD: leaked, TOKEN } = process.env;
+const { SCREEN, API, FROM_HOOK, GAMEHOST_OTHER_PASSWORD, SP_AUTH_PASSWORD, TOKEN } = process.env;
+const leaked = GAMEHOST_OTHER_PASSWORD ?? SP_AUTH_PASSWORD;
 fs.appendFileSync(file('starts'), JSON.stringify({ pid: process.pid, args: process.argv.slice(4), SCREEN, API, FROM_HOOK, leaked }) + '\\n');
 process.stdout.write('token ' + TOKEN.slice(0, 5));
 setTimeout(() => console.log(TOKEN.slice(5)), 20);
@@ -71,7 +72,7 @@ async function toyHome({ launch = {}, settings = {}, config = {}, files = { go: 
 test('starts one copy with the environment of its client, and stops it cleanly', async () => {
   const { home, dir, starts, launched, log } = await toyHome();
   await home.run(['games']);
-  const env = { SCREEN: ':7', GAMEHOST_OTHER_PASSWORD: 'hunter22' };
+  const env = { SCREEN: ':7', GAMEHOST_OTHER_PASSWORD: 'hunter22', SP_AUTH_PASSWORD: 'hunter23' };
   const replies = await Promise.all([1, 2].map(() => home.json(['launch', 'toy'], { env })));
   expect(replies).toMatchObject([1, 2].map(() => ({ ok: true, gameVersion: '1.2.0' })));
   expect(starts()).toEqual([

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CLEAN_ENV, CLI, isAlive, openHome, ROOT, scratch } from '../support/home.ts';
@@ -137,4 +138,19 @@ test('a newer gamehost takes over between actions, with games, halts and takeove
     code: 'HALTED',
   });
   expect(home.hostPid()).toBe(successor);
+});
+
+test('a process that can reach the socket but not read the home gets nothing done', async () => {
+  const { home } = await tallyHome();
+  await home.run(['observe', 'tally']);
+  const { pid, pipe = join(home.dir, 'host.sock') } = JSON.parse(readFileSync(join(home.dir, 'host.json'), 'utf8'));
+  const adding = { id: 1, op: 'act', args: { game: 'tally', action: 'add', args: { n: 1 }, blind: true } };
+  for (const lines of [[{ door: 'retire' }], [{ key: 'guess' }, { door: 'shell' }, adding]]) {
+    const socket = connect(pipe)
+      .on('error', () => {})
+      .resume();
+    socket.write(lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
+    await new Promise((resolve) => socket.on('close', resolve));
+  }
+  expect([(await home.json(['observe', 'tally'])).view.sheet.total, home.hostPid()]).toEqual([0, pid]);
 });

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test } from 'vitest';
-import { scratch } from '../support/home.ts';
+import { scratch, writeFiles } from '../support/home.ts';
 import { dialHome, nimHome, tallyHome } from '../support/test-packs.ts';
 
 const take = (n, more = {}) => ({ action: 'take', args: { n }, ...more });
@@ -377,4 +377,39 @@ test('secrets reach no reply, log, ledger, recording or error', async () => {
   expect([holding('p@ss'), holding(token)]).toEqual([[], [join('secrets', 'nim.json')]]);
   await agent.text('observe');
   expect(nim.frames.findLast(({ t }) => t === 'hello')).toMatchObject({ token, password });
+});
+
+test('what a pack hears while it prepares an action is kept when the action is refused', async () => {
+  const { home, nim, dir } = await nimHome();
+  const source = readFileSync(join(dir, 'index.ts'), 'utf8')
+    .replace('ctx.event(frame.text, frame.from);', '(ctx.event(frame.text), (ctx.saved.heard = true));')
+    .replace(
+      /prepare: .*/,
+      `async prepare(ctx) {
+      ctx.event('undone');
+      ctx.link().send({ t: 'preparing' });
+      while (!ctx.saved.heard) await new Promise((resolve) => setTimeout(resolve, 5));
+      ctx.saved.undone = true;
+      throw new Error('no');
+    }, review: (ctx) => ({ figures: ctx.saved }),`,
+    );
+  await home.run(['pack', writeFiles(dir, { 'index.ts': source })]);
+  const acting = home.json(['act', 'nim', 'roll', '--blind']);
+  await expect.poll(() => nim.frames.some(({ t }) => t === 'preparing')).toBe(true);
+  nim.push({ t: 'chat', text: 'heard' });
+  expect(await acting).toMatchObject({ outcome: 'refused', code: 'PACK_FAILED' });
+  expect((await home.json(['observe', 'nim'])).events).toEqual(['heard']);
+  await home.stop();
+  expect((await home.json(['review', 'nim'])).figures).toEqual({ heard: true });
+});
+
+test('a wait with no time still sees a game with a quiet time at rest', async () => {
+  const { home, dir } = await dialHome();
+  const manifest = JSON.parse(readFileSync(join(dir, 'plugin.json'), 'utf8'));
+  await home.run([
+    'pack',
+    writeFiles(dir, { 'plugin.json': { ...manifest, read: { mode: 'poll', intervalMs: 400, quietMs: 100 } } }),
+  ]);
+  await home.run(['observe', 'dial']);
+  expect(await home.json(['wait', 'dial', 'dial.turns == 0', '--timeout', '0'])).toMatchObject({ ok: true });
 });

@@ -21,11 +21,27 @@ const GREETING_MS = 60_000;
 
 /** Undefined if no host is listening. */
 export async function dial(home: string): Promise<Wire | undefined> {
-  if (process.platform === 'win32') {
-    const file = join(home, HOST_FILE);
-    const pipe = existsSync(file) ? (JSON.parse(readFileSync(file, 'utf8')) as HostFile).pipe : undefined;
-    return pipe === undefined ? undefined : greet(pipe);
+  const host = hostFileOf(home);
+  const wire = host && (await (host.pipe ? greet(host.pipe) : greetInHome(home)));
+  if (wire && wire.greeting.pid === host?.pid) {
+    wire.send({ key: host.key });
+    return wire;
   }
+  // Another host has come up since the file was read.
+  wire?.socket.destroy();
+  return wire && hostFileOf(home)?.pid !== host?.pid ? dial(home) : undefined;
+}
+
+function hostFileOf(home: string): HostFile | undefined {
+  try {
+    return JSON.parse(readFileSync(join(home, HOST_FILE), 'utf8')) as HostFile;
+  } catch {
+    // A starting host writes it anew, and names the cause if it cannot.
+    return undefined;
+  }
+}
+
+async function greetInHome(home: string): Promise<Wire | undefined> {
   const path = join(home, SOCKET_FILE);
   if (Buffer.byteLength(path) <= SOCKET_PATH_BYTES) return greet(path);
   if (!existsSync(path)) return undefined;
