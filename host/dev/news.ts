@@ -1,3 +1,4 @@
+import { isObject } from '../../core/json.ts';
 import { shorten } from '../../core/text.ts';
 import { within } from '../../core/time.ts';
 import type { RecordingLine } from '../../schemas/types/recording.js';
@@ -15,6 +16,13 @@ export type NewsItem = { seat: string } & (
 const ITEMS_KEPT = 2_000;
 const FRAME_CHARS = 4_000;
 const POLL_MS = 30_000;
+
+/** A long frame is cut, and an HTTP body matters more than its headers. */
+function headersLast(frame: unknown): unknown {
+  if (!isObject(frame)) return frame;
+  const { headers, ...rest } = frame;
+  return { ...rest, headers };
+}
 
 /** What happens at the seats of one pack, kept for its author until it is fetched. */
 export class News {
@@ -62,7 +70,7 @@ export class News {
     session.on('traffic', (line) => held.push(line) > ITEMS_KEPT && held.shift());
     session.on('idle', () => {
       for (const { link, dir, action, frame } of held.splice(0)) {
-        const text = JSON.stringify(recordable(frame, this.#host.services.redactor) ?? null);
+        const text = JSON.stringify(headersLast(recordable(frame, this.#host.services.redactor)) ?? null);
         this.#add({ kind: 'frame', seat, link, dir, action, text: shorten(text, FRAME_CHARS) });
       }
     });

@@ -26,6 +26,12 @@ const FAULTS = {
     /threw at index.ts:\d+[^]*> +\d+ \| +ctx.no.game/,
     (dir) => edit(dir, 'index.ts', 'ctx.saved.game = game', 'ctx.no.game = game'),
   ],
+  'reads a path that its game lacks': [
+    'http',
+    'start',
+    /HTTP_404: The game answered \/stat with/,
+    (dir) => edit(dir, 'index.ts', "'/state'", "'/stat'"),
+  ],
   'has a clock in its basis': [
     'tcp',
     'legal',
@@ -158,7 +164,12 @@ test.each(Object.entries(FAULTS))('a pack that %s fails', async (_, [template, c
   breakIt(dir);
   const settings = check === 'secrets' ? { password: PASSWORD } : {};
   const moves = check === 'legal' ? 40 : 5;
-  const report = await testPack(dir, { checks: [check], moves, settings, trace: scratch() });
+  const report = await testPack(dir, {
+    checks: [check === 'start' ? 'legal' : check],
+    moves,
+    settings,
+    trace: scratch(),
+  });
   const failures = report.results.filter(({ status }) => status === 'failed');
   expect(failures, report.text).toMatchObject([{ name: check === 'flows' ? 'flow opening' : check }]);
   expect(failures[0].detail).toMatch(detail);

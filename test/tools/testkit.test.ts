@@ -1,9 +1,11 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { WebSocket } from 'ws';
 import { applyReply, openPack, testPack as conformance } from '../../dist/testkit.js';
 import { checker } from '../../core/schema.ts';
 import { Chance } from '../../tools/testkit/chance.ts';
 import { startDial } from '../games/dial.ts';
-import { scratch } from '../support/home.ts';
+import { scratch, writeFiles } from '../support/home.ts';
+import { freePort } from '../support/shared.ts';
 import { testPack } from '../support/test-packs.ts';
 import { edit, newPack, resultOf, statuses } from './authoring.ts';
 
@@ -64,6 +66,57 @@ test('an action that the game has just overtaken is excused, but not again and a
     resultOf(await conformance(dir, { checks: ['legal'], moves, trace: scratch() }), 'legal');
   expect(await legalAfter(3)).toMatchObject({ status: 'passed', detail: expect.stringContaining('2 came just after') });
   expect(await legalAfter(4)).toMatchObject({ status: 'failed' });
+});
+
+/** A game that dials in until it is stopped, and answers nothing but pushes its count. */
+function dialIn(port, actions) {
+  let [socket, timer] = [];
+  const dial = () => {
+    socket = new WebSocket(`ws://127.0.0.1:${port}`).on('error', () => {});
+    socket.on('open', () => socket.send(String(actions.length)));
+    socket.on('message', (data) => socket.send(String(actions.push(JSON.parse(data)))));
+    socket.on('close', () => (timer = setTimeout(dial, 50)));
+  };
+  dial();
+  return () => {
+    clearTimeout(timer);
+    socket.removeAllListeners('close').terminate();
+  };
+}
+
+test('a game that dials in, gives no receipts and declares its actions at run time is tested like any other', async () => {
+  const dir = writeFiles(scratch(), {
+    'plugin.json': {
+      id: 'caller',
+      version: '1.0.0',
+      host: '*',
+      game: { name: 'Caller', versions: '*' },
+      settings: { port: { type: 'integer', description: 'Where the pack listens' } },
+      links: { game: { type: 'ws-server', address: '127.0.0.1:{port}' } },
+      read: { mode: 'push' },
+    },
+    'index.ts': `const input = { properties: { by: { type: 'integer', minimum: 5, maximum: 5 } }, required: ['by'] };
+      export default {
+        receive: (ctx, count) => void (ctx.live.count = count),
+        read: (ctx) => ctx.live.count,
+        view: (count) => ({
+          status: count === null ? 'busy' : 'turn', basis: count, legal: count === null ? [] : [{ action: 'poke' }],
+          sections: { game: { rows: [{ key: 'count', text: String(count) }] } },
+          actions: { poke: { description: 'Poke.', kind: 'write', input } },
+        }),
+        prepare: (_, { args }) => ({ send: args }),
+        judge: ({ before, after }) => (after > before ? { outcome: 'done' } : undefined),
+      };`,
+  });
+  const games = [];
+  const standIn = async () => {
+    const port = await freePort();
+    games.push([]);
+    return { settings: { port }, stop: dialIn(port, games.at(-1)) };
+  };
+  const report = await conformance(dir, { standIn, moves: 2, trace: scratch() });
+  expect(statuses(report), report.text).toMatchObject({ legal: 'passed', reload: 'passed', 'dropped-link': 'passed' });
+  expect(games).toEqual([[{ by: 5 }, { by: 5 }], [{ by: 5 }]]);
 });
 
 test('made-up arguments fit their schema', () => {

@@ -51,4 +51,7 @@ test('the tutorial, followed to the letter, ends with an agent winning a round',
   const replies = [];
   for (const letter of 'lanter') replies.push(await agent.text('words_guess', { letter }));
   expect(replies.at(-1)).toMatch(/: over\n[^]*result: won/);
+  expect(dev.output).toContain('← game {"status":200,"body":{"version"');
+  expect(dev.output).not.toContain('The host has stopped');
+  expect((await home.run(['remove', 'words'])).stdout).toContain('The game that it launched runs on');
 });

@@ -53,12 +53,13 @@ export async function checkContent(dir: string, folder: Folder = readFolder(dir)
     ...secretDefaults(manifest, lineOf),
     ...guideFindings(manifest, folder.files),
     ...flowFindings(manifest, folder.files),
+    ...secretFindings(folder.files),
   );
   if (typeof (manifest.main ?? '') !== 'string' || !folder.files.has(mainOf(manifest)))
-    return { manifest, files: folder.files, findings: [...findings, ...secretFindings(folder.files)], imports: [] };
+    return { manifest, files: folder.files, findings, imports: [] };
   const { files, findings: unbundled } = await withDependencies(dir, folder.files, manifest);
   const { findings: inCode, imports } = await compilePack(files, manifest, dir);
-  findings.push(...(unbundled.length > 0 ? unbundled : inCode), ...secretFindings(files));
+  findings.push(...(unbundled.length > 0 ? unbundled : inCode));
   return { manifest, files, findings, imports };
 }
 

@@ -128,7 +128,7 @@ export async function dev(named: string, home: string, options: DevOptions): Pro
   try {
     await watcher.ready;
     await session.reload();
-    await Promise.race([interrupted, closed.then(() => (hostIsThere = false))]);
+    hostIsThere = await Promise.race([interrupted.then(() => true), closed.then(() => false)]);
   } catch (error) {
     throw asGameError(error, 'BAD_PACK');
   } finally {

@@ -3,6 +3,8 @@ import { basename, join } from 'node:path';
 import { fault } from '../../core/errors.ts';
 import { noSuch } from '../../core/suggest.ts';
 import { namesIn } from '../../host/files.ts';
+import { launchedSeats, launchFiles } from '../../host/launch/folder.ts';
+import { launchState } from '../../host/launch/launched.ts';
 import { listPack, scanShelves } from '../../host/packs/catalogue.ts';
 import { readFolder, verifyFolder, type LockedPack } from '../../host/packs/folder.ts';
 import { approve, pinFile } from '../../host/packs/pins.ts';
@@ -85,6 +87,10 @@ export async function removePack(home: string, id: string): Promise<Result> {
   });
   rmSync(pinFile(home, id), { force: true });
   await callRunningHost('unseat', { game: id });
+  // Stopping it could lose what the person has not saved.
+  const isRunning = (seat: string) =>
+    seat.split(':')[0] === id && launchState(launchFiles(home, seat))?.state === 'running';
+  if (launchedSeats(home).some(isRunning)) notes.push('The game that it launched runs on; gamehost stop ends it.');
   if (bundled.has(id)) notes.push(`The ${id} that comes with gamehost serves again.`);
   return done([`Removed ${id}. Its saved games and history are kept.`, ...notes].join('\n'), { id });
 }

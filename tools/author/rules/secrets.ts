@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Document, Finding } from '../../../core/documents.ts';
 import { isObject } from '../../../core/json.ts';
 import { MANIFEST_FILE, type PackFiles } from '../../../core/lock.ts';
+import { BUNDLE_FOLDER } from '../../../host/packs/bundled.ts';
 import type { Manifest } from '../../../schemas/types/manifest.js';
 
 const SECRET_FILE =
@@ -24,6 +25,8 @@ export function secretFindings(files: PackFiles): Finding[] {
   const fix =
     'Everything in the folder is shipped: move it out, and take the value from a setting with "secret": true.';
   return [...files].flatMap(([file, bytes]): Finding[] => {
+    // A published package's sample keys are no leak, and the author could not take them out.
+    if (file.startsWith(BUNDLE_FOLDER)) return [];
     const name = posix.basename(file);
     if (SECRET_FILE.test(name) && !EXAMPLE_FILE.test(name))
       return [{ file, line: 1, message: 'A file with this name usually holds secrets', fix }];
