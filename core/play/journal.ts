@@ -25,6 +25,13 @@ export function callText({ action, args }: CheckedCall): string {
   return shorten([action, ...parts].join(' '), 160);
 }
 
+/** The entry that halts a seat. Nothing is sent while one is open, so only the latest can be. */
+export function unsettledEntry(store: SeatStore): Entry | undefined {
+  const entry = store.latest();
+  const isUnknown = (entry?.verdict?.outcome ?? 'unknown') === 'unknown';
+  return isUnknown && entry?.resolved === undefined ? entry : undefined;
+}
+
 /** A seat's ledger entries, and the halt that follows from them. */
 export class Journal {
   readonly #store: SeatStore;
@@ -34,12 +41,10 @@ export class Journal {
 
   constructor(store: SeatStore) {
     this.#store = store;
-    // Nothing is sent while an entry is open, so only the latest can be.
-    const latest = store.latest();
+    const latest = unsettledEntry(store);
     if (!latest) return;
     if (!latest.verdict) this.close(latest.number, latest, CRASHED);
-    else if (latest.verdict.outcome === 'unknown' && latest.resolved === undefined)
-      this.#halt(latest.number, latest, latest.verdict);
+    else this.#halt(latest.number, latest, latest.verdict);
   }
 
   get isBehind(): boolean {

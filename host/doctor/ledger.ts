@@ -1,8 +1,7 @@
 import { accessSync, constants, copyFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fault, messageOf } from '../../core/errors.ts';
-import { callText } from '../../core/play/journal.ts';
-import type { Entry } from '../../core/ports.ts';
+import { callText, unsettledEntry } from '../../core/play/journal.ts';
 import { counted } from '../../core/text.ts';
 import { Ledger, LEDGER_FILE } from '../ledger.ts';
 import type { Redactor } from '../redactor.ts';
@@ -49,7 +48,7 @@ export function checkHolds(ledger: Ledger, seats: Seats | undefined, packId: str
   const takenOver = names.some((name) => ledger.seat(name).record().takeover);
   const halts = names.flatMap((name) => {
     const open = seats?.find(name)?.seat;
-    const call = open ? open.journal.halt?.call : unsettled(ledger.seat(name).latest());
+    const call = open ? open.journal.halt?.call : unsettledEntry(ledger.seat(name));
     if (!call) return [];
     const fix = `Run gamehost observe ${name} to see whether it did, then gamehost control ${name} resolve.`;
     return about(name, [
@@ -58,11 +57,6 @@ export function checkHolds(ledger: Ledger, seats: Seats | undefined, packId: str
   });
   const takeover = note('takeover', 'A person has taken over, so no agent can act.', `Run gamehost resume ${packId}.`);
   return [...halts, ...about(packId, takenOver ? [takeover] : [])];
-}
-
-function unsettled(entry: Entry | undefined): Entry | undefined {
-  const isUnknown = (entry?.verdict?.outcome ?? 'unknown') === 'unknown';
-  return isUnknown && entry?.resolved === undefined ? entry : undefined;
 }
 
 /** Arguments and messages are left out: they may hold what players wrote. */

@@ -1,4 +1,5 @@
 import { fault } from '../../core/errors.ts';
+import { unsettledEntry } from '../../core/play/journal.ts';
 import type { Ledger } from '../ledger.ts';
 import { shownAddress } from '../links/link.ts';
 
@@ -44,10 +45,6 @@ export class Endpoints {
   #isHeldUp(seat: string, endpoint: string): boolean {
     const store = this.#ledger.seat(seat);
     const record = store.record();
-    if (record.endpoint !== endpoint) return false;
-    const latest = store.latest();
-    const halted =
-      latest !== undefined && (latest.verdict?.outcome ?? 'unknown') === 'unknown' && latest.resolved === undefined;
-    return halted || Boolean(record.takeover);
+    return record.endpoint === endpoint && Boolean(unsettledEntry(store) ?? record.takeover);
   }
 }

@@ -1,11 +1,14 @@
 import { existsSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { ROOT } from './home.ts';
+import { fileURLToPath } from 'node:url';
 
 /** A recording or schema from outside the project. It is looked for beside the checkout, or in GAMEHOST_SHARED. */
 export function sharedFile(...parts) {
-  const path = join(process.env.GAMEHOST_SHARED ?? join(ROOT, '..', 'shared'), ...parts);
+  const path = join(
+    process.env.GAMEHOST_SHARED ?? fileURLToPath(new URL('../../../shared', import.meta.url)),
+    ...parts,
+  );
   if (!existsSync(path))
     throw new Error(`This test needs ${path}. Put the recordings there, or name their folder in GAMEHOST_SHARED.`);
   return path;

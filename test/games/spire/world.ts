@@ -19,6 +19,8 @@ export class World {
   runs = 0;
   /** The name of a moment at which the game stands still, or `cold` for a room that stays unusable. */
   holdAt;
+  /** When the last effect would have ended, had it been read at once. */
+  dueToRestAt;
   /** The moment that the effect under way has reached. */
   moment;
   #effects = [];
@@ -74,6 +76,7 @@ export class World {
   #step() {
     const { done, value } = this.#effects[0].next();
     if (done) this.#effects.shift();
+    if (done) this.dueToRestAt = this.#due;
     this.moment = done ? undefined : value;
     this.#due = Date.now() + this.beatMs;
   }
