@@ -1,6 +1,7 @@
 import { createServer, type IncomingMessage, type Server } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { fault, messageOf } from '../../core/errors.ts';
+import { quote, shorten } from '../../core/text.ts';
 import { errnoOf } from '../files.ts';
 import { hostAndPort, webSocketTransport, type Transport } from './transports.ts';
 
@@ -8,6 +9,8 @@ export interface ListenOptions {
   address: string;
   maxBytes: number;
   origins: () => string[];
+  /** Endings of the URL paths that are not served. */
+  refusePaths?: string[];
   /** Throws to turn the game away. */
   connected: (transport: Transport) => void;
   refused: (why: string) => void;
@@ -16,18 +19,25 @@ export interface ListenOptions {
 const LOOPBACK = ['127.0.0.1', 'localhost', '[::1]'];
 
 /** A WebSocket server for games that dial in. Returns the function that closes it. */
-export async function listen({ address, maxBytes, origins, connected, refused }: ListenOptions): Promise<() => void> {
+export async function listen(options: ListenOptions): Promise<() => void> {
+  const { address, maxBytes, origins, refusePaths = [], connected, refused } = options;
   const { WebSocketServer } = await import('ws');
   const { host, port } = hostAndPort(address);
   const sockets = new WebSocketServer({ noServer: true, maxPayload: maxBytes, clientTracking: false });
   const upgrade = (request: IncomingMessage, socket: Duplex, head: Buffer) => {
     socket.on('error', () => {});
+    const turnAway = (status: string) =>
+      void socket.end(`HTTP/1.1 ${status}\r\nConnection: close\r\n\r\n`, () => socket.destroy());
+    const [path = ''] = (request.url ?? '').split('?');
+    if (refusePaths.some((ending) => path.endsWith(ending))) return turnAway('404 Not Found');
     const { origin } = request.headers;
     // No page is served from our own address, but some programs name it as their origin.
     const allowed = [...LOOPBACK.map((name) => `http://${name}:${port}`), ...origins()];
     if (origin !== undefined && !allowed.includes(origin)) {
-      refused(`a web page at ${JSON.stringify(origin)} was refused, because the owner has not allowed that origin`);
-      return void socket.end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n');
+      refused(
+        `a web page at ${quote(shorten(origin, 100))} was refused, because the owner has not allowed that origin`,
+      );
+      return turnAway('403 Forbidden');
     }
     sockets.handleUpgrade(request, socket, head, (client) => {
       const transport = webSocketTransport(client);
