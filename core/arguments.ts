@@ -2,9 +2,8 @@ import { fault, messageOf, type ErrorCode } from './errors.ts';
 import { deeperThan, isObject, own, type JsonObject } from './json.ts';
 import { LIMITS } from './limits.ts';
 import { checker, mistakeText, type Checker } from './schema.ts';
-import { shorten } from './text.ts';
 import { timeBoxed } from './time-box.ts';
-import { branchesOf, dereference, propertiesOf, requiredOf, typeOfValue, typesOf } from './tool-schema.ts';
+import { branchesOf, dereference, propertiesOf, shapeOf, typeOfValue, typesOf } from './tool-schema.ts';
 
 const MISTAKES_SHOWN = 5;
 const CAN_BLOW_UP = /"(pattern|patternProperties|uniqueItems|\$ref|\$dynamicRef)":/;
@@ -82,25 +81,4 @@ function retype(value: unknown, types: string[]): unknown {
   } catch {
     return value;
   }
-}
-
-/** A schema as a model reads it best: `{card: string, target?: integer 1..6}`. */
-export function shapeOf(root: JsonObject = {}): string {
-  const shape = (raw: unknown, depth: number): string => {
-    const schema = dereference(raw, root);
-    if (Array.isArray(schema.enum)) return schema.enum.map((value) => JSON.stringify(value)).join('|');
-    const types = depth === 0 ? ['object'] : typesOf(schema, root);
-    const properties = Object.entries(propertiesOf(schema, root));
-    if (depth < 4 && types.includes('array')) return `[${shape(schema.items, depth + 1)}]`;
-    if (depth === 0 || (depth < 4 && properties.length > 0)) {
-      const required = requiredOf(schema);
-      const parts = properties.map(
-        ([key, part]) => `${key}${required.includes(key) ? '' : '?'}: ${shape(part, depth + 1)}`,
-      );
-      return `{${parts.join(', ')}}`;
-    }
-    const bounds = [schema.minimum, schema.maximum].map((bound) => JSON.stringify(bound) ?? '').join('..');
-    return `${types.join('|') || 'any'}${bounds === '..' ? '' : ` ${bounds}`}`;
-  };
-  return shorten(shape(root, 0), 1_200);
 }

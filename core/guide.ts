@@ -1,11 +1,10 @@
 import type { ActionSpec, Manifest } from '../schemas/types/manifest.js';
-import { shapeOf } from './arguments.ts';
 import { isObject } from './json.ts';
 import type { PackFiles } from './lock.ts';
 import { filesIn } from './manifest.ts';
 import type { Page } from './pack.ts';
 import { shorten } from './text.ts';
-import { propertiesOf } from './tool-schema.ts';
+import { propertiesOf, shapeOf } from './tool-schema.ts';
 
 const RESULTS = 8;
 const EXCERPT_CHARS = 300;

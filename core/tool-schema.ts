@@ -1,9 +1,18 @@
 import { createHash } from 'node:crypto';
 import { isObject, own, type JsonObject } from './json.ts';
+import { shorten } from './text.ts';
 
 export const TOOL_NAME_LENGTH = 40;
 const MAX_DEPTH = 8;
+// References let a small schema stand for a vast one, so every walk has a budget.
 const MAX_NODES = 2_000;
+const SHAPE_NODES = 200;
+const MAX_BRANCHES = 32;
+const DESCRIPTION_CHARS = 1_000;
+const ENUM_CHARS = 4_000;
+const SCHEMA_CHARS = 30_000;
+const TYPES = new Set(['string', 'number', 'integer', 'boolean', 'array', 'object']);
+const PROPERTY_NAME = /^[\w.-]{1,64}$/;
 const BOUNDS = ['minimum', 'maximum', 'minItems', 'maxItems', 'default'];
 
 /** Follows a `#/...` reference inside `root`. A remote or broken one accepts anything. */
@@ -23,13 +32,14 @@ export function branchesOf(schema: JsonObject): unknown[] {
 }
 
 /** The JSON types that a schema accepts; empty when it does not say. */
-export function typesOf(schema: JsonObject, root: JsonObject, depth = 0): string[] {
-  if (schema.type !== undefined) return [schema.type].flat().map(String);
+export function typesOf(schema: JsonObject, root: JsonObject, budget = { branches: MAX_BRANCHES }): string[] {
+  if (schema.type !== undefined) return [schema.type].flat().filter((name) => typeof name === 'string');
   const values = Array.isArray(schema.enum) ? schema.enum : 'const' in schema ? [schema.const] : undefined;
   if (values) return [...new Set(values.map(typeOfValue))];
   if (schema.properties) return ['object'];
-  if (depth > 2) return [];
-  return [...new Set(branchesOf(schema).flatMap((branch) => typesOf(dereference(branch, root), root, depth + 1)))];
+  const branches = branchesOf(schema).slice(0, budget.branches);
+  budget.branches -= branches.length;
+  return [...new Set(branches.flatMap((branch) => typesOf(dereference(branch, root), root, budget)))];
 }
 
 export function typeOfValue(value: unknown): string {
@@ -38,14 +48,19 @@ export function typeOfValue(value: unknown): string {
 
 /** A schema's own properties and those of its alternatives. */
 export function propertiesOf(schema: JsonObject, root: JsonObject): JsonObject {
-  const holders = [...branchesOf(schema).map((branch) => dereference(branch, root)), schema];
+  const holders = [
+    ...branchesOf(schema)
+      .slice(0, MAX_BRANCHES)
+      .map((branch) => dereference(branch, root)),
+    schema,
+  ];
   return Object.fromEntries(
     holders.flatMap(({ properties }) => (isObject(properties) ? Object.entries(properties) : [])),
   );
 }
 
 export function requiredOf(schema: JsonObject | undefined): string[] {
-  return Array.isArray(schema?.required) ? schema.required.map(String) : [];
+  return Array.isArray(schema?.required) ? schema.required.filter((name) => typeof name === 'string') : [];
 }
 
 /**
@@ -55,34 +70,65 @@ export function requiredOf(schema: JsonObject | undefined): string[] {
 export function safeSchema(root: JsonObject = {}): JsonObject {
   let nodes = 0;
   const simplify = (raw: unknown, depth: number): JsonObject => {
+    if (++nodes > MAX_NODES) return { type: 'string' };
     const schema = dereference(raw, root);
-    const type = depth === 0 ? 'object' : (typesOf(schema, root).find((name) => name !== 'null') ?? 'string');
+    const type = depth === 0 ? 'object' : (typesOf(schema, root).find((name) => TYPES.has(name)) ?? 'string');
     const values: unknown[] | undefined = Array.isArray(schema.enum)
       ? schema.enum
       : 'const' in schema
         ? [schema.const]
         : undefined;
-    const listed = type === 'string' && values?.length && values.every((value) => typeof value === 'string');
+    const listed =
+      type === 'string' &&
+      values?.length &&
+      values.every((value) => typeof value === 'string') &&
+      values.join().length <= ENUM_CHARS;
     const facts = BOUNDS.filter((key) => key in schema).map((key) => `${key} ${JSON.stringify(schema[key])}`);
     if (values && !listed) facts.unshift(`one of ${JSON.stringify(values)}`);
     const words = typeof schema.description === 'string' ? schema.description : '';
     const description = `${words} ${facts.length ? `(${facts.join(', ')})` : ''}`.trim();
     const safe: JsonObject = {
       type,
-      ...(depth > 0 && description && { description }),
+      ...(depth > 0 && description && { description: shorten(description, DESCRIPTION_CHARS) }),
       ...(listed && { enum: values }),
     };
-    const cut = depth >= MAX_DEPTH || ++nodes > MAX_NODES;
+    const cut = depth >= MAX_DEPTH;
     if (type === 'array') safe.items = cut ? { type: 'string' } : simplify(schema.items, depth + 1);
     if (type === 'object') {
-      const properties = Object.entries(cut ? {} : propertiesOf(schema, root));
+      const properties = Object.entries(cut ? {} : propertiesOf(schema, root)).filter(([name]) =>
+        PROPERTY_NAME.test(name),
+      );
       safe.properties = Object.fromEntries(properties.map(([name, part]) => [name, simplify(part, depth + 1)]));
-      const required = requiredOf(schema).filter((name) => properties.some(([known]) => known === name));
+      const required = [...new Set(requiredOf(schema))].filter((name) => properties.some(([known]) => known === name));
       if (required.length) safe.required = required;
     }
     return safe;
   };
-  return simplify(root, 0);
+  const safe = simplify(root, 0);
+  return nodes <= MAX_NODES && JSON.stringify(safe).length <= SCHEMA_CHARS ? safe : { type: 'object', properties: {} };
+}
+
+/** A schema as a model reads it best: `{card: string, target?: integer 1..6}`. */
+export function shapeOf(root: JsonObject = {}): string {
+  let nodes = 0;
+  const shape = (raw: unknown, depth: number): string => {
+    if (++nodes > SHAPE_NODES) return '…';
+    const schema = dereference(raw, root);
+    if (Array.isArray(schema.enum)) return schema.enum.map((value) => JSON.stringify(value)).join('|');
+    const types = depth === 0 ? ['object'] : typesOf(schema, root);
+    const properties = Object.entries(propertiesOf(schema, root));
+    if (depth < 4 && types.includes('array')) return `[${shape(schema.items, depth + 1)}]`;
+    if (depth === 0 || (depth < 4 && properties.length > 0)) {
+      const required = requiredOf(schema);
+      const parts = properties.map(
+        ([key, part]) => `${key}${required.includes(key) ? '' : '?'}: ${shape(part, depth + 1)}`,
+      );
+      return `{${parts.join(', ')}}`;
+    }
+    const bounds = [schema.minimum, schema.maximum].map((bound) => JSON.stringify(bound) ?? '').join('..');
+    return `${types.join('|') || 'any'}${bounds === '..' ? '' : ` ${bounds}`}`;
+  };
+  return shorten(shape(root, 0), 1_200);
 }
 
 /** `<game>_<action>` in the characters and length that every client takes. A changed name gets a digest, to stay distinct. */

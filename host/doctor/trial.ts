@@ -108,7 +108,7 @@ class TrialSeat {
   async #listen(link: string, address: string): Promise<void> {
     if (this.#listeners.has(address)) return;
     const { links, settings } = this.#session;
-    const { origins = '', maxFrameBytes: maxBytes = LIMITS.frameBytes } = links.spec(link);
+    const { origins = '', refusePaths, maxFrameBytes: maxBytes = LIMITS.frameBytes } = links.spec(link);
     const connected = (transport: Transport) => {
       if (links.link(link).isOpen) return transport.close();
       links.attach(link, transport);
@@ -121,6 +121,7 @@ class TrialSeat {
     const listening = listen({
       address,
       maxBytes,
+      refusePaths,
       connected,
       refused,
       origins: () => (settings[origins] ?? []) as string[],

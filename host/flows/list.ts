@@ -1,11 +1,11 @@
 import { Actions } from '../../core/actions.ts';
-import { shapeOf } from '../../core/arguments.ts';
 import type { Caller } from '../../core/caller.ts';
 import { factsOf } from '../../core/conditions.ts';
 import { messageOf } from '../../core/errors.ts';
 import { availabilityOf, type Availability } from '../../core/flows/availability.ts';
 import { defaultsOf, type Flow } from '../../core/flows/flow.ts';
 import { observationOf } from '../../core/observation/render.ts';
+import { shapeOf } from '../../core/tool-schema.ts';
 import { paged, partOf } from '../../core/paging.ts';
 import type { Seat } from '../../core/play/seat.ts';
 import type { Reply } from '../../core/reply.ts';

@@ -27,8 +27,8 @@ export interface LinkSetOptions {
   redactor: Redactor;
   /** Throws if another seat has this single-player address. */
   claim(address: string): void;
-  /** Makes sure that the pack is listening there. */
-  listen(link: string, address: string): Promise<void>;
+  /** Makes sure that the pack is listening there. Gives the reason if a game has been turned away. */
+  listen(link: string, address: string): Promise<string | void>;
   received(link: string, frame: unknown): Promise<void>;
   closed(link: string, reason: string, code?: number): void;
   unreadable(link: string, why: string): void;
@@ -166,8 +166,11 @@ export class LinkSet {
     const dial = async (opened: OpenOptions): Promise<Transport> => {
       if (type !== 'ws-server')
         return DIALS[type]({ ...opened, timeoutMs, maxBytes, framing: framingOf(spec.framing, maxBytes) });
-      await options.listen(name, opened.address ?? '');
-      throw fault('NOT_CONNECTED', `No game has connected to ws://${opened.address} for this seat yet.`);
+      const refusal = await options.listen(name, opened.address ?? '');
+      throw fault(
+        'NOT_CONNECTED',
+        `No game has connected to ws://${opened.address} for this seat yet${refusal ? `; ${refusal}` : ''}.`,
+      );
     };
     return new StreamLink(spec, encoding === 'codec' ? options.codec : ENCODINGS[encoding], dial, events);
   }

@@ -59,7 +59,10 @@ export class StreamLink implements HostLink {
     this.#opening ??= this.#dial(options)
       .then((transport) => (closings === this.#closings ? this.attach(transport) : transport.close()))
       .finally(() => (this.#opening = undefined));
-    await this.#opening;
+    // A game may have dialled in while the port was being opened.
+    await this.#opening.catch((error: unknown) => {
+      if (!this.#connection) throw error;
+    });
   }
 
   attach(transport: Transport): void {

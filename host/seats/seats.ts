@@ -40,6 +40,13 @@ interface Services {
   log: Log;
 }
 
+interface Listener {
+  packId: string;
+  close: Promise<() => void>;
+  /** Why the last game that dialled in was turned away. */
+  refusal?: string;
+}
+
 const lastPermits = new WeakMap<Client, { lists: string; permits: Permits }>();
 
 export function packIdOf(seat: string): string {
@@ -50,7 +57,7 @@ export function packIdOf(seat: string): string {
 export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat] }> {
   readonly #services: Services;
   readonly #open = new Map<string, OpenSeat>();
-  readonly #listeners = new Map<string, { packId: string; close: Promise<() => void> }>();
+  readonly #listeners = new Map<string, Listener>();
   readonly endpoints: Endpoints;
 
   constructor(services: Services) {
@@ -186,7 +193,7 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
   }
 
   /** A listening link belongs to the pack: each game that dials in takes the first seat without one. */
-  async #listen({ session, explicit, seat }: OpenSeat, link: string, address: string): Promise<void> {
+  async #listen({ session, explicit, seat }: OpenSeat, link: string, address: string): Promise<string | undefined> {
     const packId = session.manifest.id;
     const spec = session.links.spec(link);
     const connected = (transport: Transport) => {
@@ -196,14 +203,26 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
       // The runner must be on its way before the first frame arrives, or that frame would have nowhere to go.
       taken.supervisor.ready().catch(() => {});
       taken.links.attach(link, transport);
+      listener.refusal = undefined;
       taken.connection.ensure().catch(() => {});
     };
-    const origins = () => (this.#resolve(packId, session.manifest, explicit)[spec.origins ?? ''] ?? []) as string[];
-    const refused = (why: string) => this.#services.log.warn({ seat: seat.name }, why);
+    const origins = () => {
+      try {
+        this.#services.config.read();
+        return (this.#resolve(packId, session.manifest, explicit)[spec.origins ?? ''] ?? []) as string[];
+      } catch {
+        // A faulty config.json allows no page; the next call says what is wrong with it.
+        return [];
+      }
+    };
+    const refused = (why: string) => {
+      if (listener.refusal !== why) this.#services.log.warn({ seat: seat.name }, why);
+      listener.refusal = why;
+    };
     const maxBytes = spec.maxFrameBytes ?? LIMITS.frameBytes;
-    const listener = this.#listeners.get(address) ?? {
+    const listener: Listener = this.#listeners.get(address) ?? {
       packId,
-      close: listen({ address, maxBytes, origins, connected, refused }),
+      close: listen({ address, maxBytes, origins, refusePaths: spec.refusePaths, connected, refused }),
     };
     if (listener.packId !== packId)
       throw fault('ENDPOINT_TAKEN', `The pack ${listener.packId} is listening on ${address}.`);
@@ -212,6 +231,7 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
       this.#listeners.delete(address);
       throw error;
     });
+    return listener.refusal;
   }
 }
 

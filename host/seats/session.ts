@@ -28,7 +28,7 @@ export interface SessionOptions extends KeepingOptions {
   settings: JsonObject;
   limits: Pick<FullConfig, 'hangSeconds' | 'packHeapMb'>;
   claim: (address: string) => void;
-  listen: (link: string, address: string) => Promise<void>;
+  listen: (link: string, address: string) => Promise<string | void>;
 }
 
 type HookResult<Name extends PlainHook> = Awaited<ReturnType<NonNullable<Pack[Name]>>>;

@@ -7,7 +7,7 @@ import { shorten } from '../../../core/text.ts';
 import { valueAt } from '../../../host/links/pairing.ts';
 import type { LinkSpec } from '../../../schemas/types/manifest.js';
 import type { RecordingLine } from '../../../schemas/types/recording.js';
-import { recordedLines, type Bench } from '../bench.ts';
+import { demandOk, recordedLines, type Bench } from '../bench.ts';
 import { Player, type Move } from '../player.ts';
 import { failed, passed, skipped, type CheckResult } from '../report.ts';
 import { wasAccepted, type PlayOptions } from './play.ts';
@@ -29,8 +29,20 @@ export async function dropLink(bench: Bench, { seed, moves }: PlayOptions): Prom
     if (wasAccepted(move) && player.seen.actions[move.call.action]?.kind !== 'read') unsent ??= move;
   }
   if (!unsent) return () => skipped(NAME, 'No action was sent.');
+  if (
+    Object.values(bench.draft.manifest.links ?? {})[0]?.type === 'process' &&
+    (await outlivesItsProcess(bench, player))
+  )
+    return () => passed(NAME, 'The pack keeps the game itself, and a new process was brought to the same view.');
   const fix = 'Return {send: frame} from prepare: a frame that the pack sends itself can be lost or doubled unnoticed.';
   return () => failed(NAME, `${callText(unsent.call)} was done, but the host never sent an action. ${fix}`);
+}
+
+/** Where `saved` is the game, an engine holds only a copy, so nothing that it is told can be lost or doubled. */
+async function outlivesItsProcess(bench: Bench, player: Player): Promise<boolean> {
+  const before = await player.look();
+  demandOk(await bench.call('control', { op: 'close' }));
+  return canonical((await player.look()).view) === canonical(before.view);
 }
 
 async function afterTheDrop(bench: Bench, { call, id }: Move): Promise<() => CheckResult> {
