@@ -1,0 +1,46 @@
+import { definePack } from 'gamehost/pack';
+import { absence, findEngine, HOW_TO_INSTALL, startEngine } from './engine.ts';
+import { answer, newGame, playMove, readPosition, setUp } from './game.ts';
+import type { Call } from './plugin.js';
+import { other, PASS, type Ctx, type Game, type Types } from './types.ts';
+import { view } from './view.ts';
+
+async function advance(ctx: Ctx, game: Game, call: Call): Promise<void> {
+  if (call.action === 'start') await setUp(ctx, game);
+  else if (call.action === 'resign') game.result = { winner: other(game.color), dead: [] };
+  else await playMove(ctx, game, call.action === 'play' ? call.args.at : PASS);
+  await answer(ctx, game);
+}
+
+export default definePack<Types>({
+  async connect(ctx) {
+    const version = await startEngine(ctx);
+    if (ctx.saved.game) await setUp(ctx, ctx.saved.game);
+    return { version };
+  },
+
+  read: (ctx) => (ctx.saved.game ? readPosition(ctx, ctx.saved.game) : null),
+
+  view,
+
+  async prepare(ctx, call, position) {
+    const game =
+      call.action === 'start' || !position ? newGame(call.action === 'start' ? call.args : {}) : position.game;
+    try {
+      await advance(ctx, game, call);
+    } catch (error) {
+      // The engine may now hold a move that the game does not. The next one is told the game afresh.
+      await ctx.link().close();
+      throw error;
+    }
+    ctx.saved.game = game;
+    return { outcome: 'done', revealed: call.action !== 'start' || game.moves.length > 0 };
+  },
+
+  doctor(ctx) {
+    const program = findEngine(ctx);
+    if (!program)
+      return [{ name: 'engine', status: 'problem', detail: absence(ctx), fix: `Please ${HOW_TO_INSTALL}.` }];
+    return [{ name: 'engine', status: 'ok', detail: `It is at ${program}.` }];
+  },
+});

@@ -1,0 +1,53 @@
+// Generated from plugin.json by `gamehost pack`.
+
+export type Call =
+  | { action: 'start'; args: StartArgs }
+  | { action: 'play'; args: PlayArgs }
+  | { action: 'pass'; args: PassArgs }
+  | { action: 'resign'; args: ResignArgs };
+
+export interface Settings {
+/**
+ * The full path of the gnugo program. Default: found on PATH or in /usr/games.
+ */
+engine?: string
+}
+
+export interface StartArgs {
+size?: number
+/**
+ * Yours.
+ */
+color?: ("black" | "white")
+/**
+ * The engine's strength.
+ */
+level?: number
+/**
+ * Stones that black starts with.
+ */
+handicap?: number
+/**
+ * Points for white: 6.5, or 0.5 with a handicap.
+ */
+komi?: number
+/**
+ * Steers the engine's choice among equal moves.
+ */
+seed?: number
+}
+
+export interface PlayArgs {
+/**
+ * A capital column letter (there is no I) and a row, such as D4.
+ */
+at: string
+}
+
+export interface PassArgs {
+
+}
+
+export interface ResignArgs {
+
+}

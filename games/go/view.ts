@@ -1,0 +1,83 @@
+import { section, type Section, type View } from 'gamehost/pack';
+import { colorsOf, columnsOf, groupsOf, rowsOf } from './board.ts';
+import type { Call } from './plugin.js';
+import { moverOf, PASS, type Game, type Position, type Result } from './types.ts';
+
+type GoView = View<Call['action']>;
+
+const MARKS = { black: 'X', white: 'O' };
+const FEW_LIBERTIES = 2;
+const START: GoView['legal'] = [{ action: 'start', basis: null }];
+
+export function view(position: Position | null): GoView {
+  if (!position)
+    return { status: 'idle', basis: null, sections: {}, legal: START, paused: 'no game has been started.' };
+  const { game, playable } = position;
+  const sections = { game: facts(position), board: board(position), moves: history(game) };
+  const basis = [game.seed, game.moves, game.result ?? null];
+  if (game.result) return { status: 'over', basis, sections, legal: START };
+  const plays = playable.map((at) => ({ action: 'play' as const, args: { at } }));
+  return {
+    status: 'turn',
+    basis,
+    sections: { ...sections, weak: weakGroups(position) },
+    legal: [...plays, { action: 'pass' }, { action: 'resign' }],
+    legalText: { play: playText(position) },
+    paused: 'it is your move.',
+  };
+}
+
+function facts({ game, captures }: Position): Section {
+  const last = game.moves.at(-1);
+  return section({
+    you: { text: `${game.color} (${MARKS[game.color]})`, data: game.color },
+    komi: game.komi,
+    level: game.level,
+    last: last && { text: `${moverOf(game, game.moves.length - 1)} ${last === PASS ? 'passed' : last}`, data: last },
+    captured: { text: `${captures.black} by black, ${captures.white} by white`, data: captures },
+    result: game.result && { text: resultText(game.result), data: game.result },
+  });
+}
+
+function resultText({ winner, points, dead }: Result): string {
+  const how = points === undefined ? 'resignation' : `${points} points`;
+  const outcome = winner === 'nobody' ? 'a draw' : `${winner} wins by ${how}`;
+  return dead.length > 0 ? `${outcome}; dead: ${dead.join(' ')}` : outcome;
+}
+
+function board(position: Position): Section {
+  const { size } = position.game;
+  const [colors, columns] = [colorsOf(position), columnsOf(size)];
+  const mark = (color?: keyof typeof MARKS) => (color ? MARKS[color] : '.');
+  const rows = rowsOf(size).map((row) => ({
+    key: String(row),
+    text: columns.map((column) => mark(colors.get(`${column}${row}`))).join(' '),
+  }));
+  return { rows: [{ key: '#', text: columns.join(' ') }, ...rows, { key: 'stones', data: position.stones }] };
+}
+
+/** Counting liberties on a drawn board is where a reader of text goes wrong. */
+function weakGroups(position: Position): Section {
+  const weak = groupsOf(position).filter(({ liberties }) => liberties.length <= FEW_LIBERTIES);
+  const rows = weak.map((group) => {
+    const { color, stones, liberties } = group;
+    const owner = color === position.game.color ? 'yours' : 'theirs';
+    const count = stones.length > 1 ? `, ${stones.length} stones` : '';
+    const danger = liberties.length === 1 ? 'in atari at' : 'liberties';
+    return { key: stones[0] ?? '', text: `${owner}${count}, ${danger} ${liberties.join(' ')}`, data: group };
+  });
+  return { rows };
+}
+
+function history(game: Game): Section {
+  const rows = game.moves.map((move, index) => ({ key: String(index + 1), text: `${moverOf(game, index)} ${move}` }));
+  return { summary: 'the game so far', rows };
+}
+
+function playText(position: Position): string {
+  const { game, playable } = position;
+  const colors = colorsOf(position);
+  const points = rowsOf(game.size).flatMap((row) => columnsOf(game.size).map((column) => `${column}${row}`));
+  const barred = points.filter((point) => !colors.has(point) && !playable.includes(point));
+  return `at=any empty point${barred.length > 0 ? ` but ${barred.join(' ')}` : ''}`;
+}

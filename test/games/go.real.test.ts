@@ -1,0 +1,95 @@
+import { execFileSync } from 'node:child_process';
+import { chmodSync, readFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, onTestFinished, test } from 'vitest';
+import { isAlive, openHome, ROOT, scratch, writeFiles } from '../support/home.ts';
+
+const { openPack, testPack } = await import(pathToFileURL(join(ROOT, 'dist', 'testkit.js')).href);
+const PACK = join(ROOT, 'games', 'go');
+const SMALL = { size: 9, level: 1, seed: 7 };
+const PATH = [process.env.PATH, '/usr/games'].join(delimiter);
+
+/** The last answer of a GNU Go of the test's own, which the pack knows nothing of. */
+function consult(commands) {
+  const input = `${['boardsize 9', 'komi 6.5', 'level 1', ...commands].join('\n')}\n`;
+  const output = execFileSync('gnugo', ['--mode', 'gtp', '--seed', '1', '--never-resign'], { input, env: { PATH } });
+  return output.toString().trim().split('\n\n').at(-1).slice(1).trim();
+}
+
+const replayOf = ({ view }) => Object.values(view.moves).map((move) => `play ${move}`);
+
+/** A program in the engine's place. */
+function engineScript(body) {
+  const path = join(writeFiles(scratch(), { engine: `#!/bin/sh\n${body}\n` }), 'engine');
+  chmodSync(path, 0o755);
+  return path;
+}
+
+test('a whole game is played and scored through MCP, across a killed engine and a killed host', async () => {
+  const pidFile = join(scratch(), 'pid');
+  const engine = engineScript(`echo $$ > '${pidFile}'\nPATH='${PATH}' exec gnugo --never-resign "$@"`);
+  const home = openHome({ config: { games: { go: { engine } } } });
+  const agent = await home.mcp(['go', '--json']);
+  let seen = await agent.json('act', { action: 'start', args: SMALL });
+  for (let turn = 0; !seen.over; turn++) {
+    if (turn === 3) {
+      const pid = Number(readFileSync(pidFile, 'utf8'));
+      process.kill(pid, 'SIGKILL');
+      await expect.poll(() => isAlive(pid)).toBe(false);
+    }
+    if (turn === 6) await home.killHost();
+    if (turn === 3 || turn === 6) await expect.poll(async () => (await agent.json('observe')).view).toEqual(seen.view);
+    const at = consult([...replayOf(seen), 'genmove black']);
+    seen = await agent.json('act', at === 'PASS' ? { action: 'pass' } : { action: 'play', args: { at } });
+    expect(seen.outcome, seen.message).toBe('done');
+  }
+  const { winner, points } = seen.view.game.result;
+  expect(replayOf(seen).length).toBeGreaterThan(20);
+  expect(`${winner[0].toUpperCase()}+${points.toFixed(1)}`).toBe(consult([...replayOf(seen), 'final_score']));
+  expect(seen.view.board.stones.black.join(' ')).toBe(consult([...replayOf(seen), 'list_stones black']));
+  expect((await home.run(['doctor', 'go'])).output).toMatch(/GNU Go "3\.8" is within/);
+}, 120_000);
+
+test('a handicap game as white survives a reload, and wrong moves change nothing', async () => {
+  const game = await openPack(PACK, { real: true });
+  onTestFinished(() => game.close());
+  const act = (action, args) => game.text('act', { action, args });
+  expect(await act('start', { size: 8, handicap: 5 })).toContain('at most 4 handicap stones');
+  expect(await act('start', { ...SMALL, color: 'white', handicap: 2 })).toContain('7: . . . . . . X . .');
+  expect(await act('play', { at: 'G7' })).toContain('NOT_LEGAL');
+  expect(await act('play', { at: 'T19' })).toContain('NOT_LEGAL');
+  expect(await act('play', { at: 'A1\nquit' })).toContain('BAD_ARGUMENTS');
+  expect(await act('play', { at: 'A1' })).toMatch(/last: black [A-J]\d[^]*A1: yours, (liberties B1 A2|in atari)/);
+  const before = await game.text();
+  await game.reload();
+  expect(await game.text()).toBe(before);
+  expect(await act('resign')).toContain('result: black wins by resignation');
+  expect(await act('start', { ...SMALL, color: 'white' })).toMatch(/last: black [A-J]\d/);
+});
+
+test('an engine that dies before it answers leaves the game as it was', async () => {
+  const engine = engineScript(`sed -u '/genmove/Q' | PATH='${PATH}' gnugo "$@"`);
+  const agent = await openHome({ config: { games: { go: { engine } } } }).mcp(['go', '--json']);
+  const { view } = await agent.json('act', { action: 'start', args: SMALL });
+  expect(await agent.json('act', { action: 'play', args: { at: 'E5' } })).toMatchObject({
+    outcome: 'refused',
+    code: 'LINK_LOST',
+  });
+  expect((await agent.json('observe')).view).toEqual(view);
+});
+
+test('another version is refused, and a missing engine is explained', async () => {
+  const older = engineScript(`while read line; do [ "$line" = name ] && echo '= GNU Go' || echo '= 3.6'; echo; done`);
+  const home = openHome();
+  expect((await home.run(['observe', 'go', '--set', `engine=${older}`])).output).toMatch(/GAME_VERSION.*"3\.6"/);
+  const missing = ['go', '--set', `engine=${join(scratch(), 'gnugo')}`];
+  expect((await home.run(['observe', ...missing])).output).toMatch(/NO_ENGINE.*apt install gnugo.*brew.*Windows/);
+  expect((await home.run(['doctor', ...missing])).output).toMatch(/Please install GNU Go/);
+});
+
+test('the pack passes the conformance run on GNU Go', async () => {
+  const report = await testPack(PACK, { real: true, moves: 14, settings: { deny: 'resign' } });
+  expect(report.ok, report.text).toBe(true);
+  expect(report.text).toContain('a new process was brought to the same view');
+}, 120_000);
