@@ -13,7 +13,7 @@ import { callText, Journal } from './journal.ts';
 import { Lease } from './lease.ts';
 import { Lookout, type Sight } from './lookout.ts';
 import { Run, type RunOptions, type SeatParts } from './run.ts';
-import { digestOf, planSteps, runSteps, storedReport, writes } from './sequence.ts';
+import { digestOf, isUndeclared, planSteps, runSteps, storedReport, writes } from './sequence.ts';
 import { DEFAULT_WAIT_SECONDS, waitUntil } from './waiting.ts';
 
 export interface SeatOptions {
@@ -86,17 +86,25 @@ export class Seat implements SeatParts {
   async act(caller: Caller, { steps: raw, rev, id, blind }: ActRequest): Promise<Reply> {
     let job: Job;
     try {
-      const { last } = this.lookout;
-      const actions = new Actions(this.game.manifest.actions, last?.view.actions, caller.permits);
-      const steps = planSteps(raw, actions, !last || last.view.actions !== undefined);
-      const digest = id === undefined ? undefined : digestOf(steps);
+      const declared = this.game.manifest.actions;
+      // What the game declares comes and goes, so a call is recognised by the manifest's actions alone.
+      const asked = planSteps(raw, new Actions(declared, undefined, caller.permits), true);
+      const digest = id === undefined ? undefined : digestOf(asked);
+      const needsGame = asked.some((step) => isUndeclared(step, declared));
+      // Only a read tells a misspelt action from one that the game declares, and no step may run before that is known.
+      if (needsGame && !this.lookout.last && (id === undefined || this.journal.withId(id).length === 0))
+        await this.glance(caller);
       const running = id === undefined ? undefined : this.jobs.withId(id);
       const entries = id === undefined || running ? [] : this.journal.withId(id);
       const known = running?.run.options ?? entries[0];
       if (known && known.digest !== digest)
         throw fault('ID_REUSED', `The id ${JSON.stringify(id)} was used for another action.`);
       if (running) return await this.#await(caller, running, rev);
-      if (known) return await this.#repeat(caller, storedReport(entries, steps), rev);
+      if (known) return await this.#repeat(caller, storedReport(entries, asked), rev);
+      const atRunTime = this.lookout.last?.view.actions;
+      const steps = needsGame
+        ? planSteps(raw, new Actions(declared, atRunTime, caller.permits), atRunTime !== undefined)
+        : asked;
       job = this.#start(caller, { id, digest, blind }, rev, steps.some(writes), (run) => runSteps(run, steps));
     } catch (error) {
       return plainReply(failure(error, 'refused'), this.name);

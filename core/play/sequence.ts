@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Actions } from '../actions.ts';
+import type { Actions, ActionSpecs } from '../actions.ts';
 import { compileCondition, factsOf, type Condition } from '../conditions.ts';
 import { asGameError, explain, fault, NEXT_STEP } from '../errors.ts';
 import { canonical, isObject, own, type JsonObject } from '../json.ts';
@@ -61,12 +61,16 @@ function planStep({ expect: expected, ...step }: JsonObject, actions: Actions, o
   if (typeof step.action !== 'string' || !hasOnly('action', 'args'))
     return { expect, asked: { foreign: step }, writes: true };
   const spec = actions.spec(step.action);
-  const asked = spec || !open ? actions.check(step.action, step.args) : { action: step.action, args: step.args };
+  const asked = spec || !open ? actions.check(step.action, step.args) : { action: step.action, args: step.args ?? {} };
   return { expect, asked, writes: spec?.kind !== 'read' };
 }
 
 export function writes(step: Step): boolean {
   return 'writes' in step && step.writes;
+}
+
+export function isUndeclared(step: Step, declared: ActionSpecs | undefined): boolean {
+  return 'asked' in step && 'action' in step.asked && !own(declared, step.asked.action);
 }
 
 export function digestOf(steps: Step[]): string {

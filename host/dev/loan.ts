@@ -3,6 +3,7 @@ import type { Client } from '../client.ts';
 import type { Host } from '../host.ts';
 import { launchedSeats, launchFiles } from '../launch/folder.ts';
 import { launchState, stopGame } from '../launch/launched.ts';
+import { holdCompiler } from '../packs/compile.ts';
 import type { StoredPack } from '../packs/store.ts';
 import { packIdOf } from '../seats/seats.ts';
 import type { Services } from '../services.ts';
@@ -22,6 +23,7 @@ export class Loan {
   readonly #client: Client;
   readonly #since = Date.now();
   readonly #packId: string;
+  readonly #releaseCompiler = holdCompiler();
   #news?: News;
 
   /** The client's loan of this pack, which begins now if there is none. */
@@ -65,6 +67,7 @@ export class Loan {
     const { services } = this.#host;
     this.#host.off('left', this.#left);
     this.#news?.close();
+    this.#releaseCompiler();
     Loan.#open.delete(this.#packId);
     const closing = closeSeats(services, this.#packId);
     services.registry.lend(this.#packId, undefined);

@@ -37,8 +37,18 @@ const NAMESPACE = 'pack';
 const COMPILER_IDLE_MS = 3_000;
 const requireFromHost = createRequire(join(PACKAGE_ROOT, 'package.json'));
 
-let compiling = 0;
+let holders = 0;
 let idleTimer: NodeJS.Timeout | undefined;
+
+/** The compiler is a process that wakes every second, so it is put away soon after the last holder lets go. */
+export function holdCompiler(): () => void {
+  clearTimeout(idleTimer);
+  holders++;
+  return () => {
+    if (--holders === 0)
+      idleTimer = setTimeout(() => void import('esbuild').then(({ stop }) => stop()), COMPILER_IDLE_MS).unref();
+  };
+}
 
 /**
  * Bundles a pack from the bytes that were hashed, without running it or reading its folder. Every import passes
@@ -47,8 +57,7 @@ let idleTimer: NodeJS.Timeout | undefined;
 export async function compilePack(files: PackFiles, manifest: Manifest, dir: string): Promise<Compiled> {
   const esbuild = await import('esbuild');
   const imports = new Set<string>();
-  clearTimeout(idleTimer);
-  compiling++;
+  const release = holdCompiler();
   try {
     const { outputFiles } = await esbuild.build({
       entryPoints: [`./${mainOf(manifest)}`],
@@ -88,8 +97,7 @@ export async function compilePack(files: PackFiles, manifest: Manifest, dir: str
     }));
     return { code: '', sourceMap: '', findings, imports: [...imports].toSorted() };
   } finally {
-    // The compiler is a process that wakes every second, which an idle host should not keep.
-    if (--compiling === 0) idleTimer = setTimeout(() => void esbuild.stop(), COMPILER_IDLE_MS).unref();
+    release();
   }
 }
 

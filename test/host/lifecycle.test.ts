@@ -108,7 +108,7 @@ test('a newer gamehost takes over between actions, with games, halts and takeove
   symlinkSync(join(ROOT, 'node_modules'), join(newer, 'node_modules'), 'junction');
   for (const file of readdirSync(join(newer, 'dist')).filter((name) => name.endsWith('js'))) {
     const path = join(newer, 'dist', file);
-    writeFileSync(path, readFileSync(path, 'utf8').replace(/builtAt: [\de]+/g, 'builtAt: 9e15'));
+    writeFileSync(path, readFileSync(path, 'utf8').replace(/builtAt: ?[\de]+/g, 'builtAt: 9e15'));
   }
   const cli = join(newer, 'dist', 'cli.cjs');
 

@@ -6,6 +6,9 @@ import { nimHome, testPack } from '../support/test-packs.ts';
 
 test('a command with no name must pass --rev, and holds no lease afterwards; a named one keeps both', async () => {
   const { home, nim } = await nimHome();
+  const misspelt = JSON.stringify([{ action: 'roll' }, { action: 'tkae' }]);
+  expect(await home.json(['act', 'nim', '--steps', misspelt, '--blind'])).toMatchObject({ code: 'UNKNOWN_ACTION' });
+  expect(nim.actions).toEqual([]);
   const unshown = await home.run(['act', 'nim', 'take', 'n=1']);
   expect(unshown).toMatchObject({
     code: 1,

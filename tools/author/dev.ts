@@ -6,6 +6,7 @@ import { canonical } from '../../core/json.ts';
 import { differences, LOCK_FILE, lockOf, MANIFEST_FILE } from '../../core/lock.ts';
 import { Turns } from '../../core/time.ts';
 import type { NewsItem } from '../../host/dev/news.ts';
+import { holdCompiler } from '../../host/packs/compile.ts';
 import { watchFolders } from '../../host/packs/watcher.ts';
 import { Channel } from '../client/channel.ts';
 import { done, type Result } from '../commands/command.ts';
@@ -124,6 +125,7 @@ export async function dev(named: string, home: string, options: DevOptions): Pro
   const interrupted = new Promise((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, resolve);
   });
+  const releaseCompiler = holdCompiler();
   let hostIsThere = true;
   try {
     await watcher.ready;
@@ -132,6 +134,7 @@ export async function dev(named: string, home: string, options: DevOptions): Pro
   } catch (error) {
     throw asGameError(error, 'BAD_PACK');
   } finally {
+    releaseCompiler();
     await watcher.close();
     await session.end(hostIsThere);
     await channel.close();

@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import type { JsonObject } from '../../core/json.ts';
 import type { OperationName } from '../../core/operations.ts';
 import type { ReplyBody } from '../../core/reply.ts';
-import { CSRF_HEADER } from '../../host/console/protocol.ts';
+import { CSRF_HEADER, type State } from '../../host/console/protocol.ts';
 import { builtFile, CLI_FILE, PACKAGE_ROOT } from '../../host/paths.ts';
 import type { Home, Lab } from './lab.ts';
 import { figure, typical, type Table } from './measure.ts';
@@ -134,8 +134,8 @@ const DOOR_TIMERS: Record<string, Door> = {
     const command = (name: string, body = {}) => post(`${url}/api/${name}`, headers, { game, ...body });
     const state = () => post(`${url}/api/state?seat=${game}`, headers);
     const act = async () => {
-      const [, view] = /"view":\{"id":(\d+)/.exec((await state()).text) ?? [];
-      return command('act', { action: 'add', args: { n: 1 }, view: Number(view) });
+      const { seat } = JSON.parse((await state()).text) as State;
+      return command('act', { action: 'add', args: { n: 1 }, view: seat?.view?.id });
     };
     await command('takeover');
     const offered: Record<string, () => Promise<unknown>> = {

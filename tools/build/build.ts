@@ -36,6 +36,7 @@ const quickStarters = build({
     pack: 'core/pack.ts',
   },
   format: 'cjs',
+  minifyWhitespace: true,
   outExtension: { '.js': '.cjs' },
   define: { ...stamp, 'import.meta.url': 'importMetaUrl' },
   banner: {
