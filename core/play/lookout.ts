@@ -16,6 +16,8 @@ export interface Watch {
   deadline: number;
   signal?: AbortSignal;
   attempt?: Attempt;
+  /** A read that is already under way, to serve as the first. */
+  begun?: Promise<Sight>;
   /** Take states as others read them, while this says so. */
   passive?: () => boolean;
   /** Ends the watch at a failed read, instead of trying again. */
@@ -85,10 +87,11 @@ export class Lookout {
     return this.#pathsSeen.has(key === undefined ? `${section}` : `${section}.${key}`);
   }
 
-  async watch({ deadline: asked, signal, attempt, passive, givesUp, accepts }: Watch): Promise<Watched> {
+  async watch({ deadline: asked, signal, attempt, begun, passive, givesUp, accepts }: Watch): Promise<Watched> {
     const watched: Watched = { accepted: false };
     let still: { mark: string; since: number } | undefined;
     let failures = 0;
+    const unread = begun ? [begun] : [];
     let deadline = asked;
     // Even a watch with no time gets one real look, and the time to see whether that state is at rest.
     let readDeadline = Math.max(deadline, this.#clock.now() + SHORTEST_READ_MS);
@@ -102,7 +105,7 @@ export class Lookout {
       try {
         const read = isPassive
           ? this.last
-          : await within(this.#clock, readDeadline - startedAt, this.read(attempt), signal);
+          : await within(this.#clock, readDeadline - startedAt, unread.pop() ?? this.read(attempt), signal);
         if (read === LATE) break;
         sight = read;
         watched.error = undefined;

@@ -13,12 +13,16 @@ export interface Flight {
   delivery: Delivery;
   checked: Sight;
   timeoutMs: number;
+  /** The state afterwards is wanted whatever the receipt says, so it can be read while that is judged. */
+  readsAhead: boolean;
 }
 
 export interface Settled {
   verdict: Verdict;
   /** The state at rest that the verdict was given on. */
   sight?: Sight;
+  /** With a verdict on the receipt alone: the read that began while it was being judged. */
+  begun?: Promise<Sight>;
   /** No receipt came in time, and one still may. */
   overdue?: boolean;
 }
@@ -43,6 +47,7 @@ export async function settle(parts: SeatParts, flight: Flight): Promise<Settled>
   }
   if (receipt !== LATE) return judgeReceipt(parts, flight, receipt, deadline);
   delivery.giveWay();
+  flight.readsAhead = false;
   return { verdict: unknown(`The game did not answer within ${seconds(timeoutMs)}.`), overdue: true };
 }
 
@@ -60,13 +65,15 @@ export async function judgeReceipt(
   byReceiptAlone = () => false,
 ): Promise<Settled> {
   const attempt = Object.assign(flight.attempt, { receipt });
+  const begun = flight.readsAhead ? lookout.read(attempt) : undefined;
+  begun?.catch(() => {});
   let trouble: string | undefined;
   // Judging is pure, so a second try costs nothing, and gets past a runner that died under the first.
   const judged = () => game.judge(attempt);
   const early = await judged()
     .catch(judged)
     .catch((error: unknown) => void (trouble = messageOf(error)));
-  if (early) return { verdict: early };
+  if (early) return { verdict: early, begun };
   if (byReceiptAlone()) return { verdict: unknown('The receipt alone does not tell.') };
 
   const { checked, plan } = flight;
@@ -75,6 +82,7 @@ export async function judgeReceipt(
   const { accepted, sight, error } = await lookout.watch({
     deadline,
     attempt,
+    begun,
     accepts: (seen, atRest) => byReceiptAlone() || interrupted(seen) || (atRest && seen.verdict !== undefined),
   });
   if (sight && interrupted(sight))

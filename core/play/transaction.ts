@@ -37,13 +37,15 @@ export async function transact(run: Run, asked: Asked): Promise<Result> {
   try {
     run.signal.throwIfAborted();
     const isRead = () => call !== undefined && run.actions().spec(call.action)?.kind === 'read';
-    if ('action' in asked && run.actions().spec(asked.action)) call = run.actions().check(asked.action, asked.args);
+    const spec = 'action' in asked ? run.actions().spec(asked.action) : undefined;
+    if (spec && 'action' in asked) call = run.actions().check(asked.action, asked.args);
     if (call && !isRead()) run.confirm();
     const sight = await look(run, isRead() ? undefined : call);
     const first = (run.firstState ??= sight.state);
     const named = 'action' in asked ? asked : await run.parts.game.translate(asked.foreign, sight.state, first);
     if (!named) throw fault('BAD_ARGUMENTS', 'A step is {action, args?, expect?} or {wait, timeout?}.');
-    call = run.actions(sight).check(named.action, named.args);
+    if (!call || run.actions(sight).spec(named.action) !== spec)
+      call = run.actions(sight).check(named.action, named.args);
     if (isRead()) return { ...(await ask(run, call, sight)), call };
     run.confirm();
     call = admit(run, call, sight);
@@ -98,9 +100,16 @@ function mintKey(): string {
   return `${KEY_PREFIX}-${++keysMinted}`;
 }
 
-function depart(run: Run, call: CheckedCall, plan: Send, checked: Sight): Flight {
+function depart(run: Run, call: CheckedCall, plan: Send, checked: Sight, readsAhead: boolean): Flight {
   const delivery = run.parts.game.send(plan, checked);
-  return { attempt: { call, before: checked.state }, plan, delivery, checked, timeoutMs: timeoutOf(run, call, plan) };
+  return {
+    attempt: { call, before: checked.state },
+    plan,
+    delivery,
+    checked,
+    timeoutMs: timeoutOf(run, call, plan),
+    readsAhead,
+  };
 }
 
 /** A `read` action changes nothing, so it needs no lease and no ledger, and silence is only a failure. */
@@ -113,7 +122,7 @@ async function ask(run: Run, call: CheckedCall, sight: Sight): Promise<Verdict> 
     return prepared.plan;
   });
   if (!('send' in plan)) return plan;
-  const { verdict } = await settle(run.parts, depart(run, call, plan, sight));
+  const { verdict } = await settle(run.parts, depart(run, call, plan, sight, false));
   if (verdict.outcome !== 'unknown') return verdict;
   return { ...verdict, outcome: 'refused', code: verdict.code === 'NO_VERDICT' ? 'LINK_TIMEOUT' : verdict.code };
 }
@@ -150,7 +159,7 @@ async function launch(run: Run, call: CheckedCall, sight: Sight, step: number): 
       throw error;
     }
     prepared.accept();
-    return 'send' in plan ? { flight: depart(run, call, plan, sight), number, key, at } : { verdict: plan };
+    return 'send' in plan ? { flight: depart(run, call, plan, sight, true), number, key, at } : { verdict: plan };
   });
 }
 
@@ -181,7 +190,7 @@ async function follow(run: Run, { flight, number, key, at }: Extract<Launched, {
 }
 
 /** Reads the state that the reply will show, at rest if the action did anything. */
-async function rest(run: Run, { verdict, sight }: Settled, ms: number): Promise<Result> {
+async function rest(run: Run, { verdict, sight, begun }: Settled, ms: number): Promise<Result> {
   const { lookout, clock } = run.parts;
   if (sight) {
     run.goOnFrom(sight, true);
@@ -192,6 +201,7 @@ async function rest(run: Run, { verdict, sight }: Settled, ms: number): Promise<
   const stopped = run.signal.aborted;
   const watched = await lookout.watch({
     deadline: clock.now() + (happened && !stopped ? Math.max(ms, BUSY_PATIENCE_MS) : 0),
+    begun,
     signal: stopped ? undefined : run.signal,
     accepts: (_, atRest) => atRest || !happened,
   });

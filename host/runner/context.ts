@@ -1,6 +1,7 @@
+import { canonical } from '../../core/json.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { Context, Link } from '../../core/pack.ts';
-import type { Effects, HostApi, Memory, Setup } from './protocol.ts';
+import type { Answered, Effects, HostApi, Memory, Setup } from './protocol.ts';
 import type { Rpc } from './rpc.ts';
 
 /** Inside a runner: the `ctx` that hooks get, and the record of what they did to it. */
@@ -13,12 +14,14 @@ export class PackContext {
   /** Set while `prepare` runs. */
   #preparedEvents?: Effects['events'];
   #flushing = false;
+  #ahead?: Answered;
 
   constructor(host: Rpc<HostApi>, { seat, settings, packDir, cacheDir, diagnosing }: Setup) {
     this.#host = host;
     const link = (name?: string): Link => ({
       open: (options) => host.call('open', name, options),
-      request: (frame, options) => host.call('request', name, frame, options) as Promise<never>,
+      request: (frame, options) =>
+        (this.#takeAhead(frame) ?? host.call('request', name, frame, options)) as Promise<never>,
       send: (frame) => host.tell('send', name, frame),
       close: () => host.call('close', name),
     });
@@ -69,6 +72,15 @@ export class PackContext {
     }
   }
 
+  async reading<Value>(ahead: Answered | undefined, read: () => Promise<Value> | Value): Promise<Value> {
+    this.#ahead = ahead;
+    try {
+      return await read();
+    } finally {
+      this.#ahead = undefined;
+    }
+  }
+
   /** Runs another hook. If it comes while `prepare` awaits something, what it does must not be undone with that. */
   beside<Value>(hook: () => Value): Value {
     const prepared = this.#preparedEvents;
@@ -91,6 +103,13 @@ export class PackContext {
     if (secrets !== this.#toldSecrets) taken.secrets = this.ctx.secrets;
     this.#toldSecrets = secrets;
     return Object.values(taken).some((effect) => effect !== undefined) ? taken : undefined;
+  }
+
+  #takeAhead(frame: unknown): Promise<unknown> | undefined {
+    const ahead = this.#ahead;
+    if (!ahead || canonical(ahead.frame) !== canonical(frame)) return undefined;
+    this.#ahead = undefined;
+    return Promise.resolve(ahead.reply);
   }
 
   #changedSaved(): string | undefined {

@@ -71,8 +71,8 @@ const api: RunnerApi = {
     receiving.add(result);
     return result.finally(() => receiving.delete(result));
   },
-  async read(attempt) {
-    const state = (await pack.read(context.ctx)) ?? null;
+  async read(attempt, ahead) {
+    const state = (await context.reading(ahead, () => pack.read(context.ctx))) ?? null;
     const view = pack.view(state, context.ctx);
     const verdict = attempt && view?.status !== 'busy' ? pack.judge?.(stepOf(attempt, state)) : undefined;
     return { state: JSON.stringify(state), view, verdict };

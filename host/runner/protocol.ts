@@ -50,13 +50,22 @@ export type PlainHook =
   | 'launch';
 export type HookName = keyof Pack;
 
+/** A request on the main link that the host has made before the pack asked for it. */
+export interface Answered {
+  frame: unknown;
+  reply: unknown;
+}
+
 export interface RunnerApi {
   load(setup: Setup): { hooks: HookName[]; scripts: string[] };
   adopt(memory: Partial<Memory>): void;
   handOver(): Promise<Memory>;
   ping(): void;
   hook(name: PlainHook, args: unknown[]): unknown;
-  read(attempt: Attempt | undefined): Promise<{ state: string; view: View; verdict?: Verdict }>;
+  read(
+    attempt: Attempt | undefined,
+    ahead: Answered | undefined,
+  ): Promise<{ state: string; view: View; verdict?: Verdict }>;
   translate(step: JsonObject, state: string, first: string): Call | undefined;
   prepare(
     call: CheckedCall,

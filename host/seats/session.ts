@@ -124,7 +124,9 @@ export class Session extends EventEmitter<SessionEvents> implements Game {
     try {
       await this.connection.ensure();
       const connection = this.connection.count;
-      const { state, view, verdict } = await this.supervisor.call('read', attempt);
+      const frame = this.manifest.read?.frame;
+      const ahead = frame === undefined ? undefined : { frame, reply: await this.links.request(frame) };
+      const { state, view, verdict } = await this.supervisor.call('read', attempt, ahead);
       if (connection !== this.connection.count)
         throw fault('LINK_LOST', 'The link was lost while the game was being read.');
       this.problem = undefined;

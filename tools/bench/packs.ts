@@ -24,7 +24,7 @@ export function counterPack(id: string, url: string, busyMs = 0): Files {
   return {
     'plugin.json': manifest(id, {
       links: { game: { type: 'http', address: url, inFlight: 1, shared: true } },
-      read: { mode: 'poll' },
+      read: { mode: 'poll', frame: {} },
     }),
     'index.ts': `import { definePack, section } from 'gamehost/pack';
       export default definePack({
