@@ -71,7 +71,7 @@ export interface Link {
 }
 
 export interface Context<T extends PackTypes = PackTypes> {
-  /** `spire`, or `showdown:2` for a further seat. */
+  /** `nim`, or `nim:2` for a further seat. */
   readonly seat: string;
   readonly settings: NonNullable<T['settings']>;
   /** Survives a reload, but not a reconnect or a crash. */

@@ -27,7 +27,7 @@ export const COMMON_SETTINGS: Record<string, SettingSpec> = {
 export const CLIENT_SETTINGS = ['allow', 'deny', 'record'];
 
 export interface SettingSources {
-  /** From `--set`. A key may name its game: `spire.port`. */
+  /** From `--set`. A key may name its game: `nim.port`. */
   set?: Record<string, unknown>;
   env?: Record<string, string | undefined>;
 }

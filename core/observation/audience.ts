@@ -78,7 +78,7 @@ export class Audience {
       return { body: { ...body, ...observationOf(sight.view, actions, events, now) }, text: '', retract };
 
     const table = (shown.table = tableOf(sight.view, actions));
-    const known = (shown.known = new Map(base?.known));
+    const known = (shown.known = new Map(base?.known ?? Object.entries(base?.sight.view.definitions ?? {})));
     const baseTable = base && (base.table ?? tableOf(base.sight.view, this.#actions(caller, base.sight)));
     const place = base ? `rev ${rev} since ${base.rev}` : `${name} rev ${rev}`;
     const notes = notices.map((notice) => `! ${indented(notice)}`).join('\n');

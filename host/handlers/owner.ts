@@ -11,7 +11,7 @@ export type OwnerHandler = (request: Request, args: Record<string, unknown>) => 
 
 const TELL_GAME_MS = 3_000;
 
-/** A pack's id means all of its seats, those not yet open too. `spire:1` means the first alone. */
+/** A pack's id means all of its seats, those not yet open too. `nim:1` means the first alone. */
 function target(request: Request, game: unknown): { name: string; whole: boolean; names: string[] } {
   const { ledger, seats, registry } = request.services;
   const name = seatNameOf(request, String(game));

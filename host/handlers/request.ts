@@ -23,7 +23,7 @@ export type Handler<Name extends OperationName> = (
   args: OperationArgs<Name>,
 ) => Promise<Reply> | Reply;
 
-/** The seat that `game` names: `spire`, `showdown:2`, or the client's only game. */
+/** The seat that `game` names: `nim`, `nim:2`, or the client's only game. */
 export function seatNameOf({ services, client }: Request, game: string | undefined): string {
   const offered = client.games?.length ? client.games : services.registry.ids();
   const named = game?.trim() || (offered.length === 1 ? offered[0] : undefined);

@@ -1,8 +1,9 @@
-import { appendFileSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { fault, messageOf } from '../../core/errors.ts';
 import { isObject } from '../../core/json.ts';
 import type { RecordingLine } from '../../schemas/types/recording.js';
+import { readIfPresent } from '../files.ts';
 import { REDACTED, type Redactor } from '../redactor.ts';
 
 const LINES_HELD = 1_000;
@@ -32,8 +33,11 @@ export class Recorder {
     this.#redactor = redactor;
     try {
       mkdirSync(dirname(path), { recursive: true });
-      if (!statSync(path, { throwIfNoEntry: false })?.size)
-        writeFileSync(path, `${JSON.stringify({ format: 1, pack } satisfies RecordingLine)}\n`);
+      const header = `${JSON.stringify({ format: 1, pack } satisfies RecordingLine)}\n`;
+      const before = readIfPresent(path);
+      if (!before?.length) writeFileSync(path, header);
+      else if (before.toString('utf8', 0, header.length) !== header)
+        throw new Error(`it holds something other than a recording of ${pack}`);
     } catch (error) {
       throw fault('BAD_SETTING', `The recording ${path} cannot be written: ${messageOf(error)}`);
     }

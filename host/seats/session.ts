@@ -13,14 +13,14 @@ import type { Call, Verdict, View } from '../../core/view.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
 import type { RecordingLine } from '../../schemas/types/recording.js';
 import type { FullConfig } from '../config.ts';
-import { findGame } from '../game-folder.ts';
 import { LinkSet } from '../links/link-set.ts';
 import { undeliverable } from '../links/link.ts';
 import { Recorder } from '../links/recorder.ts';
 import type { StoredPack } from '../packs/store.ts';
-import type { Effects, HostApi, PlainHook, PlayerMethod, ScriptEnd } from '../runner/protocol.ts';
+import type { Effects, PlainHook, ScriptEnd } from '../runner/protocol.ts';
 import { Supervisor } from '../runner/supervisor.ts';
 import { Connection } from './connection.ts';
+import { hostApiFor, type PlayerHandler } from './host-api.ts';
 import { Keeping, type KeepingOptions } from './keeping.ts';
 
 export interface SessionOptions extends KeepingOptions {
@@ -32,7 +32,6 @@ export interface SessionOptions extends KeepingOptions {
 }
 
 type HookResult<Name extends PlainHook> = Awaited<ReturnType<NonNullable<Pack[Name]>>>;
-type PlayerHandler = (method: PlayerMethod, args: unknown[]) => Promise<unknown>;
 
 interface SessionEvents {
   traffic: [RecordingLine];
@@ -80,7 +79,7 @@ export class Session extends EventEmitter<SessionEvents> implements Game {
         cacheDir: this.cacheDir,
         diagnosing: Boolean(options.diagnosing),
       },
-      api: this.#hostApi(),
+      api: hostApiFor(this, this.#players),
       stored: () => this.#keeping.memory,
       effects: (effects) => this.#apply(effects),
       printed: (text) => this.emit('printed', text),
@@ -355,38 +354,5 @@ export class Session extends EventEmitter<SessionEvents> implements Game {
         this.emit('traffic', line);
       },
     });
-  }
-
-  #hostApi(): HostApi {
-    /** A main stream is opened only to be greeted, or by a pack that asks for it. Other links open on first use. */
-    const usable = (link: string | undefined): Promise<void> | undefined => {
-      if (this.links.link(link).isOpen) return undefined;
-      const isMainStream =
-        (link ?? this.links.mainName) === this.links.mainName && this.links.spec(link).type !== 'http';
-      if (isMainStream && !this.connection.isGreeting) throw fault('NOT_CONNECTED', 'The link to the game is closed.');
-      return this.links.open(link);
-    };
-    return {
-      open: (link, options) => this.links.open(link, options),
-      request: async (link, frame, options) => {
-        await usable(link);
-        return this.links.request(frame, options, link);
-      },
-      send: async (link, frame) => {
-        await usable(link);
-        await this.links.exchange({ frame, paired: false }, link).receipt;
-      },
-      close: (link) => this.links.link(link).close('the pack closed it'),
-      findGame: () => findGame(this.manifest.mod, this.settings),
-      play: async (run, method, args) => {
-        const play = this.#players.get(run);
-        if (!play) throw fault('STOPPED', 'The flow has ended.');
-        return play(
-          method,
-          args.map((arg) => arg ?? undefined),
-        );
-      },
-      flush() {},
-    };
   }
 }

@@ -115,6 +115,7 @@ test('a definition is told once, again when it changes, and afresh in a full obs
   expect(told({ Bash: '8 damage' })).toBeUndefined();
   expect(told({ Bash: '10 damage' })).toBe('Bash: 10 damage');
   expect(told({ Bash: '10 damage' }, null)).toBe('Bash: 10 damage');
+  expect(show('bob', { definitions: { Bash: '8 damage', Feed: 'Eats' } }, 1)).toMatch(/\[defs\]\nFeed: Eats$/);
 });
 
 test('a revision is the same for all clients, an unknown base gives a full view, and time left is always shown', () => {

@@ -23,7 +23,7 @@ async function startDecider() {
     });
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   return Object.assign(decider, { url: `http://127.0.0.1:${server.address().port}/v1/systemone` });
 }
 

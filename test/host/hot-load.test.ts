@@ -21,7 +21,9 @@ test('a client that listens is told when its game’s tools come or change', asy
   const home = openHome();
   const agent = await home.mcp(['tally']);
   let announcements = 0;
-  agent.client.setNotificationHandler(ToolListChangedNotificationSchema, () => void announcements++);
+  agent.client.setNotificationHandler(ToolListChangedNotificationSchema, () => {
+    announcements++;
+  });
   const names = async () => (await agent.client.listTools()).tools.slice(8).map(({ name }) => name);
   expect(await names()).toEqual([]);
   const dir = await home.install(testPack('tally'));

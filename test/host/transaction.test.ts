@@ -339,6 +339,9 @@ test('review has the pack’s figures, the history and the times; a note greets 
 test('a recording stands in for the game, and names the first frame that differs', async () => {
   const file = join(scratch(), 'dial.jsonl');
   const { home, dial } = await dialHome();
+  const notes = join(writeFiles(scratch(), { 'notes.txt': 'mine' }), 'notes.txt');
+  expect(await home.json(['observe', 'dial', '--record', notes])).toMatchObject({ code: 'BAD_SETTING' });
+  expect(readFileSync(notes, 'utf8')).toBe('mine');
   for (const by of [4, 6]) await home.run(['act', 'dial', 'turn', `by=${by}`, '--blind', '--record', file]);
   await home.stop();
   await dial.close();
