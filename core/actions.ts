@@ -31,6 +31,11 @@ export class Actions {
     return own(this.#declared, action) ?? own(this.#atRunTime, action);
   }
 
+  /** Only the manifest's actions keep their schema from one state to the next. */
+  isFixed(action: string): boolean {
+    return own(this.#declared, action) !== undefined;
+  }
+
   listed(): [string, ActionSpec][] {
     const all = Object.entries({ ...this.#atRunTime, ...this.#declared });
     return all.filter(([action, spec]) => this.#permits(action, spec.kind));

@@ -23,7 +23,7 @@ const MAX_WAIT_SECONDS = 3_600;
 
 /**
  * Checks every step that can be checked before any runs, so that a typing mistake in the last costs nothing.
- * With `open`, an action that is not known yet may still be declared by the game.
+ * With `open`, the game declares actions of its own. Those may change, so each is checked when its step comes.
  */
 export function planSteps(raw: unknown[], actions: Actions, open: boolean): Step[] {
   if (raw.length === 0) throw fault('USAGE', 'steps is empty.');
@@ -61,7 +61,10 @@ function planStep({ expect: expected, ...step }: JsonObject, actions: Actions, o
   if (typeof step.action !== 'string' || !hasOnly('action', 'args'))
     return { expect, asked: { foreign: step }, writes: true };
   const spec = actions.spec(step.action);
-  const asked = spec || !open ? actions.check(step.action, step.args) : { action: step.action, args: step.args ?? {} };
+  const asked =
+    actions.isFixed(step.action) || !open
+      ? actions.check(step.action, step.args)
+      : { action: step.action, args: step.args ?? {} };
   return { expect, asked, writes: spec?.kind !== 'read' };
 }
 

@@ -38,8 +38,9 @@ export async function transact(run: Run, asked: Asked): Promise<Result> {
     run.signal.throwIfAborted();
     const isRead = () => call !== undefined && run.actions().spec(call.action)?.kind === 'read';
     const spec = 'action' in asked ? run.actions().spec(asked.action) : undefined;
+    // A halt comes first: a game's own action may have changed its schema by the very step that is in doubt.
+    if (spec && spec.kind !== 'read') run.confirm();
     if (spec && 'action' in asked) call = run.actions().check(asked.action, asked.args);
-    if (call && !isRead()) run.confirm();
     const sight = await look(run, isRead() ? undefined : call);
     const first = (run.firstState ??= sight.state);
     const named = 'action' in asked ? asked : await run.parts.game.translate(asked.foreign, sight.state, first);
