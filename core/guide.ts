@@ -1,3 +1,4 @@
+import type Search from 'minisearch';
 import type { ActionSpec, Manifest } from '../schemas/types/manifest.js';
 import { isObject } from './json.ts';
 import type { PackFiles } from './lock.ts';
@@ -6,6 +7,9 @@ import type { Page } from './pack.ts';
 import { shorten } from './text.ts';
 import { propertiesOf, shapeOf } from './tool-schema.ts';
 
+type Index = Search<Page & { at: number }>;
+
+const indexes = new WeakMap<object, { pages: Page[]; index: Index }>();
 const RESULTS = 8;
 const EXCERPT_CHARS = 300;
 
@@ -48,8 +52,7 @@ export function contentsText(
   ].join('\n');
 }
 
-/** The best pages for a query, each with the paragraph that mentions it. */
-export async function searchPages(pages: Page[], query: string): Promise<Page[]> {
+async function indexOf(pages: Page[]): Promise<Index> {
   const { default: MiniSearch } = await import('minisearch');
   const segmenter = new Intl.Segmenter('en', { granularity: 'word' });
   // Chinese and Japanese have no spaces to split at; the segmenter is slow, so it sees only those words.
@@ -61,7 +64,17 @@ export async function searchPages(pages: Page[], query: string): Promise<Page[]>
       );
   const index = new MiniSearch<Page & { at: number }>({ idField: 'at', fields: ['id', 'title', 'text'], tokenize });
   index.addAll(pages.map((page, at) => ({ ...page, at })));
-  const hits = index.search(query, { prefix: true, fuzzy: 0.15, boost: { id: 3, title: 2 } });
+  return index;
+}
+
+/** The best pages for a query, each with the paragraph that mentions it. The index is kept with `pack` while the pages stay the same. */
+export async function searchPages(pack: object, pages: Page[], query: string): Promise<Page[]> {
+  let kept = indexes.get(pack);
+  const isSame = (page: Page, at: number) =>
+    page.id === pages[at]?.id && page.title === pages[at].title && page.text === pages[at].text;
+  if (kept?.pages.length !== pages.length || !kept.pages.every(isSame))
+    indexes.set(pack, (kept = { pages, index: await indexOf(pages) }));
+  const hits = kept.index.search(query, { prefix: true, fuzzy: 0.15, boost: { id: 3, title: 2 } });
   return hits.slice(0, RESULTS).flatMap(({ id: at, terms }) => {
     const page = pages[at as number];
     if (!page) return [];

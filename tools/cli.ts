@@ -11,10 +11,8 @@ const words = process.argv.slice(2);
 if (words[0] === '--json' && words.length > 1) words.splice(0, 2, words[1] ?? '', '--json');
 const [command = '', ...rest] = words;
 
-const otherCommands = () =>
-  import(new URL('commands.js', import.meta.url).href) as Promise<typeof import('./commands/program.ts')>;
 const running =
   command === 'mcp' || isOperation(command)
     ? playCommand(command, rest)
-    : otherCommands().then(({ run }) => run(words));
+    : import('./commands/program.ts').then(({ run }) => run(words));
 running.catch((error: unknown) => printFailure(error, words.includes('--json')));

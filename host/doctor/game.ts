@@ -80,7 +80,10 @@ export function readFailure(manifest: Manifest, error: unknown): Diagnosis {
     BAD_SETTING: `Correct the setting.${addressSettings(manifest)}`,
     BAD_PACK: "Run gamehost check on the pack's folder.",
     STOPPED: 'Run the doctor again.',
-    otherwise: report,
+    INTERNAL: report,
+    PACK_FAILED: report,
+    // A code of the pack's own comes with its own advice.
+    otherwise: 'Do as that says, then run the doctor again.',
   });
 }
 

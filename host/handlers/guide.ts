@@ -34,7 +34,7 @@ export const guide: Handler<'guide'> = async (request, { game, page, query }) =>
 
   if (query) {
     const [entries, generated] = await Promise.all([fromPack('lookup', query), fromPack('pages')]);
-    const hits = await searchPages([...written, ...generated, ...actionPages], query);
+    const hits = await searchPages(session.pack, [...written, ...generated, ...actionPages], query);
     const results = [...entries.slice(0, ENTRIES), ...hits];
     const lines = results.map(
       ({ id, title, text }) => `page=${id} ${indented(shorten(title, 100))}\n  ${indented(shorten(text, ENTRY_CHARS))}`,

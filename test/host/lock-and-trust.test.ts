@@ -102,10 +102,10 @@ test('a file swapped back and forth while the pack loads never runs', async () =
   const seen = { loaded: 0, refused: 0 };
   try {
     for (let round = 0; round < 200 && (seen.loaded < 4 || seen.refused < 4); round++) {
+      await home.stop();
       // Without pin or copy, each round has only the folder to go by.
       for (const folder of ['pins/tally.json', 'store'])
         rmSync(join(home.dir, folder), { recursive: true, force: true });
-      await home.stop();
       await expect.poll(async () => (await agent.json('games')).ok).toBe(true);
       const reply = await agent.json('observe', { game: 'tally' });
       seen[reply.ok ? 'loaded' : 'refused']++;

@@ -34,14 +34,25 @@ const quickStarters = build({
     runner: 'host/runner/main.ts',
     reaper: 'host/runner/reaper.ts',
     pack: 'core/pack.ts',
+    documents: 'core/documents.ts',
   },
   format: 'cjs',
   minifyWhitespace: true,
   outExtension: { '.js': '.cjs' },
-  define: { ...stamp, 'import.meta.url': 'importMetaUrl' },
-  banner: {
-    js: `#!/usr/bin/env node\n'use strict';const importMetaUrl = require('node:url').pathToFileURL(__filename).href;`,
-  },
+  define: { ...stamp, 'import.meta.dirname': '__dirname' },
+  banner: { js: `#!/usr/bin/env node\n'use strict';` },
+  plugins: [
+    {
+      name: 'rarely needed',
+      setup(bundler) {
+        bundler.onResolve({ filter: /\/(commands\/program|core\/documents)\.ts$/ }, ({ path, kind }) =>
+          kind === 'dynamic-import'
+            ? { path: path.includes('program') ? './commands.js' : './documents.cjs', external: true }
+            : undefined,
+        );
+      },
+    },
+  ],
   write: false,
 });
 

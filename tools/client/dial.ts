@@ -1,6 +1,5 @@
 import { existsSync, mkdtempSync, readFileSync, rmdirSync, symlinkSync, unlinkSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fault } from '../../core/errors.ts';
 import { lineSplitter } from '../../core/lines.ts';
@@ -17,6 +16,7 @@ export interface Wire {
 
 /** The shortest limit among the platforms. A longer path is cut without an error. */
 const SOCKET_PATH_BYTES = 100;
+const READ_BYTES = 64 * 1024;
 const GREETING_MS = 60_000;
 
 /** Undefined if no host is listening. */
@@ -45,7 +45,8 @@ async function greetInHome(home: string): Promise<Wire | undefined> {
   const path = join(home, SOCKET_FILE);
   if (Buffer.byteLength(path) <= SOCKET_PATH_BYTES) return greet(path);
   if (!existsSync(path)) return undefined;
-  const folder = mkdtempSync(join(Buffer.byteLength(tmpdir()) < SOCKET_PATH_BYTES - 30 ? tmpdir() : '/tmp', 'gh-'));
+  const temporary = process.getBuiltinModule('node:os').tmpdir();
+  const folder = mkdtempSync(join(Buffer.byteLength(temporary) < SOCKET_PATH_BYTES - 30 ? temporary : '/tmp', 'gh-'));
   const shortcut = join(folder, 'home');
   symlinkSync(home, shortcut);
   try {
@@ -58,7 +59,9 @@ async function greetInHome(home: string): Promise<Wire | undefined> {
 
 function greet(path: string): Promise<Wire | undefined> {
   return new Promise((resolve, reject) => {
-    const socket = connect(path);
+    // Bypassing the readable stream saves a fresh process about a millisecond.
+    const callback = (length: number, bytes: Uint8Array) => push(Buffer.from(bytes.subarray(0, length)));
+    const socket = connect({ path, onread: { buffer: Buffer.allocUnsafe(READ_BYTES), callback } });
     const closed = new Promise<void>((ended) => socket.once('close', () => ended()));
     let wire: Wire | undefined;
     const silence = setTimeout(() => {
@@ -80,7 +83,7 @@ function greet(path: string): Promise<Wire | undefined> {
         }),
       );
     });
-    socket.on('data', push).on('error', ({ code }: NodeJS.ErrnoException) => {
+    socket.on('error', ({ code }: NodeJS.ErrnoException) => {
       if (code !== 'EPERM' && code !== 'EACCES') return;
       const ways =
         'Run the command outside the sandbox, let the sandbox use that socket, or connect the agent through MCP.';

@@ -1,6 +1,5 @@
 import { closeSync, mkdirSync, openSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { fault, messageOf } from '../../core/errors.ts';
 import { BUILD, isNewer, type Hello } from '../../core/wire.ts';
 import { dial, type Wire } from './dial.ts';
@@ -53,7 +52,7 @@ async function startHost(home: string): Promise<{ failure?: Error; lostAt?: numb
     );
   }
   const { size: before } = statSync(errors);
-  const hostFile = join(dirname(fileURLToPath(import.meta.url)), 'host.js');
+  const hostFile = join(import.meta.dirname, 'host.js');
   const child = spawn(process.execPath, [hostFile, home], {
     detached: true,
     stdio: ['ignore', 'ignore', stderr],

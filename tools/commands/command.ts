@@ -7,7 +7,7 @@ import type { ClientOptions, Hello } from '../../core/wire.ts';
 import { Channel } from '../client/channel.ts';
 import { dial } from '../client/dial.ts';
 import { CLIENT_FLAGS, clientOptions, type ClientFlags } from '../play/options.ts';
-import { printReply } from '../play/output.ts';
+import { printProgress, printReply } from '../play/output.ts';
 
 /** What the commands in this folder share. Each file adds one command to the program. */
 
@@ -58,7 +58,7 @@ export function done(message: string, fields: object = {}): Result {
 export async function callHost(op: string, args: object, options: ClientOptions = {}): Promise<Result> {
   const channel = new Channel(homeFolder(options.env), { ...options, door: 'shell' });
   try {
-    return await channel.call(op, args, { progress: (text) => process.stderr.write(`… ${text}\n`) });
+    return await channel.call(op, args, { progress: printProgress });
   } finally {
     await channel.close();
   }

@@ -11,7 +11,7 @@ import { Channel } from '../client/channel.ts';
 import { argumentsOf, helpFor, parseCommand } from './arguments.ts';
 import { writeJunit } from './flow.ts';
 import { clientOptions, terminalName } from './options.ts';
-import { printReply } from './output.ts';
+import { exitIfAllIsWritten, printProgress, printReply } from './output.ts';
 import { relay } from './relay.ts';
 import { addStepLine } from './step-line.ts';
 
@@ -34,7 +34,7 @@ export async function playCommand(command: OperationName | 'mcp', words: string[
   const channel = new Channel(home, { ...options, door: 'shell', name: options.name ?? terminalName() });
   try {
     const answer: Omit<Answer, 'id'> = await channel
-      .call(command, args, { progress: (text) => process.stderr.write(`… ${printable(text)}\n`) })
+      .call(command, args, { progress: (text) => printProgress(printable(text)) })
       .catch((error: unknown) => plainReply(failure(error)));
     if (answer.image) {
       const path = saveScreenshot(answer.image, typeof flags.out === 'string' ? flags.out : undefined, home);
@@ -44,6 +44,7 @@ export async function playCommand(command: OperationName | 'mcp', words: string[
     if (typeof flags.steps === 'string') await addStepLine(answer, flags.steps);
     printReply(answer, flags.json);
     if (typeof flags.junit === 'string') writeJunit(flags.junit, args, answer);
+    exitIfAllIsWritten();
   } finally {
     await channel.close();
   }
