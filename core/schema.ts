@@ -12,13 +12,30 @@ export interface Mistake {
 /** Every mistake in a value; none when it fits. */
 export type Checker = (value: unknown) => Mistake[];
 
+export const AJV_OPTIONS = {
+  strict: false,
+  allErrors: true,
+  verbose: true,
+  logger: false,
+  meta: false,
+  validateSchema: false,
+  validateFormats: false,
+} as const;
+
+/** Where the build puts the validator of one of our own schemas. */
+export const PRECOMPILED = Symbol.for('gamehost.validator');
+
+/** Every schema is read as 2020-12, and checked at once. */
+export function forAjv(schema: object): JsonObject {
+  const { $schema: _dialect, $async: _async, ...body } = schema as JsonObject;
+  return body;
+}
+
 /** Compiles on first use. Each schema gets its own ajv, so equal `$id`s never clash and nothing outlives a reload. */
 export function checker(schema: object): Checker {
-  let validate: ValidateFunction | undefined;
+  let validate = (schema as { [PRECOMPILED]?: ValidateFunction })[PRECOMPILED];
   return (value) => {
-    const options = { strict: false, allErrors: true, verbose: true, logger: false } as const;
-    const { $schema: _dialect, $async: _async, ...body } = schema as JsonObject;
-    validate ??= new Ajv2020({ ...options, meta: false, validateSchema: false, validateFormats: false }).compile(body);
+    validate ??= new Ajv2020({ ...AJV_OPTIONS, code: { optimize: false } }).compile(forAjv(schema));
     if (validate(value)) return [];
     const mistakes = (validate.errors ?? []).filter((error) => error.keyword !== 'propertyNames').map(describe);
     return [...new Map(mistakes.map((mistake) => [mistakeText(mistake), mistake])).values()];

@@ -4,7 +4,7 @@ import { parseDocument, readDocument, type Document } from '../core/documents.ts
 import { checker } from '../core/schema.ts';
 import configSchema from '../schemas/config.schema.json' with { type: 'json' };
 import type { Config } from '../schemas/types/config.js';
-import { readIfPresent } from './files.ts';
+import { readIfPresent, stampOf } from './files.ts';
 
 const DEFAULTS = { idleMinutes: 30, callSeconds: 45, hangSeconds: 20, packHeapMb: 1024, games: {} };
 const checkConfig = checker(configSchema);
@@ -25,7 +25,7 @@ export class ConfigFile {
 
   read(): FullConfig {
     const stats = statSync(this.path, { throwIfNoEntry: false });
-    const stamp = stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs} ${stats.mtimeMs}` : 'absent';
+    const stamp = stats ? stampOf(stats) : 'absent';
     if (stamp !== this.#stamp) {
       const bytes = readIfPresent(this.path);
       this.last = {

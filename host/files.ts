@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
 
 export function errnoOf(error: unknown): string | undefined {
@@ -17,6 +17,11 @@ function unlessMissing<Value>(read: () => Value): Value | undefined {
 
 export function readIfPresent(path: string): Buffer | undefined {
   return unlessMissing(() => readFileSync(path));
+}
+
+/** Differs whenever the file may have. */
+export function stampOf({ ino, size, ctimeMs, mtimeMs }: Stats): string {
+  return `${ino} ${size} ${ctimeMs} ${mtimeMs}`;
 }
 
 export function namesIn(folder: string): string[] {

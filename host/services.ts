@@ -5,7 +5,6 @@ import { ConfigFile } from './config.ts';
 import { Ledger } from './ledger.ts';
 import { openLog, type Log } from './log.ts';
 import { Registry } from './packs/registry.ts';
-import { watchFolders } from './packs/watcher.ts';
 import { Redactor } from './redactor.ts';
 import { Seats } from './seats/seats.ts';
 
@@ -23,6 +22,8 @@ export interface Services {
 }
 
 const SWEEP_DELAY_MS = 1_000;
+/** The watcher's first scan grows with the number of packs, so the call that started the host goes first. */
+const WATCH_DELAY_MS = 400;
 
 export function openServices(home: string): Services {
   const redactor = new Redactor();
@@ -44,13 +45,17 @@ export function openServices(home: string): Services {
   }, SWEEP_DELAY_MS).unref();
   registry.on('changed', (_, pack) => void (pack ? seats.swap(pack) : Promise.resolve()).then(() => sweep.refresh()));
 
-  const watcher = watchFolders(
-    folders,
-    (names) => registry.touched(new Set([...names].flatMap((name) => [name, name.replace(/\.json$/, '')]))),
-    failed,
-  );
-  // Whatever changed while the watcher was starting would otherwise go unseen.
-  watcher.ready.then(() => registry.refresh(registry.loadedFromHome())).catch(failed);
+  const onStop = new Set<() => unknown>();
+  const watch = async () => {
+    const { watchFolders } = await import('./packs/watcher.ts');
+    const touched = (names: Set<string>) =>
+      registry.touched(new Set([...names].flatMap((name) => [name, name.replace(/\.json$/, '')])));
+    const watcher = watchFolders(folders, touched, failed);
+    onStop.add(() => watcher.close());
+    await watcher.ready;
+    registry.catchUp();
+  };
+  setTimeout(() => void watch().catch(failed), WATCH_DELAY_MS).unref();
   log.info('host started');
-  return { home, config, redactor, log, ledger, registry, seats, onStop: new Set([() => watcher.close()]) };
+  return { home, config, redactor, log, ledger, registry, seats, onStop };
 }

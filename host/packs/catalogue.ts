@@ -1,10 +1,9 @@
 import { join } from 'node:path';
 import { asGameError, fault, type GameError } from '../../core/errors.ts';
 import { differences, type Difference } from '../../core/lock.ts';
-import { BUNDLED_GAMES } from '../paths.ts';
 import { readFolder, verifyFolder, type LockedPack } from './folder.ts';
 import { readPin, writePin } from './pins.ts';
-import { shelved } from './shelf.ts';
+import { bundledShelf, shelved } from './shelf.ts';
 import { loadFromStore, putInStore, storeDir, type StoredPack } from './store.ts';
 
 /** What one id stands for in a home. */
@@ -26,7 +25,7 @@ export interface Shelves {
   home: Map<string, string[]>;
 }
 
-export function scanShelves(home: string, bundled = shelved(BUNDLED_GAMES)): Shelves {
+export function scanShelves(home: string, bundled = bundledShelf()): Shelves {
   return { bundled, home: shelved(join(home, 'games')) };
 }
 

@@ -31,8 +31,11 @@ export class Registry extends EventEmitter<{ changed: [id: string, pack: StoredP
     return [...new Set([...idsOn(this.#shelves), ...this.#lent.keys()])];
   }
 
-  loadedFromHome(): string[] {
-    return [...this.#listings.values()].filter(({ origin }) => origin === 'home').map(({ id }) => id);
+  /** Looks for what has changed in the home while nothing was watching it. */
+  catchUp(): void {
+    const known = new Set(this.#shelves.home.keys());
+    this.#rescan();
+    this.refresh([...this.#shelves.home.keys()].filter((id) => this.#listings.has(id) || !known.has(id)));
   }
 
   /** A pack that is missing or refused is looked at again, so that a call need not wait for the watcher. */

@@ -7,8 +7,8 @@ import { isLitter, MANIFEST_FILE } from '../../core/lock.ts';
 import { BUILD } from '../../core/wire.ts';
 import { namesIn } from '../../host/files.ts';
 import { readFolder } from '../../host/packs/folder.ts';
-import { shelved } from '../../host/packs/shelf.ts';
-import { BUNDLED_GAMES, PACKAGE_ROOT } from '../../host/paths.ts';
+import { bundledShelf } from '../../host/packs/shelf.ts';
+import { PACKAGE_ROOT } from '../../host/paths.ts';
 import manifestSchema from '../../plugin.schema.json' with { type: 'json' };
 import { done, type Result } from '../commands/command.ts';
 import { LINKED_SCHEMA, writeEditorFiles } from './editor.ts';
@@ -24,7 +24,7 @@ const STORED_AS: Record<string, string> = { gitignore: '.gitignore' };
 function idFor(dir: string): string {
   const letters = basename(resolve(dir)).normalize('NFKD').toLowerCase();
   const id = letters.replace(/^[^a-z]+|[^a-z0-9]/g, '').slice(0, 20) || FALLBACK_ID;
-  return shelved(BUNDLED_GAMES).has(id) ? `my${id}` : id;
+  return bundledShelf().has(id) ? `my${id}` : id;
 }
 
 /** A template is the common folder, overlaid with its own. Their manifests are merged. */

@@ -28,11 +28,13 @@ export async function spawnToList(open: () => Promise<StdioClient>): Promise<num
 async function startUp(lab: Lab): Promise<Row[]> {
   const [warm, cold] = [lab.home().install('light', lightPack('light')), lab.home()];
   await warm.run('observe', 'light');
-  const [running, plain, none] = await interleaved(
+  const oneGame = lab.home().install('light', lightPack('light'));
+  const [running, plain, none, withActions] = await interleaved(
     15,
     () => spawnToList(() => warm.mcp()),
     () => spawnToList(() => lab.server([benchFile('plain-server.mjs')]).open()),
     () => spawnToList(() => cold.mcp()).finally(() => cold.stop()),
+    () => spawnToList(() => oneGame.mcp('light')).finally(() => oneGame.stop()),
   );
   const empty = join(writeFiles(lab.folder(), { 'empty.cjs': '' }), 'empty.cjs');
   const [observe, node] = await interleaved(
@@ -51,6 +53,13 @@ async function startUp(lab: Lab): Promise<Row[]> {
       target: 0.25,
     },
     { measure: 'The same with no host running', value: none, baseline: plain, unit: 'ms', target: 1 },
+    {
+      measure: "The same with a tool for each of one game's actions",
+      value: withActions,
+      baseline: plain,
+      unit: 'ms',
+      target: 1,
+    },
     {
       measure: 'A shell `observe`, against an empty Node process',
       value: observe,

@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { build, type BuildOptions } from 'esbuild';
 import { buildConsole } from './console.ts';
 import { writeSchemaTypes } from './schema-types.ts';
+import { precompiledValidators } from './validators.ts';
 
 const root = join(dirname(fileURLToPath(import.meta.url)), '..', '..');
 const dist = join(root, 'dist');
@@ -20,6 +21,9 @@ const common: BuildOptions = {
   // Packages with both builds name their CommonJS one first, and jsonc-parser's cannot be bundled.
   mainFields: ['module', 'main'],
   minifySyntax: true,
+  minifyWhitespace: true,
+  // Node prints the line of an uncaught error.
+  lineLimit: 240,
   logLevel: 'warning',
   define: stamp,
   // Native code, and libraries that find their own files at run time.
@@ -37,7 +41,6 @@ const quickStarters = build({
     documents: 'core/documents.ts',
   },
   format: 'cjs',
-  minifyWhitespace: true,
   outExtension: { '.js': '.cjs' },
   define: { ...stamp, 'import.meta.dirname': '__dirname' },
   banner: { js: `#!/usr/bin/env node\n'use strict';` },
@@ -69,6 +72,7 @@ const modules = build({
   entryPoints: Object.fromEntries(Object.entries(entryPoints).filter(([, file]) => existsSync(join(root, file)))),
   format: 'esm',
   splitting: true,
+  plugins: [precompiledValidators],
   banner: {
     js: `import { createRequire as createBundleRequire } from 'node:module';const require = createBundleRequire(import.meta.url);`,
   },
