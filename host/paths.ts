@@ -1,8 +1,7 @@
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 
 /** This file and every bundle sit one folder below the package's root. */
-export const PACKAGE_ROOT = dirname(dirname(fileURLToPath(import.meta.url)));
+export const PACKAGE_ROOT = dirname(import.meta.dirname);
 export const BUNDLED_GAMES = join(PACKAGE_ROOT, 'games');
 export const CLI_FILE = join(PACKAGE_ROOT, 'dist', 'cli.cjs');
 

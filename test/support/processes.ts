@@ -22,5 +22,5 @@ export function family(pid, all = processes()) {
 }
 
 export function hostsOf(homeDir) {
-  return processes().filter(({ command }) => command.endsWith(`host.js ${homeDir}`));
+  return processes().filter(({ command }) => command.endsWith(`host.cjs ${homeDir}`));
 }

@@ -35,6 +35,7 @@ const quickStarters = build({
   ...common,
   entryPoints: {
     cli: 'tools/cli.ts',
+    host: 'host/main.ts',
     runner: 'host/runner/main.ts',
     reaper: 'host/runner/reaper.ts',
     pack: 'core/pack.ts',
@@ -45,6 +46,7 @@ const quickStarters = build({
   define: { ...stamp, 'import.meta.dirname': '__dirname' },
   banner: { js: `#!/usr/bin/env node\n'use strict';` },
   plugins: [
+    precompiledValidators,
     {
       name: 'rarely needed',
       setup(bundler) {
@@ -60,7 +62,6 @@ const quickStarters = build({
 });
 
 const entryPoints = {
-  host: 'host/main.ts',
   keeper: 'host/launch/keeper.ts',
   commands: 'tools/commands/program.ts',
   client: 'tools/client/index.ts',

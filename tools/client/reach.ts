@@ -52,7 +52,7 @@ async function startHost(home: string): Promise<{ failure?: Error; lostAt?: numb
     );
   }
   const { size: before } = statSync(errors);
-  const hostFile = join(import.meta.dirname, 'host.js');
+  const hostFile = join(import.meta.dirname, 'host.cjs');
   const child = spawn(process.execPath, [hostFile, home], {
     detached: true,
     stdio: ['ignore', 'ignore', stderr],
