@@ -1,0 +1,66 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { NEXT_STEP } from '../core/errors.ts';
+import { LIMITS } from '../core/limits.ts';
+import { gamehost, ROOT } from './support/home.ts';
+
+const read = (path) => readFileSync(join(ROOT, path), 'utf8');
+const filesUnder = (folder, ending) =>
+  readdirSync(join(ROOT, folder), { recursive: true })
+    .filter((file) => ending.test(file))
+    .map((file) => join(folder, file));
+const pages = ['README.md', 'CHANGELOG.md', ...filesUnder('docs', /\.md$/)];
+
+test('the error catalogue, its page and the source agree', () => {
+  const documented = [...read('docs/errors.md').matchAll(/^\| `(\w+)` \| .+ \| (.+) \|$/gm)].map(([, code, next]) => [
+    code,
+    next,
+  ]);
+  expect(documented).toEqual(Object.entries(NEXT_STEP));
+  const source = ['core', 'host', 'tools']
+    .flatMap((folder) => filesUnder(folder, /\.tsx?$/))
+    .map(read)
+    .join('\n');
+  expect(Object.keys(NEXT_STEP).filter((code) => !source.includes(`'${code}'`))).toEqual([]);
+});
+
+test('every limit is stated', () => {
+  const stated = read('docs/guarantees.md').split('## Limits')[1];
+  for (const [name, limit] of Object.entries(LIMITS)) {
+    const written =
+      limit % 2 ** 20 === 0
+        ? `${limit / 2 ** 20} MiB`
+        : limit % 1024 === 0
+          ? `${limit / 1024} KiB`
+          : limit.toLocaleString('en');
+    expect(stated, name).toMatch(new RegExp(`\\| ${written}\\b`));
+  }
+});
+
+test('the README reaches every page, every link leads somewhere, and every command and script exists', async () => {
+  const commands = [...(await gamehost(['--help'])).stdout.matchAll(/^ {2}([a-z][\w-]*)/gm)].map(([, name]) => name);
+  const { scripts } = JSON.parse(read('package.json'));
+  for (const page of pages) {
+    const text = read(page);
+    for (const [, target] of text.matchAll(/\]\((?!https?:|#)([^)#\s]+)/g))
+      expect(existsSync(join(ROOT, dirname(page), target)), `${page}: ${target}`).toBe(true);
+    for (const [, command] of text.matchAll(/`gamehost ([a-z][\w-]*)/g)) expect(commands, page).toContain(command);
+    for (const [, script] of text.matchAll(/npm run ([\w:-]+)/g)) expect(scripts, page).toHaveProperty([script]);
+    expect(text, page).not.toContain('npx gamehost');
+    if (page.startsWith('docs')) expect(read('README.md')).toContain(`(${page.replaceAll('\\', '/')})`);
+  }
+});
+
+test('only games/ names a game', () => {
+  const names = new RegExp(
+    `\\b(${readdirSync(join(ROOT, 'games'))
+      .filter((id) => id !== 'go')
+      .join('|')})\\b`,
+    'i',
+  );
+  const source = ['core', 'host', 'tools']
+    .flatMap((folder) => filesUnder(folder, /\.tsx?$/))
+    .filter((file) => !/^tools.(examples|bench)/.test(file));
+  expect(source.filter((file) => names.test(read(file)))).toEqual([]);
+});
