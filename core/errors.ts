@@ -8,7 +8,7 @@ export const NEXT_STEP = {
   TOO_LARGE: 'Send less at once.',
   UNKNOWN_GAME: 'Call games for the list.',
   UNKNOWN_ACTION: 'Call guide for the actions.',
-  NOT_FOUND: 'Use one of the names listed.',
+  NOT_FOUND: 'Ask for one that exists.',
   NOT_SUPPORTED: 'Do without it.',
   NOT_ALLOWED: 'Ask the person if it is needed.',
   NOT_LEGAL: 'Choose a legal action.',

@@ -43,7 +43,7 @@ test('the README reaches every page, every link leads somewhere, and every comma
   const { scripts } = JSON.parse(read('package.json'));
   for (const page of pages) {
     const text = read(page);
-    for (const [, target] of text.matchAll(/\]\((?!https?:|#)([^)#\s]+)/g))
+    for (const [, target] of text.replace(/^```[^]*?^```/gm, '').matchAll(/\]\((?!https?:|#)([^)#\s]+)/g))
       expect(existsSync(join(ROOT, dirname(page), target)), `${page}: ${target}`).toBe(true);
     for (const [, command] of text.matchAll(/`gamehost ([a-z][\w-]*)/g)) expect(commands, page).toContain(command);
     for (const [, script] of text.matchAll(/npm run ([\w:-]+)/g)) expect(scripts, page).toHaveProperty([script]);

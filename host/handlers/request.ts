@@ -3,6 +3,7 @@ import { fault } from '../../core/errors.ts';
 import type { OperationArgs, OperationName } from '../../core/operations.ts';
 import type { Reply } from '../../core/reply.ts';
 import { noSuch } from '../../core/suggest.ts';
+import { shorten } from '../../core/text.ts';
 import type { Client } from '../client.ts';
 import type { Host } from '../host.ts';
 import type { OpenSeat } from '../seats/seats.ts';
@@ -30,7 +31,9 @@ export function seatNameOf({ services, client }: Request, game: string | undefin
   if (named === undefined) throw fault('USAGE', `Say which game: ${offered.join(', ')}.`);
   const [, id, number] = /^([^:]+)(?::([1-9]\d{0,3}))?$/.exec(named) ?? [];
   const isOffered = !client.games?.length || client.games.some((allowed) => allowed.split(':')[0] === id);
-  if (id === undefined || !isOffered) throw fault('UNKNOWN_GAME', noSuch('game', named, offered));
+  if (id === undefined)
+    throw fault('USAGE', `A seat is a game's id, or id:2 and so on, not ${JSON.stringify(shorten(named, 80))}.`);
+  if (!isOffered) throw fault('UNKNOWN_GAME', noSuch('game', named, offered));
   return number === undefined || number === '1' ? id : named;
 }
 

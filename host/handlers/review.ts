@@ -42,7 +42,7 @@ export function entriesNamed(store: SeatLedger, id: string, withId = store.withI
   if (entries.length === 0)
     throw fault(
       'NOT_FOUND',
-      `The ledger has no action ${JSON.stringify(shorten(id, 80))}; an action that it does not hold was never sent.`,
+      `The ledger has no action ${JSON.stringify(shorten(id, 80))}; unless it is older than the newest ${LIMITS.ledgerRowsPerSeat}, it was never sent.`,
     );
   return entries;
 }

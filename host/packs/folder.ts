@@ -57,6 +57,7 @@ export function readFolder(dir: string): Folder {
     }
   };
   try {
+    if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) throw fault('BAD_PACK', `There is no folder ${dir}.`);
     const root = realpathSync(dir);
     walk(root, root, '', [root]);
   } catch (error) {

@@ -45,6 +45,7 @@ test('exit codes tell done, refused, wrong usage and unknown apart', async () =>
     ['observe', 'nim', '--nope'],
     ['observe', 'nim', 'extra'],
     ['observe'],
+    ['observe', 'nim:0'],
     ['frobnicate'],
     ['trust'],
   ])
