@@ -96,9 +96,9 @@ test('allow and deny take kinds, names and patterns, and deny wins', () => {
 
 test('the reader of people’s JSON agrees with JSON.parse, and gives a finding for anything else', () => {
   fc.assert(
-    fc.property(fc.json(), (text) =>
-      expect(readDocument('f', Buffer.from(text)).value).toEqual(JSON.parse(JSON.stringify(JSON.parse(text)))),
-    ),
+    fc.property(fc.json(), (text) => {
+      expect(readDocument('f', Buffer.from(text)).value).toEqual(JSON.parse(JSON.stringify(JSON.parse(text))));
+    }),
     { seed: 3 },
   );
   const noise = fc.oneof(
