@@ -7,8 +7,7 @@ import { isAlive } from '../support/home.ts';
 import { family } from '../support/processes.ts';
 import { nimHome, testPack } from '../support/test-packs.ts';
 
-// `npm run test:kills` runs this file in that mode.
-const KILLS = import.meta.env.MODE === 'kills' ? 200 : 5;
+const KILLS = process.env.npm_lifecycle_event === 'test:kills' ? 200 : 5;
 
 test(
   `${KILLS} SIGKILLs in mid-play double no action, lose no outcome and leave no process`,
