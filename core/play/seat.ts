@@ -262,15 +262,8 @@ export class Seat implements SeatParts {
   }
 
   async #repeat(caller: Caller, report: Report, rev: number | undefined): Promise<Reply> {
-    const reading = this.#mustNotRead(caller)
-      ? undefined
-      : this.lookout.readBy(caller.deadline - REPLY_MARGIN_MS, caller.signal);
-    return this.#show(
-      caller,
-      reading ? await reading.catch(() => undefined) : this.lookout.last,
-      report,
-      rev ?? 'last',
-    );
+    const sight = await this.glance(caller).catch(() => undefined);
+    return this.#show(caller, sight, report, rev ?? 'last');
   }
 
   #show(

@@ -5,7 +5,7 @@ import { approve } from '../../host/packs/pins.ts';
 import { Redactor } from '../../host/redactor.ts';
 import { Channel } from '../client/channel.ts';
 import { locked, writeFiles, type Home, type Lab } from './lab.ts';
-import { figure, timed, typical, type Table } from './measure.ts';
+import { figure, median, timed, typical, type Table } from './measure.ts';
 import { counterPack, lightPack, type LightOptions } from './packs.ts';
 import { cpuMs, family, folderMegabytes, handles, megabytes } from './processes.ts';
 import { ADD, spawnToList, startCounterGame } from './targets.ts';
@@ -36,7 +36,7 @@ function packs(lab: Lab): Promise<Table> {
     const afterStop = async (work: () => Promise<number>) => {
       const times: number[] = [];
       for (let round = 0; round < 5; round++) times.push(await work().finally(() => home.stop()));
-      return times.toSorted((a, b) => a - b)[2] ?? 0;
+      return median(times);
     };
     const list = await afterStop(() => spawnToList(() => home.mcp('light0')));
     const observe = await afterStop(() => timed(() => home.run('observe', 'light0')));
