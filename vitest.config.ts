@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
-  resolve: { alias: { 'gamehost/pack': fileURLToPath(new URL('core/pack.ts', import.meta.url)) } },
+  resolve: { alias: { 'gamehost/pack': fileURLToPath(new URL('core/pack/index.ts', import.meta.url)) } },
   test: {
     // Generous, because most tests start real processes and none measures time.
     testTimeout: 180_000,

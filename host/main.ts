@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
-import { LIMITS } from '../core/limits.ts';
-import { BUILD, HOST_FILE, SOCKET_FILE, type Greeting, type HostFile } from '../core/wire.ts';
-import { serveSocket } from './doors/socket.ts';
-import type { Host } from './host.ts';
-import { becomeTheHost } from './singleton.ts';
+import { join } from 'node:path';
+import { LIMITS } from '../core/protocol/limits.ts';
+import { BUILD, HOST_FILE, SOCKET_FILE, type Greeting, type HostFile } from '../core/protocol/wire.ts';
+import { DOORS_ON_DEMAND } from './doors/on-demand.ts';
+import { serveSocket } from './doors/socket/door.ts';
+import type { Host } from './operations/host.ts';
+import { takeLock } from './storage/file-lock.ts';
 
 /** The resident host. A client starts it with the home as its argument; it ends when idle or when asked to. */
 
@@ -22,7 +24,7 @@ let idleTimer: NodeJS.Timeout | undefined;
 let stopping = false;
 
 function host(): Promise<Host> {
-  loading ??= import('./host.ts').then((module) => new module.Host(home));
+  loading ??= import('./operations/host.ts').then((module) => new module.Host(home, DOORS_ON_DEMAND));
   loading.catch(() => (loading = undefined));
   return loading;
 }
@@ -68,7 +70,8 @@ const server = createServer((socket) => {
 process.umask(0o077);
 // A socket's path is cut silently past about 100 bytes, so it is given relative to the home.
 process.chdir(home);
-if (becomeTheHost(home)) {
+// Exactly one process per home gets the lock.
+if (takeLock(join(home, 'host.lock'))) {
   const pipe = process.platform === 'win32' ? `\\\\.\\pipe\\gamehost-${randomUUID()}` : undefined;
   rmSync(SOCKET_FILE, { force: true });
   writeFileSync(`${HOST_FILE}.tmp`, JSON.stringify({ ...BUILD, pid: process.pid, key, pipe } satisfies HostFile));

@@ -8,8 +8,3 @@ export const CLI_FILE = join(PACKAGE_ROOT, 'dist', 'cli.cjs');
 export function builtFile(name: string): string {
   return join(PACKAGE_ROOT, 'dist', name);
 }
-
-/** A seat's name as a file's: Windows forbids the colon. */
-export function seatFileName(seat: string): string {
-  return seat.replace(':', '-');
-}

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { NEXT_STEP } from '../core/errors.ts';
-import { LIMITS } from '../core/limits.ts';
+import { NEXT_STEP } from '../core/protocol/errors.ts';
+import { LIMITS } from '../core/protocol/limits.ts';
 import { gamehost, ROOT } from './support/home.ts';
 
 const read = (path) => readFileSync(join(ROOT, path), 'utf8');
@@ -61,6 +61,6 @@ test('only games/ names a game', () => {
   );
   const source = ['core', 'host', 'tools']
     .flatMap((folder) => filesUnder(folder, /\.tsx?$/))
-    .filter((file) => !/^tools.(examples|bench)/.test(file));
+    .filter((file) => !/^tools.(examples|dev.bench)/.test(file));
   expect(source.filter((file) => names.test(read(file)))).toEqual([]);
 });

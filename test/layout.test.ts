@@ -6,18 +6,24 @@ import { ROOT, scratch, writeFiles } from './support/home.ts';
 
 test('the linter refuses each import that the layout forbids, and no other', () => {
   const forbidden = {
-    'core/up.ts': '../host/host.ts',
+    'core/up.ts': '../host/operations/host.ts',
     'core/play/disk.ts': 'node:fs',
-    'host/up.ts': '../tools/cli.ts',
+    'host/up.ts': '../tools/cli/main.ts',
     'host/links/game.ts': '../../games/a/index.ts',
-    'tools/commands/game.ts': '../../games/a/index.ts',
-    'tools/client/heavy.ts': '../../host/host.ts',
-    'tools/play/heavy.ts': '../../host/host.ts',
+    'tools/cli/commands/game.ts': '../../games/a/index.ts',
+    'tools/client/heavy.ts': '../../host/main.ts',
+    'tools/cli/play/heavy.ts': '../../../host/main.ts',
+    'host/operations/door.ts': '../doors/http/door.ts',
+    'host/seats/up.ts': '../operations/host.ts',
+    'host/matches/up.ts': '../seats/seats.ts',
+    'host/links/up.ts': '../matches/connection.ts',
+    'host/storage/up.ts': '../packs/store.ts',
     'games/a/inside.ts': '../../core/errors.ts',
   };
   const allowed = {
-    'host/down.ts': '../core/errors.ts',
-    'tools/commands/down.ts': '../../host/host.ts',
+    'host/operations/launch/down.ts': '../../launch/folder.ts',
+    'host/down.ts': '../core/protocol/errors.ts',
+    'tools/cli/commands/down.ts': '../../host/main.ts',
     'games/a/api.ts': 'gamehost/pack',
   };
   const sources = Object.entries({ ...forbidden, ...allowed }).map(([file, from]) => [

@@ -1,8 +1,8 @@
-import type { Actions } from '../actions.ts';
-import { messageOf } from '../errors.ts';
-import type { JsonObject } from '../json.ts';
-import { filled, unmet } from './claims.ts';
-import { defaultsOf, type Claim, type Flow } from './flow.ts';
+import type { Actions } from '../play/actions.ts';
+import { messageOf } from '../protocol/errors.ts';
+import type { JsonObject } from '../util/json.ts';
+import { filled, unmet, type Claim } from './claims.ts';
+import { defaultsOf, type Flow } from './flow.ts';
 import { chainOf, findingsText, type Library } from './library.ts';
 import { placeholdersIn } from './placeholders.ts';
 import { checkAction } from './steps.ts';

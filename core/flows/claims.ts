@@ -1,9 +1,14 @@
-import { compileCondition } from '../conditions.ts';
-import { messageOf } from '../errors.ts';
-import { isObject, own, type JsonObject } from '../json.ts';
-import { shorten } from '../text.ts';
-import type { Claim } from './flow.ts';
+import { compileCondition } from '../observation/conditions.ts';
+import { messageOf } from '../protocol/errors.ts';
+import { isObject, own, type JsonObject } from '../util/json.ts';
+import { shorten } from '../util/text.ts';
 import { fillCondition } from './placeholders.ts';
+
+/** A condition that should hold, with what to say if it does not. */
+export interface Claim {
+  assert: string;
+  message?: string;
+}
 
 export function filled(claims: Claim[], args: JsonObject): Claim[] {
   return claims.map((claim) => ({ ...claim, assert: fillCondition(claim.assert, args) }));

@@ -1,14 +1,15 @@
 import flowSchema from '../../schemas/flow.schema.json' with { type: 'json' };
 import type { FlowFile } from '../../schemas/types/flow.js';
-import { checkArguments } from '../arguments.ts';
-import { compileCondition } from '../conditions.ts';
-import { readDocument, type Finding } from '../documents.ts';
-import { messageOf } from '../errors.ts';
-import { deeperThan, isObject, type JsonObject } from '../json.ts';
-import { LIMITS } from '../limits.ts';
-import { checker } from '../schema.ts';
-import { noSuch } from '../suggest.ts';
-import { propertiesOf } from '../tool-schema.ts';
+import { compileCondition } from '../observation/conditions.ts';
+import { messageOf } from '../protocol/errors.ts';
+import { LIMITS } from '../protocol/limits.ts';
+import { checkArguments } from '../schema/arguments.ts';
+import { checker } from '../schema/checker.ts';
+import { readDocument, type Finding } from '../schema/documents.ts';
+import { propertiesOf } from '../schema/tool-schema.ts';
+import { deeperThan, isObject, type JsonObject } from '../util/json.ts';
+import { noSuch } from '../util/suggest.ts';
+import type { Claim } from './claims.ts';
 import { fillCondition, placeholdersIn } from './placeholders.ts';
 import { formOf } from './steps.ts';
 
@@ -20,12 +21,6 @@ export interface FlowSource {
   /** As findings name it. */
   file: string;
   bytes: Uint8Array;
-}
-
-/** A condition that should hold, with what to say if it does not. */
-export interface Claim {
-  assert: string;
-  message?: string;
 }
 
 export interface Flow extends Omit<FlowSource, 'bytes'> {

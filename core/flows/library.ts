@@ -1,10 +1,10 @@
 import type { Manifest } from '../../schemas/types/manifest.js';
-import { Actions } from '../actions.ts';
-import { findingText, type Finding } from '../documents.ts';
-import { fault, messageOf } from '../errors.ts';
-import type { PackFiles } from '../lock.ts';
-import { filesIn } from '../manifest.ts';
-import { noSuch } from '../suggest.ts';
+import type { PackFiles } from '../packaging/lock.ts';
+import { filesIn } from '../packaging/manifest.ts';
+import { Actions } from '../play/actions.ts';
+import { fault, messageOf } from '../protocol/errors.ts';
+import { findingText, type Finding } from '../schema/documents.ts';
+import { noSuch } from '../util/suggest.ts';
 import { argumentsFor, readFlow, type Flow, type FlowSource } from './flow.ts';
 import { checkAction, formOf } from './steps.ts';
 

@@ -1,5 +1,5 @@
-import { fault } from '../errors.ts';
-import { isObject, own, type JsonObject } from '../json.ts';
+import { fault } from '../protocol/errors.ts';
+import { isObject, own, type JsonObject } from '../util/json.ts';
 
 /** `${name}` stands for an argument, and `$${` for the characters `${`. */
 const PLACEHOLDER = /\$\$\{|\$\{(\w+)\}/g;

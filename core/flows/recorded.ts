@@ -1,5 +1,5 @@
 import type { FlowFile } from '../../schemas/types/flow.js';
-import type { Entry } from '../ports.ts';
+import type { Entry } from '../play/ports.ts';
 import { literally } from './placeholders.ts';
 
 const PATIENCE_SECONDS = { least: 5, most: 120 };

@@ -1,9 +1,9 @@
-import { explain } from '../errors.ts';
-import type { JsonObject } from '../json.ts';
-import type { Report } from '../reply.ts';
-import { counted } from '../text.ts';
-import { seconds } from '../time.ts';
-import type { Verdict } from '../view.ts';
+import type { Verdict } from '../pack/view.ts';
+import { explain } from '../protocol/errors.ts';
+import type { Report } from '../protocol/reply.ts';
+import type { JsonObject } from '../util/json.ts';
+import { counted } from '../util/text.ts';
+import { seconds } from '../util/time.ts';
 import type { Flow } from './flow.ts';
 
 export interface Failure {

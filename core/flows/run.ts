@@ -1,10 +1,10 @@
-import type { Actions } from '../actions.ts';
-import { asGameError } from '../errors.ts';
-import { isObject, type JsonObject } from '../json.ts';
+import type { Actions } from '../play/actions.ts';
 import { entryFor } from '../play/freshness.ts';
 import type { Run } from '../play/run.ts';
 import { runStep, type Step } from '../play/sequence.ts';
-import type { Report } from '../reply.ts';
+import { asGameError } from '../protocol/errors.ts';
+import type { Report } from '../protocol/reply.ts';
+import { isObject, type JsonObject } from '../util/json.ts';
 import { alreadyHolds } from './availability.ts';
 import { filled, unmet, whyNot } from './claims.ts';
 import { argumentsFor, type Flow } from './flow.ts';

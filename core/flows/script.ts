@@ -1,11 +1,11 @@
-import { compileCondition, factsOf } from '../conditions.ts';
-import { asGameError, fault, GameError } from '../errors.ts';
-import { isObject, type JsonObject } from '../json.ts';
-import type { Observation } from '../player.ts';
+import { compileCondition, factsOf } from '../observation/conditions.ts';
+import type { Observation } from '../pack/player.ts';
 import type { Step, StepResult } from '../play/sequence.ts';
 import { transact } from '../play/transaction.ts';
 import { DEFAULT_WAIT_SECONDS, observed, waitUntil } from '../play/waiting.ts';
-import { LATE, Turns, within } from '../time.ts';
+import { asGameError, fault, GameError } from '../protocol/errors.ts';
+import { isObject, type JsonObject } from '../util/json.ts';
+import { LATE, Mutex, within } from '../util/time.ts';
 import { lookUntil, type FlowFailed, type Stage } from './stage.ts';
 import { labelOf } from './steps.ts';
 
@@ -25,7 +25,7 @@ const UNWIND_MS = 1_000;
 /** The host's side of a script's `Player`. Its calls run one at a time, and a failure cannot be caught away. */
 class ScriptPlayer {
   readonly #stage: Stage;
-  readonly #turns = new Turns();
+  readonly #mutex = new Mutex();
   #ended = false;
   failure?: FlowFailed;
 
@@ -35,7 +35,7 @@ class ScriptPlayer {
 
   readonly play: Play = async (method, args) => {
     if (method === 'progress') return this.#ended ? undefined : this.#stage.tell(String(args[0]));
-    return this.#turns.take(async () => {
+    return this.#mutex.run(async () => {
       if (this.#ended) throw fault('STOPPED', 'The flow has ended.');
       try {
         if (this.failure) throw this.failure;
@@ -53,7 +53,7 @@ class ScriptPlayer {
   /** Resolves when the call in flight, if any, has its outcome. */
   end(): Promise<void> {
     this.#ended = true;
-    return this.#turns.take(async () => {});
+    return this.#mutex.run(async () => {});
   }
 
   async #serve(method: string, [first, second]: unknown[]): Promise<unknown> {
@@ -69,7 +69,7 @@ class ScriptPlayer {
     const { run } = this.#stage;
     if (!run.sight) await lookUntil(run, 0, () => true);
     const facts = run.sight ? factsOf(observed(run, run.sight, run.sight.eventsEnd)) : {};
-    return compileCondition(condition).holds(facts, (path) => run.parts.lookout.hasSeen(path));
+    return compileCondition(condition).holds(facts, (path) => run.parts.reader.hasSeen(path));
   }
 
   async #act(call: unknown, mustBeDone: boolean): Promise<unknown> {

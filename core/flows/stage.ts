@@ -1,11 +1,11 @@
-import { factsOf } from '../conditions.ts';
-import { asGameError, fault } from '../errors.ts';
-import type { JsonObject } from '../json.ts';
-import { LIMITS } from '../limits.ts';
-import type { Sight } from '../play/lookout.ts';
+import { factsOf } from '../observation/conditions.ts';
 import type { Run } from '../play/run.ts';
 import type { StepResult } from '../play/sequence.ts';
+import type { Sight } from '../play/state-reader.ts';
 import { observed } from '../play/waiting.ts';
+import { asGameError, fault } from '../protocol/errors.ts';
+import { LIMITS } from '../protocol/limits.ts';
+import type { JsonObject } from '../util/json.ts';
 import type { Flow } from './flow.ts';
 import type { Failure, FlowResult } from './result.ts';
 
@@ -29,16 +29,15 @@ export async function lookUntil(
   suits: (sight: Sight, atRest: boolean) => boolean,
 ): Promise<Sight> {
   if (run.fresh && run.sight && suits(run.sight, true)) return run.sight;
-  const { lookout, clock } = run.parts;
+  const { reader, clock } = run.parts;
   const patience = clock.now() + patienceMs;
   let failures = 0;
   let rested = false;
   const accepts = (sight: Sight, atRest: boolean) => suits(sight, (rested = atRest)) || clock.now() >= patience;
   const watch = { signal: run.signal, givesUp: () => ++failures >= READ_TRIES, accepts };
-  let watched = await lookout.watch({ ...watch, deadline: patience });
+  let watched = await reader.watch({ ...watch, deadline: patience });
   // A slow game gets the time for one read, however little patience there is.
-  if (!watched.sight && failures < READ_TRIES)
-    watched = await lookout.watch({ ...watch, deadline: patience + LOOK_MS });
+  if (!watched.sight && failures < READ_TRIES) watched = await reader.watch({ ...watch, deadline: patience + LOOK_MS });
   run.signal.throwIfAborted();
   if (watched.error || !watched.sight) throw watched.error ?? fault('LINK_TIMEOUT', 'The game did not answer in time.');
   run.goOnFrom(watched.sight, rested);

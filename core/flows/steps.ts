@@ -1,12 +1,12 @@
-import { Actions } from '../actions.ts';
-import { compileCondition } from '../conditions.ts';
-import { fault } from '../errors.ts';
-import { isObject, type JsonObject } from '../json.ts';
+import { compileCondition } from '../observation/conditions.ts';
+import { Actions } from '../play/actions.ts';
 import { callText } from '../play/journal.ts';
 import { planSteps, type Step } from '../play/sequence.ts';
-import { noSuch } from '../suggest.ts';
-import { shorten } from '../text.ts';
-import type { Claim } from './flow.ts';
+import { fault } from '../protocol/errors.ts';
+import { isObject, type JsonObject } from '../util/json.ts';
+import { noSuch } from '../util/suggest.ts';
+import { shorten } from '../util/text.ts';
+import type { Claim } from './claims.ts';
 import { fillStep, placeholdersIn } from './placeholders.ts';
 
 export type FlowStep = { label: string } & ({ step: Step } | { claim: Claim });

@@ -1,7 +1,7 @@
-import { fault } from '../errors.ts';
-import { isObject } from '../json.ts';
-import { LIMITS } from '../limits.ts';
-import type { Verdict, View } from '../view.ts';
+import type { Verdict, View } from '../pack/view.ts';
+import { fault } from '../protocol/errors.ts';
+import { LIMITS } from '../protocol/limits.ts';
+import { isObject } from '../util/json.ts';
 
 const STATUSES = ['busy', 'idle', 'turn', 'over'];
 const OUTCOMES = ['done', 'partial', 'refused', 'no_effect', 'unknown'];

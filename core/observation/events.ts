@@ -1,5 +1,5 @@
-import { LIMITS } from '../limits.ts';
-import { printable, quote, shorten } from '../text.ts';
+import { LIMITS } from '../protocol/limits.ts';
+import { printable, quote, shorten } from '../util/text.ts';
 
 /** The latest things that happened at a seat. Positions count every event ever added. */
 export class EventLog {

@@ -1,8 +1,8 @@
-import type { Actions } from '../actions.ts';
-import { isObject } from '../json.ts';
-import { printable } from '../text.ts';
-import { requiredOf } from '../tool-schema.ts';
-import type { Legal, View } from '../view.ts';
+import type { Legal, View } from '../pack/view.ts';
+import type { Actions } from '../play/actions.ts';
+import { requiredOf } from '../schema/tool-schema.ts';
+import { isObject } from '../util/json.ts';
+import { printable } from '../util/text.ts';
 
 /** Per argument, the values that it may take. Every combination is legal. */
 type Product = Map<string, string[]>;
@@ -11,7 +11,7 @@ type Product = Map<string, string[]>;
 export function legalRows(view: View, actions: Actions): Map<string, string> {
   const byAction = new Map<string, Legal[]>();
   for (const entry of view.legal) {
-    if (!actions.offers(entry)) continue;
+    if (!actions.allows(entry)) continue;
     const entries = byAction.get(entry.action) ?? [];
     byAction.set(entry.action, entries);
     entries.push(entry);

@@ -1,12 +1,12 @@
-import type { Actions } from '../actions.ts';
-import { fault } from '../errors.ts';
-import { own } from '../json.ts';
-import { LIMITS } from '../limits.ts';
-import type { Observation } from '../player.ts';
-import { noSuch } from '../suggest.ts';
-import { indented } from '../text.ts';
-import type { Status, View } from '../view.ts';
-import { header, legalLines, linesOf, rowLine, tableLines, type Table } from './table.ts';
+import type { Observation } from '../pack/player.ts';
+import type { Status, View } from '../pack/view.ts';
+import type { Actions } from '../play/actions.ts';
+import { fault } from '../protocol/errors.ts';
+import { LIMITS } from '../protocol/limits.ts';
+import { own } from '../util/json.ts';
+import { noSuch } from '../util/suggest.ts';
+import { indented } from '../util/text.ts';
+import { header, legalLines, linesOf, rowLine, changedLines, type Blocks } from './blocks.ts';
 
 const STATUS_WORDS: Record<Status, string> = { turn: 'your turn', idle: 'waiting', busy: 'busy', over: 'over' };
 const NOTE_ROOM = 60;
@@ -29,7 +29,7 @@ export function observationOf(view: View, actions: Actions, events: string[], no
     status: view.status,
     over: view.status === 'over',
     view: Object.fromEntries(sections),
-    legal: view.legal.filter((entry) => actions.offers(entry)).map(({ action, args = {} }) => ({ action, args })),
+    legal: view.legal.filter((entry) => actions.allows(entry)).map(({ action, args = {} }) => ({ action, args })),
     definitions: view.definitions,
     events,
     secondsLeft: secondsLeft(view, now),
@@ -37,8 +37,8 @@ export function observationOf(view: View, actions: Actions, events: string[], no
 }
 
 interface Body {
-  table: Table;
-  base?: Table;
+  blocks: Blocks;
+  base?: Blocks;
   events: string[];
   /** Events that came after the base but are no longer kept. */
   eventsLost: number;
@@ -50,8 +50,8 @@ interface Body {
 const eventLine = (event: string) => `* ${indented(event)}`;
 
 /** Everything under `top`, within the limit of a reply. What is left out is counted and named. */
-export function renderBody(top: string, { table, base, events, eventsLost, definitions, known }: Body): string {
-  const rows = tableLines(table, base);
+export function renderBody(top: string, { blocks, base, events, eventsLost, definitions, known }: Body): string {
+  const rows = changedLines(blocks, base);
   let room = LIMITS.replyChars - 1 - top.length - rows.join('\n').length - 2 * NOTE_ROOM;
   const fits = (line: string, share = room) => {
     if (line.length >= Math.min(share, room)) return false;

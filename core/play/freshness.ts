@@ -1,11 +1,11 @@
-import type { Actions, CheckedCall } from '../actions.ts';
-import { fault } from '../errors.ts';
-import { canonical, own } from '../json.ts';
 import { legalRows } from '../observation/legal-text.ts';
-import { shorten } from '../text.ts';
-import type { Legal } from '../view.ts';
+import type { Legal } from '../pack/view.ts';
+import { fault } from '../protocol/errors.ts';
+import { canonical, own } from '../util/json.ts';
+import { shorten } from '../util/text.ts';
+import type { Actions, CheckedCall } from './actions.ts';
 import { callText } from './journal.ts';
-import type { Sight } from './lookout.ts';
+import type { Sight } from './state-reader.ts';
 
 /** The legal entry that a call names. A call may leave out arguments that only one entry could supply. */
 export function entryFor(legal: Legal[], { action, args }: CheckedCall): Legal | undefined {

@@ -1,7 +1,7 @@
-import { mailboxOf, type Caller } from '../caller.ts';
-import { fault, type GameError } from '../errors.ts';
-import { LIMITS } from '../limits.ts';
-import { failure, type Report } from '../reply.ts';
+import { mailboxOf, type Caller } from '../protocol/caller.ts';
+import { fault, type GameError } from '../protocol/errors.ts';
+import { LIMITS } from '../protocol/limits.ts';
+import { failure, type Report } from '../protocol/reply.ts';
 import { Run, type RunOptions, type SeatParts } from './run.ts';
 
 export interface Job {

@@ -1,8 +1,8 @@
-import type { CheckedCall } from '../actions.ts';
-import { fault, messageOf } from '../errors.ts';
-import type { Entry, EntryChange, Intent, SeatStore } from '../ports.ts';
-import { shorten } from '../text.ts';
-import type { Verdict } from '../view.ts';
+import type { Verdict } from '../pack/view.ts';
+import { fault, messageOf } from '../protocol/errors.ts';
+import { shorten } from '../util/text.ts';
+import type { CheckedCall } from './actions.ts';
+import type { Entry, EntryChange, Intent, SeatStore } from './ports.ts';
 
 export interface Halt {
   number: number;

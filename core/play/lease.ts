@@ -1,7 +1,7 @@
-import type { Caller } from '../caller.ts';
-import { fault } from '../errors.ts';
-import type { Clock, Game, Reading, SeatRecord, SeatStore } from '../ports.ts';
-import { seconds, Turns } from '../time.ts';
+import type { Caller } from '../protocol/caller.ts';
+import { fault } from '../protocol/errors.ts';
+import { Mutex, seconds, type Clock } from '../util/time.ts';
+import type { Game, Reading, SeatRecord, SeatStore } from './ports.ts';
 
 type Holder = Pick<Caller, 'id' | 'name'>;
 
@@ -11,7 +11,7 @@ export class Lease {
   readonly #store: SeatStore;
   readonly #clock: Clock;
   readonly #lengthMs: () => number;
-  readonly #controls = new Turns();
+  readonly #controls = new Mutex();
   #holder?: Holder;
   #epoch: number;
   #expiresAt = 0;
@@ -80,7 +80,7 @@ export class Lease {
     if (this.#holder?.id !== clientId) return;
     this.#vacate();
     void this.#controls
-      .take(async () => {
+      .run(async () => {
         if (this.#mirrored === undefined) return;
         this.#mirrored = undefined;
         await this.#game.control('release', { leaseMs: this.#lengthMs() });
@@ -91,11 +91,11 @@ export class Lease {
   /** Holds at once, even if it cannot be stored; the failure to store is thrown last. */
   takeOver(by: string): void {
     const repeated = Boolean(this.#takeover);
-    this.#takeover ??= { by, at: this.#clock.now() };
+    this.#takeover ??= { by, at: this.#clock.date() };
     if (!repeated || this.#holder) {
       this.#vacate();
       const tell = () => this.#game.control('takeover', { leaseMs: this.#lengthMs() });
-      void this.#controls.take(tell).catch(() => {});
+      void this.#controls.run(tell).catch(() => {});
     }
     this.#store.update({ takeover: this.#takeover });
   }
@@ -108,7 +108,7 @@ export class Lease {
 
   /** Brings the game's own lease, if it has one, in line with ours before a write. */
   mirror(epoch: number, { connection, world }: Reading): Promise<void> {
-    return this.#controls.take(async () => {
+    return this.#controls.run(async () => {
       if (epoch !== this.#epoch) return;
       const place = `${epoch} ${connection} ${world}`;
       const op = this.#mirrored === place ? 'renew' : 'acquire';
@@ -120,12 +120,12 @@ export class Lease {
 
   /** Asks the game to end the action under way. Its outcome still comes through the transaction. */
   interrupt(key: string): void {
-    void this.#controls.take(() => this.#game.control('stop', { leaseMs: this.#lengthMs(), key })).catch(() => {});
+    void this.#controls.run(() => this.#game.control('stop', { leaseMs: this.#lengthMs(), key })).catch(() => {});
   }
 
   /** Resolves once the game has been told of every change so far. */
   told(): Promise<void> {
-    return this.#controls.take(async () => {});
+    return this.#controls.run(async () => {});
   }
 
   #vacate(): void {

@@ -1,18 +1,19 @@
-import { Actions } from '../actions.ts';
-import type { Caller } from '../caller.ts';
-import { fault, type GameError } from '../errors.ts';
 import type { EventLog } from '../observation/events.ts';
-import type { Clock, Game } from '../ports.ts';
+import type { Caller } from '../protocol/caller.ts';
+import { fault, type GameError } from '../protocol/errors.ts';
+import type { Clock } from '../util/time.ts';
+import { Actions } from './actions.ts';
 import type { Journal } from './journal.ts';
 import type { Lease } from './lease.ts';
-import type { Lookout, Sight } from './lookout.ts';
+import type { Game } from './ports.ts';
+import type { StateReader, Sight } from './state-reader.ts';
 
 /** The parts of a seat that a transaction works with. */
 export interface SeatParts {
   game: Game;
   clock: Clock;
   events: EventLog;
-  lookout: Lookout;
+  reader: StateReader;
   lease: Lease;
   journal: Journal;
 }
@@ -84,7 +85,7 @@ export class Run {
     this.parts.journal.refuseIfHalted();
   }
 
-  actions(sight = this.parts.lookout.last): Actions {
+  actions(sight = this.parts.reader.last): Actions {
     return new Actions(this.parts.game.manifest.actions, sight?.view.actions, this.caller.permits);
   }
 

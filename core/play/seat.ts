@@ -1,19 +1,19 @@
-import { Actions } from '../actions.ts';
-import { mailboxOf, type Caller } from '../caller.ts';
-import { compileCondition } from '../conditions.ts';
-import { explain, fault, NEXT_STEP, type GameError } from '../errors.ts';
-import { Audience } from '../observation/audience.ts';
+import { compileCondition } from '../observation/conditions.ts';
 import { EventLog } from '../observation/events.ts';
-import type { Clock, Game, SeatStore } from '../ports.ts';
-import { failure, headline, plainReply, type Reply, type Report } from '../reply.ts';
-import { shorten } from '../text.ts';
-import { LATE, seconds, within } from '../time.ts';
+import { mailboxOf, type Caller } from '../protocol/caller.ts';
+import { explain, fault, NEXT_STEP, type GameError } from '../protocol/errors.ts';
+import { failure, headline, plainReply, type Reply, type Report } from '../protocol/reply.ts';
+import { shorten } from '../util/text.ts';
+import { LATE, seconds, within, type Clock } from '../util/time.ts';
+import { Actions } from './actions.ts';
 import { Jobs, type Job } from './jobs.ts';
 import { callText, Journal } from './journal.ts';
 import { Lease } from './lease.ts';
-import { Lookout, type Sight } from './lookout.ts';
+import type { Game, SeatStore } from './ports.ts';
 import { Run, type RunOptions, type SeatParts } from './run.ts';
 import { digestOf, isUndeclared, planSteps, runSteps, storedReport, writes } from './sequence.ts';
+import { ShownViews } from './shown-views.ts';
+import { StateReader, type Sight } from './state-reader.ts';
 import { DEFAULT_WAIT_SECONDS, waitUntil } from './waiting.ts';
 
 export interface SeatOptions {
@@ -44,11 +44,11 @@ export class Seat implements SeatParts {
   readonly store: SeatStore;
   readonly clock: Clock;
   readonly events = new EventLog();
-  readonly lookout: Lookout;
+  readonly reader: StateReader;
   readonly lease: Lease;
   readonly journal: Journal;
   readonly jobs: Jobs;
-  readonly audience: Audience;
+  readonly shownViews: ShownViews;
   readonly #hints: () => string[];
 
   constructor({ name, game, store, clock, leaseMs, hints = () => [] }: SeatOptions) {
@@ -57,23 +57,23 @@ export class Seat implements SeatParts {
     this.store = store;
     this.clock = clock;
     this.#hints = hints;
-    this.lookout = new Lookout(game, clock, this.events);
+    this.reader = new StateReader(game, clock, this.events);
     this.lease = new Lease(game, store, clock, leaseMs);
     this.journal = new Journal(store);
     this.jobs = new Jobs(this);
-    this.audience = new Audience(this);
+    this.shownViews = new ShownViews(this);
     game.listen({
       event: (text, from) => this.events.add(text, from),
-      changed: () => this.lookout.changed(),
+      changed: () => this.reader.changed(),
       takeover: () => this.takeOver('in the game'),
     });
   }
 
   async observe(caller: Caller, { since, section }: { since?: number; section?: string } = {}): Promise<Reply> {
     const { halt } = this.journal;
-    const cached = this.#mustNotRead(caller) ? this.lookout.last : undefined;
-    const sight = cached ?? (await this.lookout.readBy(caller.deadline - REPLY_MARGIN_MS, caller.signal));
-    if (section !== undefined) return this.audience.showSection(caller, sight, section);
+    const cached = this.#mustNotRead(caller) ? this.reader.last : undefined;
+    const sight = cached ?? (await this.reader.readBy(caller.deadline - REPLY_MARGIN_MS, caller.signal));
+    if (section !== undefined) return this.shownViews.showSection(caller, sight, section);
     const notices = cached
       ? [`This view is ${seconds(this.clock.now() - cached.at)} old: reading now could disturb the game.`]
       : [];
@@ -92,7 +92,7 @@ export class Seat implements SeatParts {
       const digest = id === undefined ? undefined : digestOf(asked);
       const needsGame = asked.some((step) => isUndeclared(step, declared));
       // Only a read tells a misspelt action from one that the game declares, and no step may run before that is known.
-      if (needsGame && !this.lookout.last && (id === undefined || this.journal.withId(id).length === 0))
+      if (needsGame && !this.reader.last && (id === undefined || this.journal.withId(id).length === 0))
         await this.glance(caller);
       const running = id === undefined ? undefined : this.jobs.withId(id);
       const entries = id === undefined || running ? [] : this.journal.withId(id);
@@ -101,7 +101,7 @@ export class Seat implements SeatParts {
         throw fault('ID_REUSED', `The id ${JSON.stringify(id)} was used for another action.`);
       if (running) return await this.#await(caller, running, rev);
       if (known) return await this.#repeat(caller, storedReport(entries, asked), rev);
-      const atRunTime = this.lookout.last?.view.actions;
+      const atRunTime = this.reader.last?.view.actions;
       const steps = needsGame
         ? planSteps(raw, new Actions(declared, atRunTime, caller.permits), atRunTime !== undefined)
         : asked;
@@ -114,8 +114,8 @@ export class Seat implements SeatParts {
 
   /** The present state, for the host's own use: the caller does not count as having been shown it. */
   async glance(caller: Caller): Promise<Sight> {
-    const cached = this.#mustNotRead(caller) ? this.lookout.last : undefined;
-    return cached ?? this.lookout.readBy(caller.deadline - REPLY_MARGIN_MS, caller.signal);
+    const cached = this.#mustNotRead(caller) ? this.reader.last : undefined;
+    return cached ?? this.reader.readBy(caller.deadline - REPLY_MARGIN_MS, caller.signal);
   }
 
   /** Runs other work, such as a flow, as `act` runs steps: under the lease, stoppable, and collected by `wait`. */
@@ -135,7 +135,7 @@ export class Seat implements SeatParts {
       const reply = await this.#await({ ...caller, deadline }, job, undefined, (report) => !condition || !report.ok);
       if (reply) return reply;
     }
-    const run = new Run(this, { ...caller, deadline }, { base: this.audience.shown(caller)?.sight });
+    const run = new Run(this, { ...caller, deadline }, { base: this.shownViews.shown(caller)?.sight });
     const stop = () => run.stop(fault('STOPPED', 'The call was cancelled.'));
     caller.signal.addEventListener('abort', stop);
     const ms = Math.min(asked, caller.deadline - 2 * REPLY_MARGIN_MS) - this.clock.now();
@@ -176,7 +176,7 @@ export class Seat implements SeatParts {
   async leave(clientId: string): Promise<void> {
     await this.release(clientId, fault('STOPPED', 'The client has gone.'));
     this.jobs.forget(clientId);
-    this.audience.forget(clientId);
+    this.shownViews.forget(clientId);
   }
 
   /** Resolves when the last action has its outcome and the game's own lease is given back. */
@@ -203,7 +203,7 @@ export class Seat implements SeatParts {
   /** Reads can have side effects, and one in the middle of an action could delay or confuse it. */
   #mustNotRead(caller: Caller): boolean {
     const { holder } = this.lease;
-    const { last } = this.lookout;
+    const { last } = this.reader;
     const watches = caller.watchOnly || (holder !== undefined && holder.id !== caller.id);
     const wouldPlay = watches && Boolean(this.game.manifest.read?.sideEffects);
     if (wouldPlay && caller.watchOnly && !last)
@@ -219,7 +219,7 @@ export class Seat implements SeatParts {
     work: (run: Run) => Promise<Report>,
   ): Job {
     caller.signal.throwIfAborted();
-    const shown = this.audience.shown(caller, rev);
+    const shown = this.shownViews.shown(caller, rev);
     const thinkMs = shown && !this.jobs.current ? this.clock.now() - shown.at : 0;
     return this.jobs.start(caller, { ...options, base: shown?.sight, thinkMs }, writing, work);
   }
@@ -285,7 +285,7 @@ export class Seat implements SeatParts {
       notices.push(...this.#hints(), ...(note ? [`Your note (whole: control status): ${shorten(note, 600)}`] : []));
     }
     try {
-      return this.audience.show(caller, sight, { report, since, notices });
+      return this.shownViews.show(caller, sight, { report, since, notices });
     } catch (error) {
       // An outcome must reach its caller even when the view cannot.
       if (!report.outcome) throw error;

@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
-import type { Actions, ActionSpecs } from '../actions.ts';
-import { compileCondition, factsOf, type Condition } from '../conditions.ts';
-import { asGameError, explain, fault, NEXT_STEP } from '../errors.ts';
-import { canonical, isObject, own, type JsonObject } from '../json.ts';
-import { LIMITS } from '../limits.ts';
-import type { Entry } from '../ports.ts';
-import { headline, type Report } from '../reply.ts';
-import { counted, shorten } from '../text.ts';
+import { compileCondition, factsOf, type Condition } from '../observation/conditions.ts';
+import { asGameError, explain, fault, NEXT_STEP } from '../protocol/errors.ts';
+import { LIMITS } from '../protocol/limits.ts';
+import { headline, type Report } from '../protocol/reply.ts';
+import { canonical, isObject, own, type JsonObject } from '../util/json.ts';
+import { counted, shorten } from '../util/text.ts';
+import type { Actions, ActionSpecs } from './actions.ts';
 import { callText } from './journal.ts';
+import type { Entry } from './ports.ts';
 import type { Run } from './run.ts';
 import { transact, type Asked, type Result } from './transaction.ts';
 import { DEFAULT_WAIT_SECONDS, observed, waitUntil } from './waiting.ts';
@@ -91,7 +91,7 @@ export async function runStep(run: Run, step: Step): Promise<StepResult> {
     if (!run.sight)
       throw fault('EXPECT_FAILED', `${step.expect.source} could not be checked: the game cannot be read.`);
     const facts = factsOf(observed(run, run.sight, eventsFrom));
-    if (step.expect.holds(facts, (path) => run.parts.lookout.hasSeen(path))) return result;
+    if (step.expect.holds(facts, (path) => run.parts.reader.hasSeen(path))) return result;
     const found = step.expect.paths.map((path) => {
       const value = path.reduce<unknown>((holder, key) => (isObject(holder) ? own(holder, key) : undefined), facts);
       return `${path.join('.')} is ${shorten(JSON.stringify(value) ?? 'absent', 80)}`;

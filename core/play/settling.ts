@@ -1,10 +1,10 @@
-import { asGameError, messageOf } from '../errors.ts';
-import type { Send } from '../pack.ts';
-import type { Attempt, Delivery } from '../ports.ts';
-import { LATE, seconds, within } from '../time.ts';
-import type { Verdict } from '../view.ts';
-import type { Sight } from './lookout.ts';
+import type { Send } from '../pack/index.ts';
+import type { Verdict } from '../pack/view.ts';
+import { asGameError, messageOf } from '../protocol/errors.ts';
+import { LATE, seconds, within } from '../util/time.ts';
+import type { Attempt, Delivery } from './ports.ts';
 import type { SeatParts } from './run.ts';
+import type { Sight } from './state-reader.ts';
 
 /** A frame that is on its way, and all that is needed to learn what became of it. */
 export interface Flight {
@@ -58,14 +58,14 @@ export function undelivered(error: unknown): Verdict {
 
 /** With `byReceiptAlone`, later states are no evidence, because other actions may have made them. */
 export async function judgeReceipt(
-  { game, lookout }: SeatParts,
+  { game, reader }: SeatParts,
   flight: Flight,
   receipt: unknown,
   deadline: number,
   byReceiptAlone = () => false,
 ): Promise<Settled> {
   const attempt = Object.assign(flight.attempt, { receipt });
-  const begun = flight.readsAhead ? lookout.read(attempt) : undefined;
+  const begun = flight.readsAhead ? reader.read(attempt) : undefined;
   begun?.catch(() => {});
   let trouble: string | undefined;
   // Judging is pure, so a second try costs nothing, and gets past a runner that died under the first.
@@ -79,7 +79,7 @@ export async function judgeReceipt(
   const { checked, plan } = flight;
   const interrupted = (sight: Sight) =>
     !plan.resets && (sight.connection !== checked.connection || sight.world !== checked.world);
-  const { accepted, sight, error } = await lookout.watch({
+  const { accepted, sight, error } = await reader.watch({
     deadline,
     attempt,
     begun,

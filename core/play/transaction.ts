@@ -1,15 +1,15 @@
 import { randomBytes } from 'node:crypto';
-import type { CheckedCall } from '../actions.ts';
-import { asGameError, fault } from '../errors.ts';
-import type { JsonObject } from '../json.ts';
-import type { Send } from '../pack.ts';
-import type { Prepared } from '../ports.ts';
-import type { Verdict } from '../view.ts';
+import type { Send } from '../pack/index.ts';
+import type { Verdict } from '../pack/view.ts';
+import { asGameError, fault } from '../protocol/errors.ts';
+import type { JsonObject } from '../util/json.ts';
+import type { CheckedCall } from './actions.ts';
 import { entryFor, notLegal, refuseIfStale } from './freshness.ts';
 import { callText } from './journal.ts';
-import type { Sight } from './lookout.ts';
+import type { Prepared } from './ports.ts';
 import type { Run } from './run.ts';
 import { judgeReceipt, settle, undelivered, type Flight, type Settled } from './settling.ts';
+import type { Sight } from './state-reader.ts';
 
 /** An action as it was asked for: ours, or a step written for another tool, which the pack reads. */
 export type Asked = { action: string; args?: unknown } | { foreign: JsonObject };
@@ -58,18 +58,18 @@ export async function transact(run: Run, asked: Asked): Promise<Result> {
   run.fresh = false;
   const result = 'flight' in launched ? await follow(run, launched) : await rest(run, launched, timeoutOf(run, call));
   run.revealed ||= Boolean(result.revealed);
-  run.parts.lookout.changed();
+  run.parts.reader.changed();
   return { ...result, call };
 }
 
 /** The present state. A game that is still moving gets a moment to come to rest. */
 async function look(run: Run, call: CheckedCall | undefined): Promise<Sight> {
   if (run.fresh && run.sight) return run.sight;
-  const { lookout, clock } = run.parts;
+  const { reader, clock } = run.parts;
   const patience = clock.now() + (call ? BUSY_PATIENCE_MS : 0);
   let failures = 0;
   let moved = false;
-  const { sight, error } = await lookout.watch({
+  const { sight, error } = await reader.watch({
     deadline: clock.now() + LOOK_MS,
     signal: run.signal,
     givesUp: () => ++failures >= READ_TRIES,
@@ -115,8 +115,8 @@ function depart(run: Run, call: CheckedCall, plan: Send, checked: Sight, readsAh
 
 /** A `read` action changes nothing, so it needs no lease and no ledger, and silence is only a failure. */
 async function ask(run: Run, call: CheckedCall, sight: Sight): Promise<Verdict> {
-  const { game, lookout } = run.parts;
-  const plan = await lookout.alone(async () => {
+  const { game, reader } = run.parts;
+  const plan = await reader.alone(async () => {
     const prepared = await game.prepare(call, sight.state, mintKey());
     if (prepared.saved === undefined) prepared.accept();
     else await prepared.discard();
@@ -132,9 +132,9 @@ type Launched = { flight: Flight; number: number; key: string; at: number } | Se
 
 /** Commits the intent and sends the frame, with nothing awaited between the last check and the send. */
 async function launch(run: Run, call: CheckedCall, sight: Sight, step: number): Promise<Launched> {
-  const { game, lookout, lease, journal, clock } = run.parts;
+  const { game, reader, lease, journal, clock } = run.parts;
   await lease.mirror(run.epoch ?? -1, sight);
-  return lookout.alone(async () => {
+  return reader.alone(async () => {
     run.confirm();
     const key = mintKey();
     const at = clock.now();
@@ -149,7 +149,7 @@ async function launch(run: Run, call: CheckedCall, sight: Sight, step: number): 
     try {
       run.confirm();
       const { id, digest, thinkMs = 0 } = run.options;
-      const intent = { ...call, id, digest, step, at, client: run.caller.name, epoch: lease.epoch };
+      const intent = { ...call, id, digest, step, at: clock.date(), client: run.caller.name, epoch: lease.epoch };
       const timing = {
         thinkMs: run.lastEntry === undefined ? thinkMs : 0,
         ...(verdict && { gameMs: clock.now() - at }),
@@ -165,7 +165,7 @@ async function launch(run: Run, call: CheckedCall, sight: Sight, step: number): 
 }
 
 async function follow(run: Run, { flight, number, key, at }: Extract<Launched, { flight: Flight }>): Promise<Result> {
-  const { game, lookout, lease, journal, clock } = run.parts;
+  const { game, reader, lease, journal, clock } = run.parts;
   const interrupt = () => {
     flight.delivery.withdraw();
     if (run.interruptsGame) lease.interrupt(key);
@@ -184,7 +184,7 @@ async function follow(run: Run, { flight, number, key, at }: Extract<Launched, {
   const view = sight && (await game.conclude(flight.attempt, settled.verdict, sight.state).catch(() => undefined));
   if (sight && view) {
     const wasBase = run.base === sight;
-    run.sight = lookout.review(sight, view);
+    run.sight = reader.review(sight, view);
     if (wasBase) run.base = run.sight;
   }
   return result;
@@ -192,7 +192,7 @@ async function follow(run: Run, { flight, number, key, at }: Extract<Launched, {
 
 /** Reads the state that the reply will show, at rest if the action did anything. */
 async function rest(run: Run, { verdict, sight, begun }: Settled, ms: number): Promise<Result> {
-  const { lookout, clock } = run.parts;
+  const { reader, clock } = run.parts;
   if (sight) {
     run.goOnFrom(sight, true);
     return verdict;
@@ -200,7 +200,7 @@ async function rest(run: Run, { verdict, sight, begun }: Settled, ms: number): P
   const happened = verdict.outcome === 'done' || verdict.outcome === 'partial';
   // A run that was stopped waits for nothing, but still looks once.
   const stopped = run.signal.aborted;
-  const watched = await lookout.watch({
+  const watched = await reader.watch({
     deadline: clock.now() + (happened && !stopped ? Math.max(ms, BUSY_PATIENCE_MS) : 0),
     begun,
     signal: stopped ? undefined : run.signal,
@@ -212,7 +212,7 @@ async function rest(run: Run, { verdict, sight, begun }: Settled, ms: number): P
 }
 
 async function awaitLateReceipt({ parts }: Run, flight: Flight, number: number, at: number): Promise<void> {
-  const { journal, clock, events, lookout } = parts;
+  const { journal, clock, events, reader } = parts;
   const resolved = () => journal.halt?.number !== number;
   const verdict = await flight.delivery.receipt.then(
     async (receipt) => (await judgeReceipt(parts, flight, receipt, clock.now() + flight.timeoutMs, resolved)).verdict,
@@ -222,5 +222,5 @@ async function awaitLateReceipt({ parts }: Run, flight: Flight, number: number, 
   journal.close(number, flight.attempt.call, verdict, clock.now() - at);
   const detail = [verdict.code, verdict.message].filter(Boolean).join(': ');
   events.add(`A late receipt settled ${callText(flight.attempt.call)}: ${verdict.outcome}${detail && ` (${detail})`}`);
-  lookout.changed();
+  reader.changed();
 }

@@ -1,10 +1,10 @@
-import { factsOf, type Condition } from '../conditions.ts';
-import { fault } from '../errors.ts';
+import { factsOf, type Condition } from '../observation/conditions.ts';
 import { observationOf } from '../observation/render.ts';
-import type { Observation } from '../player.ts';
-import { seconds } from '../time.ts';
-import type { Sight } from './lookout.ts';
+import type { Observation } from '../pack/player.ts';
+import { fault } from '../protocol/errors.ts';
+import { seconds } from '../util/time.ts';
 import type { Run } from './run.ts';
+import type { Sight } from './state-reader.ts';
 
 export const DEFAULT_WAIT_SECONDS = 40;
 
@@ -15,7 +15,7 @@ const PACK_FAILURES = 3;
 /** A state as conditions and scripts see it, with the events since `eventsFrom`. */
 export function observed(run: Run, sight: Sight, eventsFrom: number): Observation {
   const { events, clock } = run.parts;
-  return observationOf(sight.view, run.actions(sight), events.between(eventsFrom, sight.eventsEnd), clock.now());
+  return observationOf(sight.view, run.actions(sight), events.between(eventsFrom, sight.eventsEnd), clock.date());
 }
 
 /** Until the condition holds, by default until a decision is due. The run then goes on from that state. */
@@ -25,19 +25,19 @@ export async function waitUntil(
   ms: number,
   passive?: () => boolean,
 ): Promise<void> {
-  const { lookout, clock, events } = run.parts;
+  const { reader, clock, events } = run.parts;
   const eventsFrom = (run.options.base ?? run.base)?.eventsEnd ?? events.end;
   const holds = (sight: Sight, atRest: boolean) =>
     condition
       ? (atRest || sight.view.status === 'busy') &&
-        condition.holds(factsOf(observed(run, sight, eventsFrom)), (path) => lookout.hasSeen(path))
+        condition.holds(factsOf(observed(run, sight, eventsFrom)), (path) => reader.hasSeen(path))
       : atRest && sight.view.status !== 'idle';
   let held = run.fresh && run.sight !== undefined && holds(run.sight, true);
   if (held) return;
   run.fresh = false;
   let wasAtRest = false;
   let packFailures = 0;
-  const { accepted, sight, error } = await lookout.watch({
+  const { accepted, sight, error } = await reader.watch({
     deadline: clock.now() + ms,
     signal: run.signal,
     passive,

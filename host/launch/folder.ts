@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { namesIn } from '../files.ts';
-import { seatFileName } from '../paths.ts';
+import { seatFileName, seatOfFile } from '../../core/protocol/seat-name.ts';
+import { namesIn } from '../storage/files.ts';
 
 /** What the keeper is told on its stdin. It holds secrets, so it is never stored. */
 export interface Order {
@@ -41,5 +41,5 @@ export function launchFiles(home: string, seat: string): LaunchFiles {
 
 /** Every seat that was ever launched in this home. */
 export function launchedSeats(home: string): string[] {
-  return namesIn(join(home, 'launches')).map((name) => name.replace('-', ':'));
+  return namesIn(join(home, 'launches')).map(seatOfFile);
 }

@@ -1,8 +1,8 @@
 import { appendFileSync, renameSync } from 'node:fs';
 import type { Readable } from 'node:stream';
-import { printable, shorten } from '../../core/text.ts';
-import { readIfPresent } from '../files.ts';
-import type { Redactor } from '../redactor.ts';
+import { printable, shorten } from '../../core/util/text.ts';
+import { readIfPresent } from '../storage/files.ts';
+import type { Redactor } from '../storage/redactor.ts';
 import type { LaunchFiles } from './folder.ts';
 
 export const LOG_BYTES = 1024 * 1024;

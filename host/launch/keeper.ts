@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../../core/errors.ts';
-import { takeLock } from '../file-lock.ts';
-import { errnoOf, writeAtomically } from '../files.ts';
-import { Redactor } from '../redactor.ts';
+import { messageOf } from '../../core/protocol/errors.ts';
+import { takeLock } from '../storage/file-lock.ts';
+import { errnoOf, writeAtomically } from '../storage/files.ts';
+import { Redactor } from '../storage/redactor.ts';
 import { filesIn, type Ending, type Order } from './folder.ts';
 import { GameLog } from './game-log.ts';
 

@@ -1,11 +1,12 @@
 import { spawn } from 'node:child_process';
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fault } from '../../core/errors.ts';
-import { minimalEnv } from '../children.ts';
-import { takeLock } from '../file-lock.ts';
-import { readIfPresent } from '../files.ts';
+import { fault } from '../../core/protocol/errors.ts';
 import { builtFile } from '../paths.ts';
+import { minimalEnv } from '../processes/children.ts';
+import { systemClock } from '../processes/clock.ts';
+import { takeLock } from '../storage/file-lock.ts';
+import { readIfPresent } from '../storage/files.ts';
 import { launchedSeats, launchFiles, type Ending, type LaunchFiles, type Order } from './folder.ts';
 
 /** Starts, finds and stops launched games. It needs no host, only the home. */
@@ -73,8 +74,8 @@ export async function startGame(files: LaunchFiles, order: Order): Promise<void>
 export async function stopGame(files: LaunchFiles): Promise<LaunchState | undefined> {
   const wasRunning = isKept(files);
   if (wasRunning) writeFileSync(files.stop, '');
-  for (const deadline = Date.now() + STOP_MS; isKept(files); await sleep(POLL_MS)) {
-    if (Date.now() > deadline) throw fault('INTERNAL', `The launched game has not stopped; see ${files.dir}.`);
+  for (const deadline = systemClock.now() + STOP_MS; isKept(files); await sleep(POLL_MS)) {
+    if (systemClock.now() > deadline) throw fault('INTERNAL', `The launched game has not stopped; see ${files.dir}.`);
   }
   const ending = wasRunning ? launchState(files) : undefined;
   remove(files.started, files.ending, files.stop);

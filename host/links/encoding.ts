@@ -1,6 +1,6 @@
 import type { LinkSpec } from '../../schemas/types/manifest.js';
 
-/** Turns frames into bytes and back. Only a pack's own codec is asynchronous, because it runs in the runner. */
+/** Mutex frames into bytes and back. Only a pack's own codec is asynchronous, because it runs in the runner. */
 export interface Encoding {
   binary: boolean;
   encode(frame: unknown): Buffer | Promise<Buffer>;

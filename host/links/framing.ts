@@ -1,4 +1,4 @@
-import { lineSplitter } from '../../core/lines.ts';
+import { lineSplitter } from '../../core/util/lines.ts';
 import type { FramingSpec } from '../../schemas/types/manifest.js';
 
 export interface Framing {

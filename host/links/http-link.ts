@@ -1,9 +1,9 @@
 import http, { type ClientRequest, type IncomingMessage } from 'node:http';
-import { fault, messageOf } from '../../core/errors.ts';
-import { isObject } from '../../core/json.ts';
-import { LIMITS } from '../../core/limits.ts';
-import type { HttpReply, HttpRequest, OpenOptions } from '../../core/pack.ts';
-import type { Delivery } from '../../core/ports.ts';
+import type { HttpReply, HttpRequest, OpenOptions } from '../../core/pack/index.ts';
+import type { Delivery } from '../../core/play/ports.ts';
+import { fault, messageOf } from '../../core/protocol/errors.ts';
+import { LIMITS } from '../../core/protocol/limits.ts';
+import { isObject } from '../../core/util/json.ts';
 import type { LinkSpec } from '../../schemas/types/manifest.js';
 import { shownAddress, undeliverable, unsent, type HostLink, type LinkEvents, type Outgoing } from './link.ts';
 import { Pacer, type Ticket } from './pacer.ts';

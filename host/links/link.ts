@@ -1,7 +1,7 @@
-import type { CheckedCall } from '../../core/actions.ts';
-import { asGameError, fault, type ErrorCode, type GameError } from '../../core/errors.ts';
-import type { OpenOptions } from '../../core/pack.ts';
-import type { Delivery } from '../../core/ports.ts';
+import type { OpenOptions } from '../../core/pack/index.ts';
+import type { CheckedCall } from '../../core/play/actions.ts';
+import type { Delivery } from '../../core/play/ports.ts';
+import { asGameError, fault, type ErrorCode, type GameError } from '../../core/protocol/errors.ts';
 
 export interface Outgoing {
   frame: unknown;

@@ -1,8 +1,8 @@
 import { createServer, type IncomingMessage, type Server } from 'node:http';
 import type { Duplex } from 'node:stream';
-import { fault, messageOf } from '../../core/errors.ts';
-import { quote, shorten } from '../../core/text.ts';
-import { errnoOf } from '../files.ts';
+import { fault, messageOf } from '../../core/protocol/errors.ts';
+import { quote, shorten } from '../../core/util/text.ts';
+import { errnoOf } from '../storage/files.ts';
 import { hostAndPort, webSocketTransport, type Transport } from './transports.ts';
 
 export interface ListenOptions {

@@ -1,5 +1,5 @@
-import { fault } from '../../core/errors.ts';
-import type { Delivery } from '../../core/ports.ts';
+import type { Delivery } from '../../core/play/ports.ts';
+import { fault } from '../../core/protocol/errors.ts';
 import type { LinkSpec } from '../../schemas/types/manifest.js';
 import { undeliverable, unsent } from './link.ts';
 

@@ -1,6 +1,6 @@
 import { randomBytes, randomInt, randomUUID } from 'node:crypto';
 import pointer from 'jsonpointer';
-import { canonical, isObject } from '../../core/json.ts';
+import { canonical, isObject } from '../../core/util/json.ts';
 import type { LinkSpec } from '../../schemas/types/manifest.js';
 import type { Outgoing } from './link.ts';
 import type { Ticket } from './pacer.ts';

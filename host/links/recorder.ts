@@ -1,10 +1,10 @@
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { fault, messageOf } from '../../core/errors.ts';
-import { isObject } from '../../core/json.ts';
+import { fault, messageOf } from '../../core/protocol/errors.ts';
+import { isObject } from '../../core/util/json.ts';
 import type { RecordingLine } from '../../schemas/types/recording.js';
-import { readIfPresent } from '../files.ts';
-import { REDACTED, type Redactor } from '../redactor.ts';
+import { readIfPresent } from '../storage/files.ts';
+import { REDACTED, type Redactor } from '../storage/redactor.ts';
 
 const LINES_HELD = 1_000;
 const CREDENTIALS = /^(authorization|cookie|set-cookie)$/i;

@@ -1,7 +1,7 @@
-import { fault, messageOf } from '../../core/errors.ts';
-import type { OpenOptions } from '../../core/pack.ts';
-import type { Delivery } from '../../core/ports.ts';
-import { Turns } from '../../core/time.ts';
+import type { OpenOptions } from '../../core/pack/index.ts';
+import type { Delivery } from '../../core/play/ports.ts';
+import { fault, messageOf } from '../../core/protocol/errors.ts';
+import { Mutex } from '../../core/util/time.ts';
 import type { LinkSpec } from '../../schemas/types/manifest.js';
 import type { Encoding } from './encoding.ts';
 import { undeliverable, type HostLink, type LinkEvents, type Outgoing } from './link.ts';
@@ -17,7 +17,7 @@ interface Connection {
   transport: Transport;
   pacer: Pacer;
   pairing?: Pairing;
-  decoding: Turns;
+  decoding: Mutex;
   backlog: { frames: number; bytes: number; paused: boolean };
   heardAt: number;
   beat?: NodeJS.Timeout;
@@ -71,7 +71,7 @@ export class StreamLink implements HostLink {
       transport,
       pacer: new Pacer(this.#spec),
       pairing: pair && new Pairing(pair),
-      decoding: new Turns(),
+      decoding: new Mutex(),
       backlog: { frames: 0, bytes: 0, paused: false },
       heardAt: performance.now(),
     };
@@ -80,7 +80,7 @@ export class StreamLink implements HostLink {
     transport.start({
       message: (body) => this.#arrived(connection, body),
       // Frames that are still being decoded came before the end.
-      closed: (reason, code) => void connection.decoding.take(async () => this.#end(connection, reason, code)),
+      closed: (reason, code) => void connection.decoding.run(async () => this.#end(connection, reason, code)),
     });
   }
 
@@ -135,7 +135,7 @@ export class StreamLink implements HostLink {
       const frame = this.#encoding.decode(body);
       if (frame instanceof Promise) {
         frame.catch(() => {});
-        const inOrder = connection.decoding.take(() =>
+        const inOrder = connection.decoding.run(() =>
           frame.then(
             (decoded: unknown) => [dispatch(decoded)],
             (error: unknown) => [unreadable(error)],

@@ -2,10 +2,10 @@ import { spawn } from 'node:child_process';
 import { connect } from 'node:net';
 import type { Readable, Writable } from 'node:stream';
 import type { WebSocket } from 'ws';
-import { fault, messageOf, type GameError } from '../../core/errors.ts';
-import type { OpenOptions } from '../../core/pack.ts';
-import { adopt, minimalEnv } from '../children.ts';
-import { errnoOf } from '../files.ts';
+import type { OpenOptions } from '../../core/pack/index.ts';
+import { fault, messageOf, type GameError } from '../../core/protocol/errors.ts';
+import { adopt, minimalEnv } from '../processes/children.ts';
+import { errnoOf } from '../storage/files.ts';
 import type { Framing } from './framing.ts';
 import { shownAddress } from './link.ts';
 

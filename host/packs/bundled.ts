@@ -1,6 +1,6 @@
 import type { ImportKind, OnResolveResult, PluginBuild } from 'esbuild';
-import { readDocument } from '../../core/documents.ts';
-import type { PackFiles } from '../../core/lock.ts';
+import type { PackFiles } from '../../core/packaging/lock.ts';
+import { readDocument } from '../../core/schema/documents.ts';
 
 /** The author's own npm packages, as `gamehost pack` puts them among the locked files. */
 

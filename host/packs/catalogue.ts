@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { asGameError, fault, type GameError } from '../../core/errors.ts';
-import { differences, type Difference } from '../../core/lock.ts';
+import { differences, type Difference } from '../../core/packaging/lock.ts';
+import { asGameError, fault, type GameError } from '../../core/protocol/errors.ts';
 import { readFolder, verifyFolder, type LockedPack } from './folder.ts';
+import { bundledFolders, packFoldersIn } from './pack-folders.ts';
 import { readPin, writePin } from './pins.ts';
-import { bundledShelf, shelved } from './shelf.ts';
 import { loadFromStore, putInStore, storeDir, type StoredPack } from './store.ts';
 
 /** What one id stands for in a home. */
@@ -20,23 +20,23 @@ export interface Listing {
   waiting?: { hash: string; version: string; changes: Difference[] };
 }
 
-export interface Shelves {
+export interface PackFolders {
   bundled: Map<string, string[]>;
   home: Map<string, string[]>;
 }
 
-export function scanShelves(home: string, bundled = bundledShelf()): Shelves {
-  return { bundled, home: shelved(join(home, 'games')) };
+export function scanPackFolders(home: string, bundled = bundledFolders()): PackFolders {
+  return { bundled, home: packFoldersIn(join(home, 'games')) };
 }
 
-export function idsOn(shelves: Shelves): string[] {
-  return [...new Set([...shelves.bundled.keys(), ...shelves.home.keys()])].toSorted();
+export function idsIn(folders: PackFolders): string[] {
+  return [...new Set([...folders.bundled.keys(), ...folders.home.keys()])].toSorted();
 }
 
 /** Applies "Lock and trust" to one id. With `dryRun` nothing is pinned or copied, and `pack.dir` may not exist. */
-export function listPack(home: string, id: string, shelves: Shelves, dryRun = false): Listing | undefined {
-  const [dir, twin] = shelves.home.get(id) ?? [];
-  const [bundledDir] = shelves.bundled.get(id) ?? [];
+export function listPack(home: string, id: string, folders: PackFolders, dryRun = false): Listing | undefined {
+  const [dir, twin] = folders.home.get(id) ?? [];
+  const [bundledDir] = folders.bundled.get(id) ?? [];
   const keep = (pack: LockedPack): StoredPack =>
     dryRun ? { ...pack, dir: storeDir(home, pack.hash) } : putInStore(home, pack);
   const load = (folder: string) => {

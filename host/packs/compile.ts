@@ -4,15 +4,15 @@ import { join, posix } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { BuildFailure, Loader, OnResolveResult, Plugin } from 'esbuild';
 import satisfies from 'semver/functions/satisfies.js';
-import type { Finding } from '../../core/documents.ts';
-import { messageOf } from '../../core/errors.ts';
-import { own } from '../../core/json.ts';
-import type { PackFiles } from '../../core/lock.ts';
-import { mainOf } from '../../core/manifest.ts';
-import { didYouMean } from '../../core/suggest.ts';
+import type { PackFiles } from '../../core/packaging/lock.ts';
+import { mainOf } from '../../core/packaging/manifest.ts';
+import { messageOf } from '../../core/protocol/errors.ts';
+import type { Finding } from '../../core/schema/documents.ts';
+import { own } from '../../core/util/json.ts';
+import { didYouMean } from '../../core/util/suggest.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
-import { readIfPresent } from '../files.ts';
 import { builtFile, PACKAGE_ROOT } from '../paths.ts';
+import { readIfPresent } from '../storage/files.ts';
 import { adapterFor, BUNDLE_FILE, bundleIndex, loadAdapters, missingModule } from './bundled.ts';
 
 export interface Compiled {

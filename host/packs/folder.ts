@@ -1,13 +1,20 @@
 import { lstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
-import { findingText, parseDocument, type Finding } from '../../core/documents.ts';
-import { asGameError, fault } from '../../core/errors.ts';
-import { LIMITS } from '../../core/limits.ts';
-import { differences, differencesText, hashOf, isLitter, LOCK_FILE, type PackFiles } from '../../core/lock.ts';
-import { readManifest } from '../../core/manifest.ts';
-import { checker } from '../../core/schema.ts';
-import { refuseUnfitHost } from '../../core/versions.ts';
-import { BUILD } from '../../core/wire.ts';
+import {
+  differences,
+  differencesText,
+  hashOf,
+  isLitter,
+  LOCK_FILE,
+  type PackFiles,
+} from '../../core/packaging/lock.ts';
+import { readManifest } from '../../core/packaging/manifest.ts';
+import { refuseUnfitHost } from '../../core/packaging/versions.ts';
+import { asGameError, fault } from '../../core/protocol/errors.ts';
+import { LIMITS } from '../../core/protocol/limits.ts';
+import { BUILD } from '../../core/protocol/wire.ts';
+import { checker } from '../../core/schema/checker.ts';
+import { findingText, parseDocument, type Finding } from '../../core/schema/documents.ts';
 import lockSchema from '../../schemas/lock.schema.json' with { type: 'json' };
 import type { Lock } from '../../schemas/types/lock.js';
 import type { Manifest } from '../../schemas/types/manifest.js';

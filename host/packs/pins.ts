@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { parseDocument } from '../../core/documents.ts';
-import { checker } from '../../core/schema.ts';
+import { checker } from '../../core/schema/checker.ts';
+import { parseDocument } from '../../core/schema/documents.ts';
 import pinSchema from '../../schemas/pin.schema.json' with { type: 'json' };
 import type { Pin } from '../../schemas/types/pin.js';
-import { namesIn, readIfPresent, writeAtomically } from '../files.ts';
+import { namesIn, readIfPresent, writeAtomically } from '../storage/files.ts';
 
 const checkPin = checker(pinSchema);
 

@@ -1,11 +1,11 @@
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
-import { fault } from '../../core/errors.ts';
-import { hashOf, LOCK_FILE } from '../../core/lock.ts';
-import { noSuch } from '../../core/suggest.ts';
-import { readIfPresent } from '../files.ts';
-import type { Log } from '../log.ts';
-import { idsOn, listPack, scanShelves, type Listing, type Shelves } from './catalogue.ts';
+import { hashOf, LOCK_FILE } from '../../core/packaging/lock.ts';
+import { fault } from '../../core/protocol/errors.ts';
+import { noSuch } from '../../core/util/suggest.ts';
+import { readIfPresent } from '../storage/files.ts';
+import type { Log } from '../storage/log.ts';
+import { idsIn, listPack, scanPackFolders, type Listing, type PackFolders } from './catalogue.ts';
 import { parseLock } from './folder.ts';
 import { pinnedIds, readPin } from './pins.ts';
 import { sweepStore, type StoredPack } from './store.ts';
@@ -17,25 +17,25 @@ export class Registry extends EventEmitter<{ changed: [id: string, pack: StoredP
   readonly #listings = new Map<string, Listing>();
   /** Unlocked packs that `dev` or `test` has lent to the host. They hide a pack of the same id. */
   readonly #lent = new Map<string, Listing>();
-  #shelves: Shelves;
+  #folders: PackFolders;
 
   constructor(home: string, log: Log) {
     super();
     this.setMaxListeners(0);
     this.#home = home;
     this.#log = log;
-    this.#shelves = scanShelves(home);
+    this.#folders = scanPackFolders(home);
   }
 
   ids(): string[] {
-    return [...new Set([...idsOn(this.#shelves), ...this.#lent.keys()])];
+    return [...new Set([...idsIn(this.#folders), ...this.#lent.keys()])];
   }
 
   /** Looks for what has changed in the home while nothing was watching it. */
   catchUp(): void {
-    const known = new Set(this.#shelves.home.keys());
+    const known = new Set(this.#folders.home.keys());
     this.#rescan();
-    this.refresh([...this.#shelves.home.keys()].filter((id) => this.#listings.has(id) || !known.has(id)));
+    this.refresh([...this.#folders.home.keys()].filter((id) => this.#listings.has(id) || !known.has(id)));
   }
 
   /** A pack that is missing or refused is looked at again, so that a call need not wait for the watcher. */
@@ -70,7 +70,7 @@ export class Registry extends EventEmitter<{ changed: [id: string, pack: StoredP
     this.#rescan();
     for (const id of new Set(ids)) {
       const before = this.#listings.get(id);
-      const listing = listPack(this.#home, id, this.#shelves);
+      const listing = listPack(this.#home, id, this.#folders);
       if (listing) this.#listings.set(id, listing);
       else this.#listings.delete(id);
       if (listing?.problem && listing.problem.message !== before?.problem?.message)
@@ -84,21 +84,21 @@ export class Registry extends EventEmitter<{ changed: [id: string, pack: StoredP
 
   /** These entries of the home's games folder, or these pins, have changed. */
   touched(names: Set<string>): void {
-    const idsIn = ({ home }: Shelves) =>
+    const touchedIds = ({ home }: PackFolders) =>
       [...home]
         .filter(
           ([id, dirs]) => names.has(id) || [...names].some((name) => dirs.includes(join(this.#home, 'games', name))),
         )
         .map(([id]) => id);
-    const before = idsIn(this.#shelves);
+    const before = touchedIds(this.#folders);
     this.#rescan();
-    this.refresh([...before, ...idsIn(this.#shelves)]);
+    this.refresh([...before, ...touchedIds(this.#folders)]);
   }
 
   /** Removes the copies that no pin, bundled pack or open seat needs. */
   sweep(inUse: string[]): void {
     const pins = pinnedIds(this.#home).map((id) => readPin(this.#home, id));
-    const bundled = [...this.#shelves.bundled.values()].flat().map((dir) => readIfPresent(join(dir, LOCK_FILE)));
+    const bundled = [...this.#folders.bundled.values()].flat().map((dir) => readIfPresent(join(dir, LOCK_FILE)));
     const kept = [
       ...inUse,
       ...pins.flatMap(({ hash, previous, approved }) => [hash, previous, approved]),
@@ -109,9 +109,9 @@ export class Registry extends EventEmitter<{ changed: [id: string, pack: StoredP
   }
 
   #rescan(): void {
-    this.#shelves = scanShelves(this.#home, this.#shelves.bundled);
+    this.#folders = scanPackFolders(this.#home, this.#folders.bundled);
     for (const [id, { origin }] of this.#listings) {
-      if (origin !== 'home' || this.#shelves.home.has(id)) continue;
+      if (origin !== 'home' || this.#folders.home.has(id)) continue;
       this.#listings.delete(id);
       queueMicrotask(() => this.emit('changed', id, this.listing(id)?.pack));
     }

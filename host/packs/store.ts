@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { fault } from '../../core/errors.ts';
-import { differences, LOCK_FILE, lockText } from '../../core/lock.ts';
-import { namesIn } from '../files.ts';
+import { differences, LOCK_FILE, lockText } from '../../core/packaging/lock.ts';
+import { fault } from '../../core/protocol/errors.ts';
+import { namesIn } from '../storage/files.ts';
 import { readFolder, verifyFolder, type LockedPack } from './folder.ts';
 
 /** A verified pack, with its copy in the store. */

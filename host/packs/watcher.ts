@@ -1,6 +1,6 @@
 import { relative, sep } from 'node:path';
 import { watch } from 'chokidar';
-import { isLitter } from '../../core/lock.ts';
+import { isLitter } from '../../core/packaging/lock.ts';
 
 /** chokidar can hold a second write back for 50 ms, so anything shorter would read half a change. */
 const QUIET_MS = 70;

@@ -1,6 +1,6 @@
-import { canonical } from '../../core/json.ts';
-import { LIMITS } from '../../core/limits.ts';
-import type { Context, Link } from '../../core/pack.ts';
+import type { Context, Link } from '../../core/pack/index.ts';
+import { LIMITS } from '../../core/protocol/limits.ts';
+import { canonical } from '../../core/util/json.ts';
 import type { Answered, Effects, HostApi, Memory, Setup } from './protocol.ts';
 import type { Rpc } from './rpc.ts';
 

@@ -1,7 +1,7 @@
 import { createJiti } from 'jiti';
-import type { JsonObject } from '../../core/json.ts';
-import type { Pack, Player, Step, PackTypes } from '../../core/pack.ts';
-import type { Attempt } from '../../core/ports.ts';
+import type { Pack, Player, Step, PackTypes } from '../../core/pack/index.ts';
+import type { Attempt } from '../../core/play/ports.ts';
+import type { JsonObject } from '../../core/util/json.ts';
 import { PackContext } from './context.ts';
 import type { HookName, HostApi, PlayerMethod, RunnerApi, RunnerMessage, Setup } from './protocol.ts';
 import { describeFailure, Rpc, type Message } from './rpc.ts';

@@ -1,9 +1,9 @@
-import type { CheckedCall } from '../../core/actions.ts';
-import type { JsonObject } from '../../core/json.ts';
-import type { OpenOptions, Pack, RequestOptions, Send } from '../../core/pack.ts';
-import type { Attempt } from '../../core/ports.ts';
-import type { Call, Verdict, View } from '../../core/view.ts';
-import type { GameFolder } from '../game-folder.ts';
+import type { OpenOptions, Pack, RequestOptions, Send } from '../../core/pack/index.ts';
+import type { Call, Verdict, View } from '../../core/pack/view.ts';
+import type { CheckedCall } from '../../core/play/actions.ts';
+import type { Attempt } from '../../core/play/ports.ts';
+import type { JsonObject } from '../../core/util/json.ts';
+import type { GameFolder } from '../launch/game-folder.ts';
 import type { Message } from './rpc.ts';
 
 export interface Setup {

@@ -1,4 +1,4 @@
-import { GameError, isGameError, messageOf } from '../../core/errors.ts';
+import { GameError, isGameError, messageOf } from '../../core/protocol/errors.ts';
 
 export interface Failure {
   /** Absent for anything but a GameError. */

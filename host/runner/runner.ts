@@ -1,16 +1,16 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { SourceMap, type SourceMapPayload } from 'node:module';
 import { join } from 'node:path';
-import { findingText } from '../../core/documents.ts';
-import { fault, GameError, messageOf } from '../../core/errors.ts';
-import { mainOf } from '../../core/manifest.ts';
-import { shorten } from '../../core/text.ts';
-import { adopt, minimalEnv } from '../children.ts';
-import type { FullConfig } from '../config.ts';
-import type { Log } from '../log.ts';
+import { mainOf } from '../../core/packaging/manifest.ts';
+import { fault, GameError, messageOf } from '../../core/protocol/errors.ts';
+import { findingText } from '../../core/schema/documents.ts';
+import { shorten } from '../../core/util/text.ts';
 import { compilePack, type Compiled } from '../packs/compile.ts';
 import type { StoredPack } from '../packs/store.ts';
 import { builtFile } from '../paths.ts';
+import { adopt, minimalEnv } from '../processes/children.ts';
+import type { FullConfig } from '../storage/config.ts';
+import type { Log } from '../storage/log.ts';
 import type { Effects, HookName, HostApi, RunnerApi, RunnerMessage, Setup } from './protocol.ts';
 import { Rpc, type ArgsOf, type Failure, type ResultOf } from './rpc.ts';
 

@@ -1,5 +1,5 @@
-import { asGameError, fault, type GameError } from '../../core/errors.ts';
-import type { JsonObject } from '../../core/json.ts';
+import { asGameError, fault, type GameError } from '../../core/protocol/errors.ts';
+import type { JsonObject } from '../../core/util/json.ts';
 import type { StoredPack } from '../packs/store.ts';
 import type { HookName, Memory, RunnerApi } from './protocol.ts';
 import type { ArgsOf, ResultOf } from './rpc.ts';

@@ -1,7 +1,7 @@
-import { fault } from '../../core/errors.ts';
 import { unsettledEntry } from '../../core/play/journal.ts';
-import type { Ledger } from '../ledger.ts';
+import { fault } from '../../core/protocol/errors.ts';
 import { shownAddress } from '../links/link.ts';
+import type { Ledger } from '../storage/ledger.ts';
 
 /** `ws://localhost:80/a` and `127.0.0.1:80` are one endpoint. */
 export function endpointOf(address: string): string {

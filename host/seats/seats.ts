@@ -1,31 +1,32 @@
 import { EventEmitter } from 'node:events';
-import { fault } from '../../core/errors.ts';
-import { canonical, own, type JsonObject } from '../../core/json.ts';
-import { LIMITS } from '../../core/limits.ts';
-import { permits, type Permits } from '../../core/permissions.ts';
+import { CLIENT_SETTINGS, explicitSettings, resolveSettings, settingSpecs } from '../../core/packaging/settings.ts';
+import { permits, type Permits } from '../../core/play/permissions.ts';
 import { Seat } from '../../core/play/seat.ts';
-import { CLIENT_SETTINGS, explicitSettings, resolveSettings, settingSpecs } from '../../core/settings.ts';
-import { counted } from '../../core/text.ts';
-import { LATE, within } from '../../core/time.ts';
+import { fault } from '../../core/protocol/errors.ts';
+import { LIMITS } from '../../core/protocol/limits.ts';
+import { packIdOf, seatName } from '../../core/protocol/seat-name.ts';
+import { canonical, own, type JsonObject } from '../../core/util/json.ts';
+import { counted } from '../../core/util/text.ts';
+import { LATE, within } from '../../core/util/time.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
-import type { Client } from '../client.ts';
-import { systemClock } from '../clock.ts';
-import type { ConfigFile } from '../config.ts';
-import { countFlows } from '../flows/shelf.ts';
-import type { Ledger, SeatLedger } from '../ledger.ts';
 import { listen } from '../links/listener.ts';
 import type { Transport } from '../links/transports.ts';
-import type { Log } from '../log.ts';
+import { PackInstance } from '../matches/pack-instance.ts';
+import { countFlows } from '../packs/flow-files.ts';
 import type { Registry } from '../packs/registry.ts';
 import type { StoredPack } from '../packs/store.ts';
-import type { Redactor } from '../redactor.ts';
+import { systemClock } from '../processes/clock.ts';
+import type { ConfigFile } from '../storage/config.ts';
+import type { Ledger, SeatLedger } from '../storage/ledger.ts';
+import type { Log } from '../storage/log.ts';
+import type { Redactor } from '../storage/redactor.ts';
+import type { Client } from './client.ts';
 import { Endpoints } from './endpoints.ts';
-import { Session } from './session.ts';
 
 export interface OpenSeat {
   name: string;
   seat: Seat;
-  session: Session;
+  instance: PackInstance;
   store: SeatLedger;
   /** The settings that the client who opened it gave. */
   explicit: JsonObject;
@@ -48,10 +49,6 @@ interface Listener {
 }
 
 const lastPermits = new WeakMap<Client, { lists: string; permits: Permits }>();
-
-export function packIdOf(seat: string): string {
-  return seat.split(':')[0] ?? seat;
-}
 
 /** The open seats of a host. A seat opens on first use, and starts no process until the pack is needed. */
 export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat] }> {
@@ -77,7 +74,7 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
 
   /** The version that serves. An open seat plays on when its pack's folder is taken away. */
   packOf(name: string): StoredPack {
-    return this.#open.get(name)?.session.pack ?? this.#services.registry.pack(packIdOf(name));
+    return this.#open.get(name)?.instance.pack ?? this.#services.registry.pack(packIdOf(name));
   }
 
   /** What a client's own settings, config.json and the defaults come to for a seat. */
@@ -94,7 +91,7 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
   use(name: string, client: Client): OpenSeat & { permits: Permits } {
     const { explicit, settings } = this.settingsOf(name, client);
     let open = this.#open.get(name);
-    const differing = open ? seatSettingsThatDiffer(open.session.settings, settings) : [];
+    const differing = open ? seatSettingsThatDiffer(open.instance.settings, settings) : [];
     const conflict = differing.find((key) => key in explicit);
     // Until the game has been reached there is nothing to lose, so corrected settings simply apply.
     if (open && (conflict ?? differing.some((key) => !(key in (open?.explicit ?? {})))) && isUnused(open)) {
@@ -102,14 +99,14 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
       open = undefined;
     }
     if (open && conflict) {
-      const { secret } = settingSpecs(open.session.manifest)[conflict] ?? {};
+      const { secret } = settingSpecs(open.instance.manifest)[conflict] ?? {};
       const values = secret
         ? 'another value'
-        : `${JSON.stringify(open.session.settings[conflict] ?? null)}, not your ${JSON.stringify(settings[conflict])}`;
+        : `${JSON.stringify(open.instance.settings[conflict] ?? null)}, not your ${JSON.stringify(settings[conflict])}`;
       throw fault('SETTINGS_CONFLICT', `The seat ${name} is open with the setting ${conflict} at ${values}.`);
     }
     open ??= this.#create(name, this.#services.registry.pack(packIdOf(name)), explicit);
-    if (typeof settings.record === 'string') open.session.record(settings.record);
+    if (typeof settings.record === 'string') open.instance.record(settings.record);
     return { ...open, permits: permitsOf(client, settings) };
   }
 
@@ -121,8 +118,8 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
   }
 
   async swap(pack: StoredPack): Promise<void> {
-    const swaps = this.all(pack.manifest.id).map(({ name, session, explicit }) =>
-      session.swap(pack, (manifest) => this.#resolve(name, manifest, explicit)),
+    const swaps = this.all(pack.manifest.id).map(({ name, instance, explicit }) =>
+      instance.swap(pack, (manifest) => this.#resolve(name, manifest, explicit)),
     );
     await Promise.all(swaps);
   }
@@ -137,7 +134,7 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
   #discard(open: OpenSeat): void {
     if (this.#open.get(open.name)?.seat !== open.seat) return;
     this.#open.delete(open.name);
-    open.session.close();
+    open.instance.close();
     this.endpoints.release(open.name);
     for (const [address, { packId, close }] of this.#listeners) {
       if (this.all(packId).length > 0) continue;
@@ -157,7 +154,7 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
 
   #firstSeat(packId: string, suits: (open: OpenSeat | undefined) => boolean): string {
     for (let number = 1; ; number++) {
-      const name = number === 1 ? packId : `${packId}:${number}`;
+      const name = seatName(packId, number);
       if (suits(this.#open.get(name))) return name;
     }
   }
@@ -167,7 +164,7 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
       throw fault('TOO_LARGE', `${LIMITS.seats} seats are open, which is the limit; close one with control.`);
     const { home, ledger, config } = this.#services;
     const store = ledger.seat(name);
-    const session: Session = new Session({
+    const instance: PackInstance = new PackInstance({
       ...this.#services,
       seat: name,
       store,
@@ -177,29 +174,29 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
       claim: (address) => this.endpoints.claim(name, address),
       listen: (link, address) => this.#listen(open, link, address),
     });
-    const leaseMs = () => Number(session.settings.lease_seconds) * 1000;
+    const leaseMs = () => Number(instance.settings.lease_seconds) * 1000;
     const seat = new Seat({
       name,
-      game: session,
+      game: instance,
       store,
       clock: systemClock,
       leaseMs,
-      hints: () => hintsFor(home, session),
+      hints: () => hintsFor(home, instance),
     });
-    const open: OpenSeat = { name, seat, session, store, explicit };
+    const open: OpenSeat = { name, seat, instance, store, explicit };
     this.#open.set(name, open);
     this.emit('opened', open);
     return open;
   }
 
   /** A listening link belongs to the pack: each game that dials in takes the first seat without one. */
-  async #listen({ session, explicit, seat }: OpenSeat, link: string, address: string): Promise<string | undefined> {
-    const packId = session.manifest.id;
-    const spec = session.links.spec(link);
+  async #listen({ instance, explicit, seat }: OpenSeat, link: string, address: string): Promise<string | undefined> {
+    const packId = instance.manifest.id;
+    const spec = instance.links.spec(link);
     const connected = (transport: Transport) => {
-      const isFree = (open: OpenSeat | undefined) => !open?.session.links.link(link).isOpen;
+      const isFree = (open: OpenSeat | undefined) => !open?.instance.links.link(link).isOpen;
       const name = this.#firstSeat(packId, isFree);
-      const taken = (this.#open.get(name) ?? this.#create(name, this.packOf(packId), explicit)).session;
+      const taken = (this.#open.get(name) ?? this.#create(name, this.packOf(packId), explicit)).instance;
       // The runner must be on its way before the first frame arrives, or that frame would have nowhere to go.
       taken.supervisor.ready().catch(() => {});
       taken.links.attach(link, transport);
@@ -209,7 +206,7 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
     const origins = () => {
       try {
         this.#services.config.read();
-        return (this.#resolve(packId, session.manifest, explicit)[spec.origins ?? ''] ?? []) as string[];
+        return (this.#resolve(packId, instance.manifest, explicit)[spec.origins ?? ''] ?? []) as string[];
       } catch {
         // A faulty config.json allows no page; the next call says what is wrong with it.
         return [];
@@ -235,8 +232,8 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
   }
 }
 
-function isUnused({ seat, session }: OpenSeat): boolean {
-  return !session.connection.hasBeenUp && !session.connection.isGreeting && !seat.jobs.current;
+function isUnused({ seat, instance }: OpenSeat): boolean {
+  return !instance.connection.hasBeenUp && !instance.connection.isGreeting && !seat.jobs.current;
 }
 
 function seatSettingsThatDiffer(open: JsonObject, wanted: JsonObject): string[] {
@@ -253,7 +250,7 @@ export function permitsOf(client: Client, { allow, deny }: JsonObject): Permits 
   return made;
 }
 
-function hintsFor(home: string, { pack }: Session): string[] {
+function hintsFor(home: string, { pack }: PackInstance): string[] {
   const flows = countFlows(home, pack);
   return flows > 0 ? [`This game has ${counted(flows, 'flow')}: flow op=list.`] : [];
 }

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { beforeAll, expect, test } from 'vitest';
-import { INSTRUCTIONS } from '../../core/operations.ts';
+import { INSTRUCTIONS } from '../../core/protocol/operations.ts';
 import { serve } from '../host/http-support.ts';
 import { openHome, scratch, writeFiles } from '../support/home.ts';
 import { startModel } from './model.ts';

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkArguments } from '../../core/arguments.ts';
-import { readDocument } from '../../core/documents.ts';
-import { permits } from '../../core/permissions.ts';
-import { safeSchema, toolName } from '../../core/tool-schema.ts';
+import { permits } from '../../core/play/permissions.ts';
+import { checkArguments } from '../../core/schema/arguments.ts';
+import { readDocument } from '../../core/schema/documents.ts';
+import { safeSchema, toolName } from '../../core/schema/tool-schema.ts';
 
 const schema = {
   $defs: { tile: { type: 'object', properties: { x: { type: 'integer', minimum: 0 } }, required: ['x'] } },

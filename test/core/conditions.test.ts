@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compileCondition, factsOf } from '../../core/conditions.ts';
+import { compileCondition, factsOf } from '../../core/observation/conditions.ts';
 
 const view = { player: { hp: 7, name: 'Ann', at: { x: 2 } }, hand: { 'BASH#2': { cost: 2 }, cards: [1, 2] } };
 const facts = factsOf({ view, status: 'turn', over: false, legal: [{ action: 'end' }], events: ['you won'] });

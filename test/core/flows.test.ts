@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { compileCondition } from '../../core/conditions.ts';
-import { findingText } from '../../core/documents.ts';
 import { readFlow } from '../../core/flows/flow.ts';
 import { junitXml } from '../../core/flows/junit.ts';
 import { chainOf, checkPackFlows, readLibrary } from '../../core/flows/library.ts';
 import { fillCondition, fillStep, literally } from '../../core/flows/placeholders.ts';
+import { compileCondition } from '../../core/observation/conditions.ts';
+import { findingText } from '../../core/schema/documents.ts';
 
 const SEEDED = { seed: 5, numRuns: 300 };
 const bytesOf = (content) => Buffer.from(typeof content === 'string' ? content : JSON.stringify(content, null, 2));

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { canonical } from '../../core/json.ts';
-import { LIMITS } from '../../core/limits.ts';
-import { Audience } from '../../core/observation/audience.ts';
 import { EventLog } from '../../core/observation/events.ts';
-import { permits } from '../../core/permissions.ts';
+import { permits } from '../../core/play/permissions.ts';
+import { ShownViews } from '../../core/play/shown-views.ts';
+import { LIMITS } from '../../core/protocol/limits.ts';
+import { canonical } from '../../core/util/json.ts';
 import { applyReply } from '../../tools/testkit/apply-delta.ts';
 
 const write = (properties = {}, required = []) => ({
@@ -17,17 +17,17 @@ const ACTIONS = { play: write({ card: {}, target: {} }), say: write({ text: {}, 
 function stage() {
   const events = new EventLog();
   const store = { record: () => ({}), update() {} };
-  const audience = new Audience({
+  const shownViews = new ShownViews({
     name: 'toy',
     game: { manifest: { actions: ACTIONS } },
     store,
-    clock: { now: () => 1_000 },
+    clock: { now: () => 0, date: () => 1_000 },
     events,
   });
   const show = (id, partial, since, report = { ok: true }) => {
     const view = { status: 'turn', basis: 0, sections: {}, legal: [], ...partial };
     const caller = { id, permits: permits(), signal: new AbortController().signal };
-    return audience.show(
+    return shownViews.show(
       caller,
       { view, basis: canonical(view.basis), world: 0, eventsEnd: events.end },
       { report, since, notices: [] },

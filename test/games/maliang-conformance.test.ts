@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ROOT } from '../support/home.ts';
 import { testPack } from '../../dist/testkit.js';
+import { ROOT } from '../support/home.ts';
 import { startMaliang } from './maliang.ts';
 
 test('the pack passes the conformance run on its stand-in', async () => {

@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { compileCondition } from '../../core/conditions.ts';
 import { checkView } from '../../core/observation/check-view.ts';
+import { compileCondition } from '../../core/observation/conditions.ts';
 import { choiceFor } from '../../games/maliang/choices.ts';
 import { waitStepOf } from '../../games/maliang/conds.ts';
 import { FIELDS } from '../../games/maliang/fields.ts';
 import pack from '../../games/maliang/index.ts';
 import { viewOf } from '../../games/maliang/view.ts';
-import { BACK_DOORS, startMaliang } from './maliang.ts';
 import { MaliangWorld } from './maliang-world.ts';
+import { BACK_DOORS, startMaliang } from './maliang.ts';
 
 const SEEDED = { seed: 5, numRuns: 300 };
 

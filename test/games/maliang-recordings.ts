@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { encode } from 'gpt-tokenizer/encoding/o200k_base';
-import { Audience } from '../../core/observation/audience.ts';
 import { checkView } from '../../core/observation/check-view.ts';
 import { EventLog } from '../../core/observation/events.ts';
-import { permits } from '../../core/permissions.ts';
+import { permits } from '../../core/play/permissions.ts';
 import { resultReport } from '../../core/play/sequence.ts';
+import { Audience } from '../../core/play/shown-views.ts';
 import pack from '../../games/maliang/index.ts';
 import manifest from '../../games/maliang/plugin.json' with { type: 'json' };
 

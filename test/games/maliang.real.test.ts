@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { compileCondition, factsOf } from '../../core/conditions.ts';
 import { readFlow } from '../../core/flows/flow.ts';
+import { compileCondition, factsOf } from '../../core/observation/conditions.ts';
 import { observationOf } from '../../core/observation/render.ts';
 import { waitStepOf } from '../../games/maliang/conds.ts';
 import pack from '../../games/maliang/index.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkView } from '../../core/observation/check-view.ts';
-import { safeSchema } from '../../core/tool-schema.ts';
+import { safeSchema } from '../../core/schema/tool-schema.ts';
 import neuro from '../../games/neuro/index.ts';
 
 const junk = fc.jsonValue({ maxDepth: 2 });

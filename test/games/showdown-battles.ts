@@ -1,7 +1,7 @@
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
+import { choicesOf } from '../../games/showdown/choices.ts';
 import { library } from '../../games/showdown/library.ts';
 import { Match, newScript } from '../../games/showdown/match.ts';
-import { choicesOf } from '../../games/showdown/choices.ts';
 
 export async function newMatch(seed, { format = 'gen9randombattle', opponent = 'smart' } = {}) {
   const simulator = await library();

@@ -1,4 +1,4 @@
-import { median, timed } from '../../tools/bench/measure.ts';
+import { median, timed } from '../../tools/dev/bench/measure.ts';
 import { battleTokens, newMatch, nextCall, playCall, sendCall } from './showdown-battles.ts';
 
 /** The time of each decision in a battle between random players, whose battles are the longest. */

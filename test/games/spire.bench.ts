@@ -1,5 +1,5 @@
-import { writeFiles } from '../../tools/bench/lab.ts';
-import { interleaved } from '../../tools/bench/measure.ts';
+import { writeFiles } from '../../tools/dev/bench/lab.ts';
+import { interleaved } from '../../tools/dev/bench/measure.ts';
 import { startSpire } from './spire.ts';
 import { spireTokens } from './spire/recordings.ts';
 

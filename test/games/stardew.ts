@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { WebSocketServer } from 'ws';
 import { openHome, scratch } from '../support/home.ts';
-import { MS_PER_TICK } from './stardew/farmer.ts';
 import { isObject, parseEnvelope } from './stardew/arguments.ts';
+import { MS_PER_TICK } from './stardew/farmer.ts';
 import { failed, Mod, PROTOCOL } from './stardew/mod.ts';
 
 const DEFAULTS = { modVersion: '0.1.0', gameVersion: '1.6.15', singlePlayer: true, linkTimeoutSeconds: 5 };

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { Hono } from 'hono';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Actions } from '../../core/actions.ts';
-import { Admission, LINK_MINUTES } from '../../host/console/admission.ts';
-import { fieldsOf, offersOf } from '../../host/console/forms.ts';
+import { Actions } from '../../core/play/actions.ts';
+import { Admission, LINK_MINUTES } from '../../host/doors/console/admission.ts';
+import { fieldsOf, formsOf } from '../../host/doors/console/forms.ts';
 
 test('a link that nobody opened expires', async () => {
-  vi.useFakeTimers({ toFake: ['Date'] });
+  vi.useFakeTimers({ toFake: ['performance'] });
   onTestFinished(() => void vi.useRealTimers());
   const opensAfter = async (minutes) => {
     const admission = new Admission('key');
@@ -49,7 +49,7 @@ test('a form asks only for what the legal choices leave free', () => {
   };
   const actions = new Actions({ play: { description: '', kind: 'write', input } }, undefined, () => true);
   const legal = [{ card: 'a', target: '1', at: 'x' }, { card: 'b' }].map((args) => ({ action: 'play', args }));
-  expect(offersOf({ legal }, actions)[0].fields).toMatchObject([
+  expect(formsOf({ legal }, actions)[0].fields).toMatchObject([
     { name: 'word', required: false },
     { name: 'at', required: false },
   ]);

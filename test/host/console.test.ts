@@ -83,7 +83,7 @@ test("the person's action rests on the view that the page showed, and secrets st
   const before = await seat('nim');
   expect(JSON.stringify(before)).not.toContain('hunter-two');
   expect(before.view.text).toContain('refill');
-  expect(before.view.offers.map(({ action }) => action)).toEqual(['take', 'roll', 'peek']);
+  expect(before.view.forms.map(({ action }) => action)).toEqual(['take', 'roll', 'peek']);
   const take = (view) => command('act', 'nim', { action: 'take', args: { n: 2 }, view: view.id });
   expect(await take(before.view)).toMatchObject({ code: 'NOT_ALLOWED' });
 

@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { LIMITS } from '../../core/limits.ts';
+import { LIMITS } from '../../core/protocol/limits.ts';
 import { isAlive, openHome, scratch, writeFiles } from '../support/home.ts';
 import { family } from '../support/processes.ts';
 import { tallyHome } from '../support/test-packs.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Access } from '../../host/http/access.ts';
-import { issueToken, recordOfToken, renewToken, tokenNames } from '../../host/http/tokens.ts';
+import { Access } from '../../host/doors/http/access.ts';
+import { issueToken, recordOfToken, renewToken, tokenNames } from '../../host/doors/http/tokens.ts';
 import { openHome, scratch } from '../support/home.ts';
 
 test('no header but the right one is granted anything', () => {

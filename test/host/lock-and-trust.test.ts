@@ -12,9 +12,9 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { startDial } from '../games/dial.ts';
 import { gamehost, openHome, ROOT, scratch, writeFiles } from '../support/home.ts';
 import { dialHome, nimHome, tallyHome, testPack } from '../support/test-packs.ts';
-import { startDial } from '../games/dial.ts';
 
 const tallySource = readFileSync(join(testPack('tally'), 'index.ts'), 'utf8');
 const tallyManifest = JSON.parse(readFileSync(join(testPack('tally'), 'plugin.json'), 'utf8'));
@@ -203,7 +203,7 @@ test('a pack for another host is refused by range, whatever else it holds', asyn
   const { home, dir } = await tallyHome();
   const manifest = JSON.stringify({ ...tallyManifest, host: '>=9.0.0', later: true });
   const lock = JSON.parse(readFileSync(join(dir, 'plugin.lock.json'), 'utf8'));
-  lock.files['plugin.json'] = (await import('../../core/lock.ts')).sha256(manifest);
+  lock.files['plugin.json'] = (await import('../../core/packaging/lock.ts')).sha256(manifest);
   writeFiles(dir, { 'plugin.json': manifest, 'plugin.lock.json': lock });
   expect(await home.json(['observe', 'tally'])).toMatchObject({
     code: 'HOST_VERSION',

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { checker } from '../../core/schema.ts';
+import { checker } from '../../core/schema/checker.ts';
 import traceSchema from '../../schemas/trace.schema.json' with { type: 'json' };
 import { scratch, writeFiles } from '../support/home.ts';
 import { add, sheetHome } from './flow-pack.ts';

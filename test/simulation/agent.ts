@@ -1,5 +1,5 @@
-import { fault as failure } from '../../core/errors.ts';
-import { permits } from '../../core/permissions.ts';
+import { permits } from '../../core/play/permissions.ts';
+import { fault as failure } from '../../core/protocol/errors.ts';
 
 const CALL_MS = 2_500;
 const EVERYTHING = permits();

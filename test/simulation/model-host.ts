@@ -1,6 +1,6 @@
-import { fault as failure } from '../../core/errors.ts';
 import { Seat } from '../../core/play/seat.ts';
-import { LATE, within } from '../../core/time.ts';
+import { fault as failure } from '../../core/protocol/errors.ts';
+import { LATE, within } from '../../core/util/time.ts';
 import { ENCODINGS } from '../../host/links/encoding.ts';
 import { undeliverable } from '../../host/links/link.ts';
 import { StreamLink } from '../../host/links/stream-link.ts';
@@ -24,6 +24,7 @@ export class ModelHost {
     this.died = new Promise((resolve) => (this.announceDeath = resolve));
     this.clock = {
       now: world.clock.now,
+      date: world.clock.date,
       after: (ms, callback) => world.clock.after(ms, () => this.dead || callback()),
     };
     this.saved = JSON.parse(world.ledger.saved() ?? '[]');

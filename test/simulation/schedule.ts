@@ -1,5 +1,5 @@
-import { Ledger } from '../../host/ledger.ts';
-import { Redactor } from '../../host/redactor.ts';
+import { Ledger } from '../../host/storage/ledger.ts';
+import { Redactor } from '../../host/storage/redactor.ts';
 import { Agent } from './agent.ts';
 import { ModelGame } from './model-game.ts';
 import { ModelHost } from './model-host.ts';

@@ -4,6 +4,7 @@ export class VirtualClock {
   timers = [];
 
   now = () => this.time;
+  date = this.now;
 
   after = (ms, callback) => {
     const timer = { at: this.time + ms, callback };

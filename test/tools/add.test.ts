@@ -6,7 +6,7 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { create, Header } from 'tar';
 import { expect, test } from 'vitest';
-import { LIMITS } from '../../core/limits.ts';
+import { LIMITS } from '../../core/protocol/limits.ts';
 import { readArchive } from '../../tools/author/archive.ts';
 import { gamehost, isAlive, openHome, scratch, writeFiles } from '../support/home.ts';
 import { testPack } from '../support/test-packs.ts';

@@ -5,9 +5,9 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync,
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { apply } from '../../tools/mods/changes.ts';
-import { programsIn, runningOf } from '../../tools/mods/processes.ts';
-import { parseSums } from '../../tools/mods/source.ts';
+import { apply } from '../../tools/connect/mods/changes.ts';
+import { programsIn, runningOf } from '../../tools/connect/mods/processes.ts';
+import { parseSums } from '../../tools/connect/mods/source.ts';
 import { openHome, ROOT, scratch, writeFiles } from '../support/home.ts';
 import { testPack } from '../support/test-packs.ts';
 

@@ -30,7 +30,9 @@ async function expectWorkingInstall(source) {
   await npm(['install', source], project);
   const cli = join(project, 'node_modules', 'gamehost', 'dist', 'cli.cjs');
   expect(readdirSync(join(project, 'node_modules', '.bin'))).toContain('gamehost');
-  expect(existsSync(join(project, 'node_modules', 'gamehost', 'dist', 'types', 'core', 'pack.d.ts'))).toBe(true);
+  expect(existsSync(join(project, 'node_modules', 'gamehost', 'dist', 'types', 'core', 'pack', 'index.d.ts'))).toBe(
+    true,
+  );
   expect(await gamehost(['demo'], { cli, cwd: project })).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(/: over\n[^]*connect claude-code/),

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
+import { checker } from '../../core/schema/checker.ts';
 import { applyReply, openPack, testPack as conformance } from '../../dist/testkit.js';
-import { checker } from '../../core/schema.ts';
 import { Chance } from '../../tools/testkit/chance.ts';
 import { startDial } from '../games/dial.ts';
 import { scratch, writeFiles } from '../support/home.ts';

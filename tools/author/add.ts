@@ -1,13 +1,13 @@
-import { findingText } from '../../core/documents.ts';
-import { asGameError, fault } from '../../core/errors.ts';
-import { differences, differencesText } from '../../core/lock.ts';
-import { printable } from '../../core/text.ts';
-import { listPack, scanShelves } from '../../host/packs/catalogue.ts';
+import { differences, differencesText } from '../../core/packaging/lock.ts';
+import { asGameError, fault } from '../../core/protocol/errors.ts';
+import { findingText } from '../../core/schema/documents.ts';
+import { printable } from '../../core/util/text.ts';
+import { listPack, scanPackFolders } from '../../host/packs/catalogue.ts';
 import { compilePack } from '../../host/packs/compile.ts';
 import { verifyFolder, type LockedPack } from '../../host/packs/folder.ts';
 import { readPin } from '../../host/packs/pins.ts';
 import { loadFromStore } from '../../host/packs/store.ts';
-import { confirm, done, type Flags, type Result } from '../commands/command.ts';
+import { confirm, done, type Flags, type Result } from '../cli/commands/command.ts';
 import { install } from './install.ts';
 import { reachOf, summaryText } from './reach.ts';
 import { fetchSource } from './sources.ts';
@@ -20,7 +20,7 @@ export interface AddFlags extends Flags {
 }
 
 function versionBefore(home: string, id: string): LockedPack {
-  const previous = scanShelves(home).home.has(id) ? readPin(home, id).previous : undefined;
+  const previous = scanPackFolders(home).home.has(id) ? readPin(home, id).previous : undefined;
   if (!previous) throw fault('USAGE', `This home has no earlier version of an installed pack ${JSON.stringify(id)}.`);
   return loadFromStore(home, previous);
 }
@@ -54,7 +54,7 @@ export async function addPack(home: string, source: string, flags: AddFlags): Pr
   if (findings.length > 0)
     throw fault('BAD_PACK', printable(`Nothing was installed. ${findings.slice(0, 5).map(findingText).join(' ')}`));
 
-  const present = listPack(home, id, scanShelves(home), true);
+  const present = listPack(home, id, scanPackFolders(home), true);
   const serving = present?.pack;
   const reach = reachOf(pack, imports);
   const fields = { id, version, hash, reach, replaces: serving?.manifest.version };

@@ -1,13 +1,13 @@
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import type { ReadEntry } from 'tar';
-import { fault, messageOf } from '../../core/errors.ts';
-import { byKey } from '../../core/json.ts';
-import { LIMITS } from '../../core/limits.ts';
-import { isLitter, LOCK_FILE, lockText, MANIFEST_FILE } from '../../core/lock.ts';
-import { quote, shorten } from '../../core/text.ts';
-import { errnoOf, writeAtomically } from '../../host/files.ts';
+import { isLitter, LOCK_FILE, lockText, MANIFEST_FILE } from '../../core/packaging/lock.ts';
+import { fault, messageOf } from '../../core/protocol/errors.ts';
+import { LIMITS } from '../../core/protocol/limits.ts';
+import { byKey } from '../../core/util/json.ts';
+import { quote, shorten } from '../../core/util/text.ts';
 import type { Folder, LockedPack } from '../../host/packs/folder.ts';
+import { errnoOf, writeAtomically } from '../../host/storage/files.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
 
 const BLOCK = 512;

@@ -2,12 +2,12 @@ import { readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { basename, join, resolve } from 'node:path';
 import type { BuildFailure, Plugin } from 'esbuild';
-import { readDocument, type Finding } from '../../core/documents.ts';
-import { own } from '../../core/json.ts';
-import type { PackFiles } from '../../core/lock.ts';
-import { namesIn, readIfPresent } from '../../host/files.ts';
+import type { PackFiles } from '../../core/packaging/lock.ts';
+import { readDocument, type Finding } from '../../core/schema/documents.ts';
+import { own } from '../../core/util/json.ts';
 import { BUNDLE_FILE, BUNDLE_FOLDER, BUNDLE_INDEX, bundleIndex, type BundleIndex } from '../../host/packs/bundled.ts';
 import { compilePack, packageNameOf } from '../../host/packs/compile.ts';
+import { namesIn, readIfPresent } from '../../host/storage/files.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
 
 const PACKAGE_FILE = 'package.json';

@@ -1,7 +1,8 @@
-import type { PackFiles } from '../../core/lock.ts';
-import { LIMITS } from '../../core/limits.ts';
-import { indented, printable, shorten } from '../../core/text.ts';
-import type { NewsItem } from '../../host/dev/news.ts';
+import type { PackFiles } from '../../core/packaging/lock.ts';
+import { LIMITS } from '../../core/protocol/limits.ts';
+import { isFirstSeat } from '../../core/protocol/seat-name.ts';
+import { indented, printable, shorten } from '../../core/util/text.ts';
+import type { NewsItem } from '../../host/operations/dev/news.ts';
 
 const CONTEXT_LINES = 2;
 const CODE_CHARS = 160;
@@ -27,7 +28,7 @@ export function withCodeFrame(files: PackFiles, message: string): string {
 }
 
 export function newsText(item: NewsItem, files: PackFiles, wholeFrames: boolean): string {
-  const seat = item.seat.includes(':') ? `${item.seat} ` : '';
+  const seat = isFirstSeat(item.seat) ? '' : `${item.seat} `;
   switch (item.kind) {
     case 'frame': {
       const frame = printable(wholeFrames ? item.text : shorten(item.text, LINE_CHARS));

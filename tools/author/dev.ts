@@ -1,15 +1,15 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { findingText } from '../../core/documents.ts';
-import { asGameError, fault, messageOf } from '../../core/errors.ts';
-import { canonical } from '../../core/json.ts';
-import { differences, LOCK_FILE, lockOf, MANIFEST_FILE } from '../../core/lock.ts';
-import { Turns } from '../../core/time.ts';
-import type { NewsItem } from '../../host/dev/news.ts';
+import { differences, LOCK_FILE, lockOf, MANIFEST_FILE } from '../../core/packaging/lock.ts';
+import { asGameError, fault, messageOf } from '../../core/protocol/errors.ts';
+import { findingText } from '../../core/schema/documents.ts';
+import { canonical } from '../../core/util/json.ts';
+import { Mutex } from '../../core/util/time.ts';
+import type { NewsItem } from '../../host/operations/dev/news.ts';
 import { holdCompiler } from '../../host/packs/compile.ts';
 import { watchFolders } from '../../host/packs/watcher.ts';
+import { done, type Result } from '../cli/commands/command.ts';
 import { Channel } from '../client/channel.ts';
-import { done, type Result } from '../commands/command.ts';
 import { TYPES_FILE } from './action-types.ts';
 import { checkContent } from './check.ts';
 import { codeFrame, newsText, withCodeFrame } from './dev-text.ts';
@@ -29,7 +29,7 @@ class Dev {
   readonly #dir: string;
   readonly #options: DevOptions;
   readonly #channel: Channel;
-  readonly #reloads = new Turns();
+  readonly #reloads = new Mutex();
   #lent?: Draft;
   #isCurrent = false;
   #typesOf?: string;
@@ -42,14 +42,14 @@ class Dev {
   }
 
   reload(): Promise<void> {
-    return this.#reloads.take(async () => {
+    return this.#reloads.run(async () => {
       if (!this.#ended) await this.#load();
     });
   }
 
   async end(hostIsThere: boolean): Promise<void> {
     this.#ended = true;
-    await this.#reloads.take(async () => {
+    await this.#reloads.run(async () => {
       if (hostIsThere && this.#lent) await this.#channel.call('unlend', { game: this.#lent.manifest.id });
     });
   }

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { readIfPresent } from '../../host/files.ts';
 import { PACKAGE_ROOT } from '../../host/paths.ts';
+import { readIfPresent } from '../../host/storage/files.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
 import { actionTypes, TYPES_FILE } from './action-types.ts';
 

@@ -1,15 +1,16 @@
 import { existsSync, lstatSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { fault } from '../../core/errors.ts';
-import { noSuch } from '../../core/suggest.ts';
-import { namesIn } from '../../host/files.ts';
+import { fault } from '../../core/protocol/errors.ts';
+import { packIdOf } from '../../core/protocol/seat-name.ts';
+import { noSuch } from '../../core/util/suggest.ts';
 import { launchedSeats, launchFiles } from '../../host/launch/folder.ts';
 import { launchState } from '../../host/launch/launched.ts';
-import { listPack, scanShelves } from '../../host/packs/catalogue.ts';
+import { listPack, scanPackFolders } from '../../host/packs/catalogue.ts';
 import { readFolder, verifyFolder, type LockedPack } from '../../host/packs/folder.ts';
 import { approve, pinFile } from '../../host/packs/pins.ts';
 import { writePack } from '../../host/packs/store.ts';
-import { callRunningHost, done, type Result } from '../commands/command.ts';
+import { namesIn } from '../../host/storage/files.ts';
+import { callRunningHost, done, type Result } from '../cli/commands/command.ts';
 
 /** Whether deleting the folder loses nothing that the pack's source does not have. */
 function isOnlyACopy(dir: string): boolean {
@@ -22,7 +23,7 @@ function isOnlyACopy(dir: string): boolean {
   }
 }
 
-/** Moves a folder off the shelf in one step. `finish` deletes it, unless somebody has worked in it. */
+/** Moves a folder out of the games folder in one step. `finish` deletes it, unless somebody has worked in it. */
 function setAside(home: string, dir: string) {
   const disposable = isOnlyACopy(dir);
   mkdirSync(join(home, 'removed'), { recursive: true, mode: 0o700 });
@@ -42,21 +43,21 @@ function setAside(home: string, dir: string) {
 /** A host that is running does this itself, since two programs must not fill the store at once. */
 async function load(home: string, id: string): Promise<Result | undefined> {
   const reply = await callRunningHost('reload', { game: id });
-  if (!reply) listPack(home, id, scanShelves(home));
+  if (!reply) listPack(home, id, scanPackFolders(home));
   return reply;
 }
 
 /** The host sees the old folder or the whole new one, and the store keeps the old. Gives what the owner should know. */
 export async function install(home: string, pack: LockedPack): Promise<string[]> {
   const { id } = pack.manifest;
-  const shelf = join(home, 'games');
-  mkdirSync(shelf, { recursive: true, mode: 0o700 });
-  const [present] = scanShelves(home).home.get(id) ?? [];
-  const target = present ?? join(shelf, id);
+  const parent = join(home, 'games');
+  mkdirSync(parent, { recursive: true, mode: 0o700 });
+  const [present] = scanPackFolders(home).home.get(id) ?? [];
+  const target = present ?? join(parent, id);
   if (!present && existsSync(target)) throw fault('BAD_FILE', `${target} holds another pack. Rename that folder.`);
   if (present) await load(home, id);
-  // The shelf ignores names that begin with a dot.
-  const draft = mkdtempSync(join(shelf, '.adding-'));
+  // The host ignores names that begin with a dot.
+  const draft = mkdtempSync(join(parent, '.adding-'));
   const old = present ? setAside(home, present) : undefined;
   try {
     writePack(draft, pack);
@@ -76,7 +77,7 @@ export async function install(home: string, pack: LockedPack): Promise<string[]>
 }
 
 export async function removePack(home: string, id: string): Promise<Result> {
-  const { home: installed, bundled } = scanShelves(home);
+  const { home: installed, bundled } = scanPackFolders(home);
   const dirs = installed.get(id);
   if (!dirs && bundled.has(id)) throw fault('USAGE', `${id} comes with gamehost, so it cannot be removed.`);
   if (!dirs) throw fault('UNKNOWN_GAME', noSuch('installed pack', id, [...installed.keys()]));
@@ -89,7 +90,7 @@ export async function removePack(home: string, id: string): Promise<Result> {
   await callRunningHost('unseat', { game: id });
   // Stopping it could lose what the person has not saved.
   const isRunning = (seat: string) =>
-    seat.split(':')[0] === id && launchState(launchFiles(home, seat))?.state === 'running';
+    packIdOf(seat) === id && launchState(launchFiles(home, seat))?.state === 'running';
   if (launchedSeats(home).some(isRunning)) notes.push('The game that it launched runs on; gamehost stop ends it.');
   if (bundled.has(id)) notes.push(`The ${id} that comes with gamehost serves again.`);
   return done([`Removed ${id}. Its saved games and history are kept.`, ...notes].join('\n'), { id });

@@ -1,11 +1,11 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import type { PackFiles } from '../../core/lock.ts';
+import type { PackFiles } from '../../core/packaging/lock.ts';
 import { writePack } from '../../host/packs/store.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
+import type { Result } from '../cli/commands/command.ts';
 import type { Channel } from '../client/channel.ts';
-import type { Result } from '../commands/command.ts';
 import { locked } from './locked.ts';
 
 export interface Draft {

@@ -1,4 +1,4 @@
-import { hashOf, lockOf, type PackFiles } from '../../core/lock.ts';
+import { hashOf, lockOf, type PackFiles } from '../../core/packaging/lock.ts';
 import type { LockedPack } from '../../host/packs/folder.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
 

@@ -1,16 +1,16 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { parseDocument } from '../../core/documents.ts';
-import { fault, messageOf } from '../../core/errors.ts';
-import type { JsonObject } from '../../core/json.ts';
-import { isLitter, MANIFEST_FILE } from '../../core/lock.ts';
-import { BUILD } from '../../core/wire.ts';
-import { namesIn } from '../../host/files.ts';
+import { isLitter, MANIFEST_FILE } from '../../core/packaging/lock.ts';
+import { fault, messageOf } from '../../core/protocol/errors.ts';
+import { BUILD } from '../../core/protocol/wire.ts';
+import { parseDocument } from '../../core/schema/documents.ts';
+import type { JsonObject } from '../../core/util/json.ts';
 import { readFolder } from '../../host/packs/folder.ts';
-import { bundledShelf } from '../../host/packs/shelf.ts';
+import { bundledFolders } from '../../host/packs/pack-folders.ts';
 import { PACKAGE_ROOT } from '../../host/paths.ts';
+import { namesIn } from '../../host/storage/files.ts';
 import manifestSchema from '../../plugin.schema.json' with { type: 'json' };
-import { done, type Result } from '../commands/command.ts';
+import { done, type Result } from '../cli/commands/command.ts';
 import { LINKED_SCHEMA, writeEditorFiles } from './editor.ts';
 import { GIT_ATTRIBUTES, keepingLineEndings } from './git-attributes.ts';
 import { TEMPLATES, type TemplateName } from './templates.ts';
@@ -24,7 +24,7 @@ const STORED_AS: Record<string, string> = { gitignore: '.gitignore' };
 function idFor(dir: string): string {
   const letters = basename(resolve(dir)).normalize('NFKD').toLowerCase();
   const id = letters.replace(/^[^a-z]+|[^a-z0-9]/g, '').slice(0, 20) || FALLBACK_ID;
-  return bundledShelf().has(id) ? `my${id}` : id;
+  return bundledFolders().has(id) ? `my${id}` : id;
 }
 
 /** A template is the common folder, overlaid with its own. Their manifests are merged. */
@@ -32,7 +32,7 @@ function templateFiles(template: TemplateName, id: string): Map<string, Buffer |
   const files = new Map<string, Buffer | string>();
   const manifest = { $schema: LINKED_SCHEMA, id, version: '0.1.0', host: `^${BUILD.version}` };
   for (const layer of ['common', ...TEMPLATES[template].layers]) {
-    for (const [path, bytes] of readFolder(join(PACKAGE_ROOT, 'tools', 'templates', layer)).files) {
+    for (const [path, bytes] of readFolder(join(PACKAGE_ROOT, 'tools', 'assets', 'templates', layer)).files) {
       if (path === MANIFEST_FILE) Object.assign(manifest, parseDocument<JsonObject>(path, bytes));
       else files.set(STORED_AS[path] ?? path, bytes);
     }

@@ -1,12 +1,12 @@
 import { mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { LOCK_FILE, lockText, type PackFiles } from '../../core/lock.ts';
-import { counted } from '../../core/text.ts';
+import { LOCK_FILE, lockText, type PackFiles } from '../../core/packaging/lock.ts';
+import { counted } from '../../core/util/text.ts';
 import { bundleIndex } from '../../host/packs/bundled.ts';
 import { readFolder } from '../../host/packs/folder.ts';
 import { approve } from '../../host/packs/pins.ts';
 import { BUNDLED_GAMES } from '../../host/paths.ts';
-import { done, type Result } from '../commands/command.ts';
+import { done, type Result } from '../cli/commands/command.ts';
 import { actionTypes, TYPES_FILE } from './action-types.ts';
 import { archivePath, writeArchive } from './archive.ts';
 import { checkContent, findingsResult } from './check.ts';

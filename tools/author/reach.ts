@@ -1,7 +1,7 @@
 import { isBuiltin } from 'node:module';
-import { own } from '../../core/json.ts';
-import { RISKY_KINDS } from '../../core/permissions.ts';
-import { counted, printable, shorten } from '../../core/text.ts';
+import { RISKY_KINDS } from '../../core/play/permissions.ts';
+import { own } from '../../core/util/json.ts';
+import { counted, printable, shorten } from '../../core/util/text.ts';
 import { bundleIndex } from '../../host/packs/bundled.ts';
 import type { LockedPack } from '../../host/packs/folder.ts';
 import type { LinkSpec, Manifest } from '../../schemas/types/manifest.js';

@@ -3,14 +3,14 @@ import { existsSync, mkdtempSync, realpathSync, rmSync, statSync } from 'node:fs
 import { devNull, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
-import { fault, messageOf } from '../../core/errors.ts';
-import { LIMITS } from '../../core/limits.ts';
-import { MANIFEST_FILE, sha256 } from '../../core/lock.ts';
-import { printable } from '../../core/text.ts';
-import { errnoOf } from '../../host/files.ts';
+import { MANIFEST_FILE, sha256 } from '../../core/packaging/lock.ts';
+import { fault, messageOf } from '../../core/protocol/errors.ts';
+import { LIMITS } from '../../core/protocol/limits.ts';
+import { printable } from '../../core/util/text.ts';
 import { shownAddress } from '../../host/links/link.ts';
 import { readFolder, type Folder } from '../../host/packs/folder.ts';
-import { readUserFile } from '../play/options.ts';
+import { errnoOf } from '../../host/storage/files.ts';
+import { readUserFile } from '../client/options.ts';
 import { ARCHIVE_BYTES, isInside, readArchive } from './archive.ts';
 
 const GIT_URL = /^(?:git\+)?((?:https?|ssh|git|file):\/\/[^#]+|[\w.][\w.-]*@[\w.-]+:[^#]+)(?:#(.+))?$/;

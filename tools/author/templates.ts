@@ -1,4 +1,4 @@
-/** `layers` are folders of tools/templates. */
+/** `layers` are folders of tools/assets/templates. */
 export const TEMPLATES = {
   'in-process': { about: 'The game is code inside the pack', layers: ['in-process'] },
   http: { about: 'The game serves HTTP', layers: ['http'] },

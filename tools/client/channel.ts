@@ -1,6 +1,6 @@
-import { explain, fault } from '../../core/errors.ts';
-import { LIMITS } from '../../core/limits.ts';
-import type { Answer, Hello, Request, Response } from '../../core/wire.ts';
+import { explain, fault } from '../../core/protocol/errors.ts';
+import { LIMITS } from '../../core/protocol/limits.ts';
+import type { Answer, Hello, Request, Response } from '../../core/protocol/wire.ts';
 import type { Wire } from './dial.ts';
 import { reachHost } from './reach.ts';
 

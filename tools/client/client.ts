@@ -1,7 +1,7 @@
-import { explain, fault } from '../../core/errors.ts';
-import type { OperationArgs, OperationName } from '../../core/operations.ts';
-import { failure, reportBody } from '../../core/reply.ts';
-import type { Call } from '../../core/view.ts';
+import type { Call } from '../../core/pack/view.ts';
+import { explain, fault } from '../../core/protocol/errors.ts';
+import type { OperationArgs, OperationName } from '../../core/protocol/operations.ts';
+import { failure, reportBody } from '../../core/protocol/reply.ts';
 import type { Channel } from './channel.ts';
 import { GamehostError } from './replies.ts';
 import type { Acted, Flows, Games, Guide, Result, Review, Seen, Step } from './replies.ts';

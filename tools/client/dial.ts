@@ -1,9 +1,9 @@
 import { existsSync, mkdtempSync, readFileSync, rmdirSync, symlinkSync, unlinkSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
 import { join } from 'node:path';
-import { fault } from '../../core/errors.ts';
-import { lineSplitter } from '../../core/lines.ts';
-import { HOST_FILE, SOCKET_FILE, type Greeting, type HostFile } from '../../core/wire.ts';
+import { fault } from '../../core/protocol/errors.ts';
+import { HOST_FILE, SOCKET_FILE, type Greeting, type HostFile } from '../../core/protocol/wire.ts';
+import { lineSplitter } from '../../core/util/lines.ts';
 
 /** An open connection to a host that has greeted us. */
 export interface Wire {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fault } from '../../core/errors.ts';
-import { homeFolder } from '../../core/home.ts';
-import type { Answer, ClientOptions } from '../../core/wire.ts';
+import { fault } from '../../core/protocol/errors.ts';
+import { homeFolder } from '../../core/protocol/home.ts';
+import type { Answer, ClientOptions } from '../../core/protocol/wire.ts';
 import { Channel } from './channel.ts';
 
 type Result = Omit<Answer, 'id'>;

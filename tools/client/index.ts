@@ -1,14 +1,14 @@
 import { resolve } from 'node:path';
-import { homeFolder } from '../../core/home.ts';
-import { failure, reportBody } from '../../core/reply.ts';
-import type { Call } from '../../core/view.ts';
-import { clientOptions } from '../play/options.ts';
+import type { Call } from '../../core/pack/view.ts';
+import { homeFolder } from '../../core/protocol/home.ts';
+import { failure, reportBody } from '../../core/protocol/reply.ts';
 import { Channel } from './channel.ts';
 import { Client } from './client.ts';
+import { clientOptions } from './options.ts';
 import { GamehostError } from './replies.ts';
 
-export type { Observation } from '../../core/player.ts';
-export type { Call } from '../../core/view.ts';
+export type { Observation } from '../../core/pack/player.ts';
+export type { Call } from '../../core/pack/view.ts';
 export type { ActOptions, Client, ControlOp } from './client.ts';
 export type { Acted, Flows, Games, Guide, Result, Review, Seen, Step } from './replies.ts';
 export { GamehostError };

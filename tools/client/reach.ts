@@ -1,7 +1,7 @@
 import { closeSync, mkdirSync, openSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { fault, messageOf } from '../../core/errors.ts';
-import { BUILD, isNewer, type Hello } from '../../core/wire.ts';
+import { fault, messageOf } from '../../core/protocol/errors.ts';
+import { BUILD, isNewer, type Hello } from '../../core/protocol/wire.ts';
 import { dial, type Wire } from './dial.ts';
 
 /** Long enough for an older host to finish the action that it is in. */

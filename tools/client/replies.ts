@@ -1,7 +1,7 @@
-import type { Page, Screenshot } from '../../core/pack.ts';
-import type { Observation } from '../../core/player.ts';
-import type { Outcome, ReplyBody } from '../../core/reply.ts';
-import type { Call } from '../../core/view.ts';
+import type { Page, Screenshot } from '../../core/pack/index.ts';
+import type { Observation } from '../../core/pack/player.ts';
+import type { Call } from '../../core/pack/view.ts';
+import type { Outcome, ReplyBody } from '../../core/protocol/reply.ts';
 
 /** What any call comes to. A refusal that concerns the state of the game carries the observation too. */
 export interface Result extends ReplyBody {

@@ -6,7 +6,7 @@ import {
   type JSONRPCMessage,
   type JSONRPCRequest,
 } from '@modelcontextprotocol/sdk/types.js';
-import { messageOf } from '../../core/errors.ts';
+import { messageOf } from '../../core/protocol/errors.ts';
 
 const PRIVATE_ID = 'gamehost-bridge';
 const SESSION_GONE = 404;

@@ -1,9 +1,9 @@
 import { chmodSync, existsSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { decodeText } from '../../core/documents.ts';
-import { fault, isGameError, messageOf } from '../../core/errors.ts';
-import { isObject, own, type JsonObject } from '../../core/json.ts';
-import { readIfPresent, writeAtomically } from '../../host/files.ts';
+import { fault, isGameError, messageOf } from '../../core/protocol/errors.ts';
+import { decodeText } from '../../core/schema/documents.ts';
+import { isObject, own, type JsonObject } from '../../core/util/json.ts';
+import { readIfPresent, writeAtomically } from '../../host/storage/files.ts';
 import type { ClientSpec } from './clients.ts';
 import { renewedEntry } from './entry.ts';
 import { editJson, readJson } from './json-file.ts';

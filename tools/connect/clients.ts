@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { fault } from '../../core/errors.ts';
-import { own, type JsonObject } from '../../core/json.ts';
-import { noSuch } from '../../core/suggest.ts';
+import { fault } from '../../core/protocol/errors.ts';
+import { own, type JsonObject } from '../../core/util/json.ts';
+import { noSuch } from '../../core/util/suggest.ts';
 
 /** What differs between MCP clients: where their entries live, and how one is spelt. */
 

@@ -1,6 +1,6 @@
 import { stringify } from 'smol-toml';
-import { fault } from '../../core/errors.ts';
-import { isObject, type JsonObject } from '../../core/json.ts';
+import { fault } from '../../core/protocol/errors.ts';
+import { isObject, type JsonObject } from '../../core/util/json.ts';
 import type { ClientSpec, Credential } from './clients.ts';
 
 /** Makes a client's entry. Nothing here reads or writes. */

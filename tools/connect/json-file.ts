@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, modify, stripComments, type FormattingOptions } from 'jsonc-parser';
-import { parseDocument } from '../../core/documents.ts';
-import { isObject } from '../../core/json.ts';
+import { parseDocument } from '../../core/schema/documents.ts';
+import { isObject } from '../../core/util/json.ts';
 
 export function readJson(file: string, text: string): unknown {
   return parseDocument(file, Buffer.from(withRoot(text)));

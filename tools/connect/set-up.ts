@@ -1,10 +1,10 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { fault } from '../../core/errors.ts';
-import { own, type JsonObject } from '../../core/json.ts';
-import { noSuch } from '../../core/suggest.ts';
-import * as tokens from '../../host/http/tokens.ts';
-import { idsOn, listPack, scanShelves } from '../../host/packs/catalogue.ts';
+import { fault } from '../../core/protocol/errors.ts';
+import { own, type JsonObject } from '../../core/util/json.ts';
+import { noSuch } from '../../core/util/suggest.ts';
+import * as tokens from '../../host/doors/http/tokens.ts';
+import { idsIn, listPack, scanPackFolders } from '../../host/packs/catalogue.ts';
 import { CLI_FILE } from '../../host/paths.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
 import { ClientFile } from './client-file.ts';
@@ -99,12 +99,12 @@ function overStdio(client: ClientSpec, wishes: Wishes): Made {
 }
 
 function manifestsOf(home: string, games: string[]): Manifest[] {
-  const shelves = scanShelves(home);
+  const folders = scanPackFolders(home);
   if (games.length === 0)
-    return idsOn(shelves).flatMap((id) => listPack(home, id, shelves, true)?.pack?.manifest ?? []);
+    return idsIn(folders).flatMap((id) => listPack(home, id, folders, true)?.pack?.manifest ?? []);
   return games.map((game) => {
-    const listing = listPack(home, packIdIn(game), shelves, true);
-    if (!listing?.pack) throw listing?.problem ?? fault('UNKNOWN_GAME', noSuch('game', game, idsOn(shelves)));
+    const listing = listPack(home, packIdIn(game), folders, true);
+    if (!listing?.pack) throw listing?.problem ?? fault('UNKNOWN_GAME', noSuch('game', game, idsIn(folders)));
     return listing.pack.manifest;
   });
 }

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { fault } from '../../core/errors.ts';
-import { explicitSettings, settingSpecs, variablesOf, type SettingSources } from '../../core/settings.ts';
-import { noSuch } from '../../core/suggest.ts';
+import { explicitSettings, settingSpecs, variablesOf, type SettingSources } from '../../core/packaging/settings.ts';
+import { fault } from '../../core/protocol/errors.ts';
+import { noSuch } from '../../core/util/suggest.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
 import type { StdioPlan } from './entry.ts';
 

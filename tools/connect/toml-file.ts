@@ -1,6 +1,6 @@
 import { parse, stringify, TomlError } from 'smol-toml';
-import { fault } from '../../core/errors.ts';
-import { isObject, own, type JsonObject } from '../../core/json.ts';
+import { fault } from '../../core/protocol/errors.ts';
+import { isObject, own, type JsonObject } from '../../core/util/json.ts';
 import { lineEndOf } from './json-file.ts';
 
 const HEADER = /^\s*\[/;

@@ -1,14 +1,14 @@
 import { writeFileSync } from 'node:fs';
 import { homedir, release } from 'node:os';
 import { join, resolve } from 'node:path';
-import { readDocument } from '../../core/documents.ts';
-import { fault, messageOf } from '../../core/errors.ts';
-import { isObject } from '../../core/json.ts';
-import { BUILD } from '../../core/wire.ts';
-import type { Examination } from '../../host/doctor/examine.ts';
-import { namesIn, readIfPresent } from '../../host/files.ts';
+import { fault, messageOf } from '../../core/protocol/errors.ts';
+import { BUILD } from '../../core/protocol/wire.ts';
+import { readDocument } from '../../core/schema/documents.ts';
+import { isObject } from '../../core/util/json.ts';
+import type { Examination } from '../../host/operations/doctor/examine.ts';
 import { PACKAGE_ROOT } from '../../host/paths.ts';
-import { REDACTED } from '../../host/redactor.ts';
+import { namesIn, readIfPresent } from '../../host/storage/files.ts';
+import { REDACTED } from '../../host/storage/redactor.ts';
 import type { Consultation } from './diagnose.ts';
 
 const LOG_LINES = 100;

@@ -1,11 +1,11 @@
-import { GameError } from '../../core/errors.ts';
-import { BUILD, isNewer, type ClientOptions, type Greeting } from '../../core/wire.ts';
-import { failed, fine, note, type Diagnosis } from '../../host/doctor/diagnosis.ts';
-import type { Examination } from '../../host/doctor/examine.ts';
-import { examineOffline } from '../../host/doctor/offline.ts';
-import type { Redactor } from '../../host/redactor.ts';
+import { GameError } from '../../core/protocol/errors.ts';
+import { BUILD, isNewer, type ClientOptions, type Greeting } from '../../core/protocol/wire.ts';
+import { failed, fine, note, type Diagnosis } from '../../host/operations/doctor/diagnosis.ts';
+import type { Examination } from '../../host/operations/doctor/examine.ts';
+import { examineOffline } from '../../host/operations/doctor/offline.ts';
+import type { Redactor } from '../../host/storage/redactor.ts';
+import { callRunningHost } from '../cli/commands/command.ts';
 import { dial } from '../client/dial.ts';
-import { callRunningHost } from '../commands/command.ts';
 import { checkEntries } from './entries.ts';
 import { checkHome, checkVersions } from './machine.ts';
 

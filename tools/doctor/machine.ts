@@ -1,10 +1,10 @@
 import { accessSync, constants, existsSync, statfsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import satisfies from 'semver/functions/satisfies.js';
-import { messageOf } from '../../core/errors.ts';
-import { BUILD } from '../../core/wire.ts';
-import { fine, note, problem, type Diagnosis } from '../../host/doctor/diagnosis.ts';
-import { readIfPresent } from '../../host/files.ts';
+import { messageOf } from '../../core/protocol/errors.ts';
+import { BUILD } from '../../core/protocol/wire.ts';
+import { fine, note, problem, type Diagnosis } from '../../host/operations/doctor/diagnosis.ts';
+import { readIfPresent } from '../../host/storage/files.ts';
 import manifest from '../../package.json' with { type: 'json' };
 
 const LOW_SPACE_BYTES = 50 * 1024 * 1024;

@@ -1,5 +1,5 @@
-import { counted, printable, shorten } from '../../core/text.ts';
-import type { Diagnosis } from '../../host/doctor/diagnosis.ts';
+import { counted, printable, shorten } from '../../core/util/text.ts';
+import type { Diagnosis } from '../../host/operations/doctor/diagnosis.ts';
 
 const LABELS = { ok: 'ok', note: 'note', problem: 'PROBLEM' };
 const MARGIN = ' '.repeat(9);

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { isObject, type JsonObject } from '../../core/json.ts';
-import { branchesOf, dereference, propertiesOf, requiredOf, typesOf } from '../../core/tool-schema.ts';
+import { branchesOf, dereference, propertiesOf, requiredOf, typesOf } from '../../core/schema/tool-schema.ts';
+import { isObject, type JsonObject } from '../../core/util/json.ts';
 
 const MAX_DEPTH = 6;
 const SPAN = 10;

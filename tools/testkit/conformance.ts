@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { fault, messageOf } from '../../core/errors.ts';
-import { noSuch } from '../../core/suggest.ts';
-import { writeAtomically } from '../../host/files.ts';
+import { fault, messageOf } from '../../core/protocol/errors.ts';
+import { noSuch } from '../../core/util/suggest.ts';
+import { writeAtomically } from '../../host/storage/files.ts';
 import { withCodeFrame } from '../author/dev-text.ts';
 import type { Draft } from '../author/lend.ts';
 import { Bench } from './bench.ts';

@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import { findingText } from '../../core/documents.ts';
+import { findingText } from '../../core/schema/documents.ts';
 import { checkContent } from '../author/check.ts';
 import type { Draft } from '../author/lend.ts';
 

@@ -1,5 +1,5 @@
-import { fault } from '../../core/errors.ts';
-import type { Call } from '../../core/view.ts';
+import type { Call } from '../../core/pack/view.ts';
+import { fault } from '../../core/protocol/errors.ts';
 import { Client } from '../client/client.ts';
 import { Bench } from './bench.ts';
 import { readDraft } from './draft.ts';

@@ -1,9 +1,9 @@
-import type { CheckedCall } from '../../core/actions.ts';
-import { canonical } from '../../core/json.ts';
+import type { CheckedCall } from '../../core/play/actions.ts';
 import { entryFor } from '../../core/play/freshness.ts';
-import type { Inspection } from '../../host/handlers/dev.ts';
+import { canonical } from '../../core/util/json.ts';
+import type { Inspection } from '../../host/operations/dev/handlers.ts';
 import type { RecordingLine } from '../../schemas/types/recording.js';
-import type { Result } from '../commands/command.ts';
+import type { Result } from '../cli/commands/command.ts';
 import { demandOk, recordedLines, type Bench } from './bench.ts';
 import { Chance } from './chance.ts';
 

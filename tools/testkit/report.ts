@@ -1,5 +1,5 @@
 import { junitXml } from '../../core/flows/junit.ts';
-import { counted, indented } from '../../core/text.ts';
+import { counted, indented } from '../../core/util/text.ts';
 
 export interface CheckResult {
   /** `check`, `start`, one of the checks, or `flow NAME`. */

@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
 import { resolve } from 'node:path';
-import { fault } from '../../core/errors.ts';
-import type { JsonObject } from '../../core/json.ts';
-import { MANIFEST_FILE } from '../../core/lock.ts';
-import { RISKY_KINDS } from '../../core/permissions.ts';
-import { explicitSettings } from '../../core/settings.ts';
+import { MANIFEST_FILE } from '../../core/packaging/lock.ts';
+import { explicitSettings } from '../../core/packaging/settings.ts';
+import { RISKY_KINDS } from '../../core/play/permissions.ts';
+import { fault } from '../../core/protocol/errors.ts';
+import type { JsonObject } from '../../core/util/json.ts';
 import type { Draft } from '../author/lend.ts';
 import type { GameOptions, StandIn } from './options.ts';
 

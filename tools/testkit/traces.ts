@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { namesIn } from '../../host/files.ts';
 import { launchFiles } from '../../host/launch/folder.ts';
-import type { Redactor } from '../../host/redactor.ts';
+import { namesIn } from '../../host/storage/files.ts';
+import type { Redactor } from '../../host/storage/redactor.ts';
 import { isInside } from '../author/archive.ts';
 import type { Bench } from './bench.ts';
 import type { TestOptions } from './options.ts';

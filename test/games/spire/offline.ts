@@ -1,8 +1,8 @@
-import { Audience } from '../../../core/observation/audience.ts';
 import { checkView } from '../../../core/observation/check-view.ts';
 import { EventLog } from '../../../core/observation/events.ts';
-import { permits } from '../../../core/permissions.ts';
-import { resolveSettings } from '../../../core/settings.ts';
+import { resolveSettings } from '../../../core/packaging/settings.ts';
+import { permits } from '../../../core/play/permissions.ts';
+import { Audience } from '../../../core/play/shown-views.ts';
 import pack from '../../../games/spire/index.ts';
 import manifest from '../../../games/spire/plugin.json' with { type: 'json' };
 

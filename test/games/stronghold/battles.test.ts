@@ -1,8 +1,8 @@
 import { appendFileSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { routesFor } from '../../../games/stronghold/server-plugin/stronghold-agent/server.js';
 import manifest from '../../../games/stronghold/plugin.json' with { type: 'json' };
+import { routesFor } from '../../../games/stronghold/server-plugin/stronghold-agent/server.js';
 import { openHome, ROOT, scratch, writeFiles } from '../../support/home.ts';
 import { agentAt, standIn, startSolo, strongholdHome, trusting } from './support.ts';
 

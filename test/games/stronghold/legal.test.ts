@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkArguments } from '../../../core/arguments.ts';
 import { entryFor } from '../../../core/play/freshness.ts';
+import { checkArguments } from '../../../core/schema/arguments.ts';
 import { frameOf, messageType } from '../../../games/stronghold/actions/prepare.ts';
 import { gameDataOf } from '../../../games/stronghold/data/records.ts';
 import manifest from '../../../games/stronghold/plugin.json' with { type: 'json' };

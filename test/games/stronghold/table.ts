@@ -1,3 +1,4 @@
+import { checkView } from '../../../core/observation/check-view.ts';
 import { frameOf } from '../../../games/stronghold/actions/prepare.ts';
 import { receiveFromGame } from '../../../games/stronghold/connection/receive.ts';
 import { gameDataOf } from '../../../games/stronghold/data/records.ts';
@@ -5,7 +6,6 @@ import pack from '../../../games/stronghold/index.ts';
 import { sceneOf } from '../../../games/stronghold/scene.ts';
 import { stateOf } from '../../../games/stronghold/state.ts';
 import { viewOf } from '../../../games/stronghold/view/index.ts';
-import { checkView } from '../../../core/observation/check-view.ts';
 import { DATA } from './stand-in/data.ts';
 import { checkShape } from './stand-in/messages.ts';
 import { Room } from './stand-in/room.ts';

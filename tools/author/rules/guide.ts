@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import type { Finding } from '../../../core/documents.ts';
-import type { PackFiles } from '../../../core/lock.ts';
-import { filesIn } from '../../../core/manifest.ts';
-import { didYouMean } from '../../../core/suggest.ts';
+import type { PackFiles } from '../../../core/packaging/lock.ts';
+import { filesIn } from '../../../core/packaging/manifest.ts';
+import type { Finding } from '../../../core/schema/documents.ts';
+import { didYouMean } from '../../../core/util/suggest.ts';
 import type { Manifest } from '../../../schemas/types/manifest.js';
 
 const CODE = /^ {0,3}(```|~~~)[^]*?^ {0,3}\1|`[^`\n]*`/gm;

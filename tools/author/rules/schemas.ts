@@ -1,11 +1,11 @@
 import { Ajv2020 } from 'ajv/dist/2020.js';
-import type { Document, Finding } from '../../../core/documents.ts';
-import { messageOf } from '../../../core/errors.ts';
-import { isObject, type JsonObject } from '../../../core/json.ts';
-import { MANIFEST_FILE } from '../../../core/lock.ts';
-import { checker } from '../../../core/schema.ts';
-import { didYouMean } from '../../../core/suggest.ts';
-import { branchesOf, requiredOf, TOOL_NAME_LENGTH } from '../../../core/tool-schema.ts';
+import { MANIFEST_FILE } from '../../../core/packaging/lock.ts';
+import { messageOf } from '../../../core/protocol/errors.ts';
+import { checker } from '../../../core/schema/checker.ts';
+import type { Document, Finding } from '../../../core/schema/documents.ts';
+import { branchesOf, requiredOf, TOOL_NAME_LENGTH } from '../../../core/schema/tool-schema.ts';
+import { isObject, type JsonObject } from '../../../core/util/json.ts';
+import { didYouMean } from '../../../core/util/suggest.ts';
 import type { Manifest } from '../../../schemas/types/manifest.js';
 
 type Report = (path: string[], message: string, fix: string) => void;

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import type { Document, Finding } from '../../../core/documents.ts';
-import { isObject } from '../../../core/json.ts';
-import { MANIFEST_FILE, type PackFiles } from '../../../core/lock.ts';
+import { MANIFEST_FILE, type PackFiles } from '../../../core/packaging/lock.ts';
+import type { Document, Finding } from '../../../core/schema/documents.ts';
+import { isObject } from '../../../core/util/json.ts';
 import { BUNDLE_FOLDER } from '../../../host/packs/bundled.ts';
 import type { Manifest } from '../../../schemas/types/manifest.js';
 

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pointer from 'jsonpointer';
-import { canonical } from '../../../core/json.ts';
 import { callText } from '../../../core/play/journal.ts';
-import { headline } from '../../../core/reply.ts';
-import { shorten } from '../../../core/text.ts';
+import { headline } from '../../../core/protocol/reply.ts';
+import { canonical } from '../../../core/util/json.ts';
+import { shorten } from '../../../core/util/text.ts';
 import { valueAt } from '../../../host/links/pairing.ts';
 import type { LinkSpec } from '../../../schemas/types/manifest.js';
 import type { RecordingLine } from '../../../schemas/types/recording.js';

@@ -1,7 +1,7 @@
-import { fault, messageOf } from '../../../core/errors.ts';
 import { argumentsFor, type Flow } from '../../../core/flows/flow.ts';
 import { packFlowSources, readLibrary } from '../../../core/flows/library.ts';
-import { noSuch } from '../../../core/suggest.ts';
+import { fault, messageOf } from '../../../core/protocol/errors.ts';
+import { noSuch } from '../../../core/util/suggest.ts';
 import { withCodeFrame } from '../../author/dev-text.ts';
 import type { Draft } from '../../author/lend.ts';
 import { Client } from '../../client/client.ts';

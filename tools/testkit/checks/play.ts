@@ -1,7 +1,7 @@
-import { asGameError } from '../../../core/errors.ts';
 import { callText } from '../../../core/play/journal.ts';
-import { headline } from '../../../core/reply.ts';
-import { counted } from '../../../core/text.ts';
+import { asGameError } from '../../../core/protocol/errors.ts';
+import { headline } from '../../../core/protocol/reply.ts';
+import { counted } from '../../../core/util/text.ts';
 import { withCodeFrame } from '../../author/dev-text.ts';
 import type { Bench } from '../bench.ts';
 import { Player, type Move } from '../player.ts';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { counted } from '../../../core/text.ts';
-import type { Inspection } from '../../../host/handlers/dev.ts';
+import { counted } from '../../../core/util/text.ts';
+import type { Inspection } from '../../../host/operations/dev/handlers.ts';
 import type { Bench } from '../bench.ts';
 import type { Player } from '../player.ts';
 import { failed, passed, skipped, type CheckResult } from '../report.ts';

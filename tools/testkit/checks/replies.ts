@@ -1,9 +1,9 @@
-import { messageOf } from '../../../core/errors.ts';
-import { canonical } from '../../../core/json.ts';
-import { LIMITS } from '../../../core/limits.ts';
-import { counted, shorten } from '../../../core/text.ts';
-import type { Inspection } from '../../../host/handlers/dev.ts';
-import type { Result } from '../../commands/command.ts';
+import { messageOf } from '../../../core/protocol/errors.ts';
+import { LIMITS } from '../../../core/protocol/limits.ts';
+import { canonical } from '../../../core/util/json.ts';
+import { counted, shorten } from '../../../core/util/text.ts';
+import type { Inspection } from '../../../host/operations/dev/handlers.ts';
+import type { Result } from '../../cli/commands/command.ts';
 import { applyReply, type TextView } from '../apply-delta.ts';
 import type { Player } from '../player.ts';
 import { failed, passed, skipped, type CheckResult } from '../report.ts';

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import { explicitSettings, settingSpecs } from '../../../core/settings.ts';
-import { namesIn } from '../../../host/files.ts';
-import { REDACTED, Redactor } from '../../../host/redactor.ts';
+import { explicitSettings, settingSpecs } from '../../../core/packaging/settings.ts';
+import { namesIn } from '../../../host/storage/files.ts';
+import { REDACTED, Redactor } from '../../../host/storage/redactor.ts';
 import { recordedLines, type Bench } from '../bench.ts';
 import { failed, passed, skipped, type CheckResult } from '../report.ts';
 

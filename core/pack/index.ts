@@ -1,0 +1,200 @@
+import type { Script } from './player.ts';
+import type { Call, Verdict, View } from './view.ts';
+
+export type { ActionSpec } from '../../schemas/types/manifest.js';
+export type { Observation, Player, Script } from './player.ts';
+export type { Call, Legal, Row, Section, Status, Verdict, View } from './view.ts';
+export { actionName, declaredAction, sectionOf, textOf } from './declared.ts';
+export { GameError } from '../protocol/errors.ts';
+export { isObject } from '../util/json.ts';
+export { shapeOf } from '../schema/tool-schema.ts';
+export { getBody } from './link-helpers.ts';
+export { quote } from '../util/text.ts';
+export { distinctKeys, section } from './view-helpers.ts';
+
+type Async<Value> = Value | Promise<Value>;
+
+/** `call` and `settings` are generated into plugin.d.ts. `state`, `live` and `saved` must be plain JSON. */
+export interface PackTypes {
+  call: Call;
+  state: unknown;
+  frame?: unknown;
+  settings?: object;
+  live?: object;
+  saved?: object;
+}
+
+export interface HttpRequest {
+  /** Default: POST with `json` or `form`, else GET. */
+  method?: string;
+  /** Resolved against the link's address, on whose origin it must stay. Default: the address itself. */
+  path?: string;
+  query?: Record<string, string>;
+  headers?: Record<string, string>;
+  json?: unknown;
+  form?: Record<string, string>;
+}
+
+/** Any status is a reply, and redirects are not followed. `body` is parsed when its type is JSON, else text. */
+export interface HttpReply<Body = unknown> {
+  status: number;
+  headers: Record<string, string | string[] | undefined>;
+  body: Body;
+}
+
+export interface OpenOptions {
+  address?: string;
+  /** ws: sent with the upgrade. http: sent with every later request. */
+  headers?: Record<string, string>;
+  command?: string[];
+  cwd?: string;
+  /** process: added to a minimal environment that holds none of the user's own variables. */
+  env?: Record<string, string>;
+}
+
+export interface RequestOptions {
+  timeoutMs?: number;
+  /** With `"pair": "order"`: drop frames until one has these top-level values. */
+  match?: Record<string, unknown>;
+}
+
+/**
+ * Failures are `GameError`s: NOT_CONNECTED (`detail.status` of a refused upgrade, `detail.errno`), LINK_LOST,
+ * LINK_TIMEOUT, BAD_FRAME. What a pack sends here must never be a player's decision: those go through `prepare`.
+ */
+export interface Link {
+  /** Needed only to pass options; the first request opens the link. On an open stream it does nothing. */
+  open(options?: OpenOptions): Promise<void>;
+  request<Reply = unknown>(frame: unknown, options?: RequestOptions): Promise<Reply>;
+  send(frame: unknown): void;
+  close(): Promise<void>;
+}
+
+export interface Context<T extends PackTypes = PackTypes> {
+  /** `nim`, or `nim:2` for a further seat. */
+  readonly seat: string;
+  readonly settings: NonNullable<T['settings']>;
+  /** Survives a reload, but not a reconnect or a crash. */
+  live: Partial<NonNullable<T['live']>>;
+  /** Durable once the hook returns. */
+  saved: Partial<NonNullable<T['saved']>>;
+  /** Durable, outside the ledger, and redacted everywhere. */
+  secrets: Record<string, string>;
+  /** `connect` has succeeded and the main link is up. Guide, review and doctor hooks also run without. */
+  readonly connected: boolean;
+  /** `gamehost doctor` is asking, so change nothing on disk. */
+  readonly diagnosing: boolean;
+  /** The pack's locked files. */
+  readonly packDir: string;
+  /** A folder for this pack to create and write to, shared by its seats. */
+  readonly cacheDir: string;
+  /** Default: the main link, which is the manifest's first. */
+  link(name?: string): Link;
+  /** Something that happened, told once in the next reply. With `from`, it is quoted as another player's words. */
+  event(text: string, from?: string): void;
+  /** takeover: a person stopped the agent inside the game. reset: a new world. change: `live` changed in a timer. */
+  report(what: 'takeover' | 'reset' | 'change'): void;
+  /** Redacts a secret that the pack does not store, such as a token read from the game's own file. */
+  hide(secret: string): void;
+  /** Looks for the game that the manifest's `mod` describes. */
+  findGame(): Promise<{ dir?: string; modDir?: string; searched: string[] }>;
+}
+
+/** The action's one frame. The host commits the intent, then sends it once. */
+export interface Send {
+  send: unknown;
+  link?: string;
+  /** Overrides the action's `timeoutMs`. */
+  timeoutMs?: number;
+  /** The action is meant to bring a new world, such as loading a save, so a reset does not make it unknown. */
+  resets?: boolean;
+}
+
+export interface Step<T extends PackTypes> {
+  call: T['call'];
+  before: T['state'];
+  /** The game's answer to the frame. Always there, except on a link that does not pair. */
+  receipt: T['frame'];
+  /** Absent when the receipt has just come. Later, the state at each rest. */
+  after?: T['state'];
+}
+
+export interface Page {
+  id: string;
+  title: string;
+  text: string;
+}
+
+export interface Check {
+  name: string;
+  status: 'ok' | 'note' | 'problem';
+  detail: string;
+  /** The next step for the owner. */
+  fix?: string;
+}
+
+export interface Review {
+  figures: Record<string, string | number>;
+  series?: { name: string; points: { x: number; y: number }[] }[];
+  notes?: string[];
+}
+
+export interface Screenshot {
+  mimeType: string;
+  base64: string;
+  /** In the image's own pixels. */
+  boxes?: { label: string; x: number; y: number; width: number; height: number }[];
+}
+
+export interface Launch {
+  command?: string[];
+  cwd?: string;
+  env?: Record<string, string>;
+}
+
+/** `acquire` or `renew` comes before every write. `stop` asks to end the action that is under way. */
+export type ControlOp = 'acquire' | 'renew' | 'release' | 'stop' | 'takeover';
+
+export interface Pack<T extends PackTypes = PackTypes> {
+  /** Greets the game: once per connection and after a crash, never on a reload. */
+  connect?(ctx: Context<T>): Async<{ version?: string } | void>;
+  /** Frames that answer no request, replies to heartbeats, and late replies to the pack's own requests. */
+  receive?(ctx: Context<T>, frame: T['frame'], link: string): Async<void>;
+  /** A link other than the main one has closed. */
+  closed?(ctx: Context<T>, link: string, reason: string): Async<void>;
+  read(ctx: Context<T>): Async<T['state']>;
+  /** Pure. `ctx` is there to read `settings`, `live` and `saved`. */
+  view(state: T['state'], ctx: Context<T>): View<T['call']['action']>;
+  /**
+   * Mutex a legal call into its frame; `key` is unique to this attempt. A verdict instead sends nothing: it refuses,
+   * answers a `read` action, or says that `saved` is the game and has been changed, to commit with the outcome.
+   */
+  prepare(ctx: Context<T>, call: T['call'], state: T['state'], key: string): Async<Send | Verdict>;
+  /** Pure. Undefined means "not yet"; with no verdict in time the outcome is `unknown`. */
+  judge?(step: Step<T>): Verdict | undefined;
+  /** After a sent action's verdict, to remember what the game will not show. `view` then runs again. */
+  concluded?(ctx: Context<T>, step: Step<T>, verdict: Verdict): void;
+  /** Mirrors the host's lease, which lasts `leaseMs` from the end of each action, into the game's own. */
+  control?(ctx: Context<T>, op: ControlOp, lease: { leaseMs: number; key?: string }): Async<void>;
+  /** For links with `"encoding": "codec"`. It sees whole frames without their framing, before pairing. */
+  codec?: { encode(frame: unknown): Uint8Array; decode(bytes: Uint8Array): T['frame'] };
+  /** Reads a step of `act` written for another tool, on the state that it will run on. The call began on `first`. */
+  translateStep?(step: Record<string, unknown>, state: T['state'], ctx: Context<T>, first: T['state']): T['call'];
+  /** Mutex another tool's flow file or trace into declarative flows, by name. */
+  importFlows?(text: string): Record<string, object>;
+  /** Scripts of the flows whose file says `"script": true`, by name. */
+  flows?: Record<string, Script<T['call'], NonNullable<T['settings']>>>;
+  /** Guide pages made at run time, beside the Markdown files. */
+  pages?(ctx: Context<T>): Async<Page[]>;
+  /** Reference entries for an id or a name, best first. */
+  lookup?(ctx: Context<T>, query: string): Async<Page[]>;
+  review?(ctx: Context<T>): Async<Review>;
+  doctor?(ctx: Context<T>): Async<Check[]>;
+  screenshot?(ctx: Context<T>): Async<Screenshot>;
+  /** Prepares a launch, and may override parts of the manifest's `launch`. */
+  launch?(ctx: Context<T>): Async<Launch | void>;
+}
+
+export function definePack<T extends PackTypes>(pack: Pack<T>): Pack<T> {
+  return pack;
+}

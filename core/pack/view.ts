@@ -1,0 +1,72 @@
+import type { ActionSpec } from '../../schemas/types/manifest.js';
+
+export interface Call {
+  action: string;
+  args?: object;
+}
+
+export interface Row {
+  /** Stable while the thing exists. Deltas, conditions and JSON replies name the row by it. */
+  key: string;
+  /** What a model reads. A row without it is for programs and conditions only. */
+  text?: string;
+  /** What programs and conditions read. Default: `text`. */
+  data?: unknown;
+}
+
+export interface Section {
+  /** Marks the section as bulky: replies show this line, and the rows come with `observe section=`. */
+  summary?: string;
+  /** Deltas do not report order. Where position matters, put it in the key or the text. */
+  rows: Row[];
+}
+
+/** An action that may be taken now. Arguments left out are free: any value that the schema accepts. */
+export interface Legal<Action extends string = string> {
+  action: Action;
+  args?: Record<string, unknown>;
+  /** Makes this one choice need the owner's consent, such as `quit` in a menu. */
+  kind?: 'destructive' | 'cheat';
+  /** A narrower basis than the view's; `null` if the choice rests on nothing (start a game, stop). */
+  basis?: unknown;
+}
+
+/** busy: the game is moving. idle: at rest, with nothing to decide. turn: a decision is due. */
+export type Status = 'busy' | 'idle' | 'turn' | 'over';
+
+export interface View<Action extends string = string> {
+  status: Status;
+  /** What a decision rests on. Once it changes, an action chosen from an older view is stale. */
+  basis: unknown;
+  /** Names are identifiers, other than legal, events, defs, gone, result, status, over and view. */
+  sections: Record<string, Section | undefined>;
+  /** `read` actions are always accepted and need not be listed. */
+  legal: Legal<Action>[];
+  /** Per action, a phrase shown instead of a long list of legal arguments. Programs still get the list. */
+  legalText?: Partial<Record<Action, string>>;
+  /** Rules text of the things now in view. Each is told once, and again when it changes. */
+  definitions?: Record<string, string>;
+  /** When a timed decision ends, in this machine's epoch milliseconds. */
+  deadline?: number;
+  /** Nothing changes until the agent acts. A `wait` that cannot come true ends at once, with this text. */
+  paused?: string;
+  /** Overrides the manifest's `read.quietMs` for this state: 0 when the game itself says that it is ready. */
+  quietMs?: number;
+  /** Actions that the game declares at run time. They pass the same checks as the manifest's. */
+  actions?: Record<string, ActionSpec>;
+}
+
+export interface Verdict {
+  outcome: 'done' | 'partial' | 'refused' | 'no_effect' | 'unknown';
+  /** The game's own error code, where it has one. */
+  code?: string;
+  message?: string;
+  /** For programs; text replies show only `message`. */
+  data?: unknown;
+  /** Something hidden came to light (a draw, a reroll), so later steps of the call do not run blind. */
+  revealed?: boolean;
+  /** The game gave a receipt but no sign of the effect. */
+  unverified?: boolean;
+  /** The reply carries a picture from the pack's `screenshot` hook, taken when the call ends. */
+  screenshot?: boolean;
+}

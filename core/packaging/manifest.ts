@@ -1,0 +1,115 @@
+import validVersion from 'semver/functions/valid.js';
+import validRange from 'semver/ranges/valid.js';
+import manifestSchema from '../../plugin.schema.json' with { type: 'json' };
+import type { Manifest } from '../../schemas/types/manifest.js';
+import { messageOf } from '../protocol/errors.ts';
+import { checker } from '../schema/checker.ts';
+import { readDocument, type Document } from '../schema/documents.ts';
+import { didYouMean } from '../util/suggest.ts';
+import { MANIFEST_FILE, type PackFiles } from './lock.ts';
+import { settingSpecs, settingValue } from './settings.ts';
+
+const checkManifest = checker(manifestSchema);
+const BUILT_IN_PLACEHOLDERS = ['node', 'packDir', 'cacheDir'];
+
+/** A path from a manifest as the lock spells it. */
+export function packPath(path: string): string {
+  return path.replaceAll('\\', '/').replace(/^\.\/|\/$/g, '');
+}
+
+export function mainOf(manifest: Manifest): string {
+  return packPath(manifest.main ?? 'index.ts');
+}
+
+/** The files directly in one of a pack's folders, by name without the ending. */
+export function filesIn(
+  files: PackFiles,
+  folder: string,
+  ending: string,
+): Map<string, { path: string; bytes: Buffer }> {
+  const prefix = `${packPath(folder)}/`;
+  const inside = [...files].filter(
+    ([path]) => path.startsWith(prefix) && path.endsWith(ending) && !path.includes('/', prefix.length),
+  );
+  return new Map(inside.map(([path, bytes]) => [path.slice(prefix.length, -ending.length), { path, bytes }]));
+}
+
+/** Reads plugin.json, with every mistake that would stop the pack from loading. */
+export function readManifest(files: PackFiles): Document<Manifest> {
+  const bytes = files.get(MANIFEST_FILE);
+  if (!bytes) {
+    return {
+      findings: [
+        {
+          file: MANIFEST_FILE,
+          message: 'It is missing',
+          fix: 'A pack is a folder with a plugin.json; gamehost new makes one.',
+        },
+      ],
+      lineOf: () => 1,
+    };
+  }
+  const document = readDocument<Manifest>(MANIFEST_FILE, bytes, checkManifest);
+  const fitsSchema = document.findings.length === 0;
+  for (const finding of document.findings) finding.fix ??= 'plugin.schema.json describes each field.';
+  const report = (path: string[], message: string, fix: string) =>
+    document.findings.push({
+      file: MANIFEST_FILE,
+      line: document.lineOf(path),
+      message: `${path.join('.')} ${message}`,
+      fix,
+    });
+  try {
+    if (document.value) checkMeaning(document.value, files, report);
+  } catch (error) {
+    // A field of the wrong type has its finding already.
+    if (fitsSchema) throw error;
+  }
+  return document;
+}
+
+function checkMeaning(
+  manifest: Manifest,
+  files: PackFiles,
+  report: (path: string[], message: string, fix: string) => void,
+): void {
+  const range = (path: string[], value: string | undefined) => {
+    if (value !== undefined && validRange(value) === null)
+      report(path, `is not a semver range: "${value}"`, 'Write one such as ">=1.2.0 <2.0.0", or "*".');
+  };
+  if (manifest.version !== undefined && !validVersion(manifest.version))
+    report(['version'], `is not a semver version: "${manifest.version}"`, 'Write one such as "1.0.0".');
+  range(['host'], manifest.host);
+  range(['game', 'versions'], manifest.game?.versions);
+  for (const [name, wanted] of Object.entries(manifest.packages ?? {})) range(['packages', name], wanted);
+  const main = mainOf(manifest);
+  if (!files.has(main))
+    report(
+      ['main'],
+      `names ${main}, which is not in the pack.${didYouMean(main, [...files.keys()])}`,
+      'Name the file that exports the pack.',
+    );
+
+  const settings = settingSpecs(manifest);
+  for (const [name, spec] of Object.entries(manifest.settings ?? {})) {
+    try {
+      if (spec.default !== undefined) settingValue('It', spec, spec.default);
+    } catch (error) {
+      report(['settings', name, 'default'], `does not fit. ${messageOf(error)}`, 'Correct the default or the type.');
+    }
+  }
+  for (const [name, link] of Object.entries(manifest.links ?? {})) {
+    const templates = [link.address ?? '', ...(link.command ?? [])].join(' ');
+    const named = [...templates.matchAll(/\{(\w+)\}/g)].map(([, setting = '']) => setting);
+    for (const setting of [...named, ...(link.origins ? [link.origins] : [])]) {
+      if (Object.hasOwn(settings, setting) || BUILT_IN_PLACEHOLDERS.includes(setting)) continue;
+      report(
+        ['links', name],
+        `uses the setting "${setting}", which is not declared.${didYouMean(setting, Object.keys(settings))}`,
+        'Add it to settings.',
+      );
+    }
+    if (link.type === 'ws-server' && !link.address)
+      report(['links', name], 'has no address', 'Add one such as "127.0.0.1:{port}".');
+  }
+}

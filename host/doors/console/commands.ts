@@ -1,0 +1,77 @@
+import { fault } from '../../../core/protocol/errors.ts';
+import type { Reply } from '../../../core/protocol/reply.ts';
+import { packIdOf } from '../../../core/protocol/seat-name.ts';
+import type { JsonObject } from '../../../core/util/json.ts';
+import type { Host } from '../../operations/host.ts';
+import { seated } from '../../operations/request.ts';
+import { approve } from '../../packs/pins.ts';
+import { systemClock } from '../../processes/clock.ts';
+import type { Client } from '../../seats/client.ts';
+import type { Watch } from './watch.ts';
+
+export type CommandName = keyof ReturnType<typeof commandsFor>;
+
+/** What the person can do from the page. Each goes through the host's own operations. */
+export function commandsFor(host: Host, person: Client, watch: Watch) {
+  const { services } = host;
+  const call = (op: string, game: string, args: JsonObject = {}) => host.call(person, op, { ...args, game });
+  const asOwner = (op: string, game: string) => host.call(person, op, { game: packIdOf(game) }, { owner: true });
+
+  function requireTakeover(game: string): void {
+    if (!watch.seat(game).takeover) throw fault('NOT_ALLOWED', 'Take over first.');
+  }
+
+  function requireRead(game: string): void {
+    if (!watch.seat(game).mayRead) throw fault('NOT_ALLOWED', 'Reading could disturb the game. Take over first.');
+  }
+
+  /** The person has seen the page's view, so the stale check runs against that. Returns its revision. */
+  function show(game: string, viewId: unknown): number | undefined {
+    const sight = watch.displayed(game, viewId);
+    if (!sight) throw fault('STALE', 'The page was showing an old view.');
+    const { signal } = new AbortController();
+    const { seat, caller } = seated(
+      { services, client: person, signal, deadline: systemClock.now(), progress() {} },
+      game,
+    );
+    return seat.shownViews.show(caller, sight, { report: { ok: true }, notices: [] }).body.rev;
+  }
+
+  return {
+    takeover: (game) => asOwner('takeover', game),
+    resume: (game) => asOwner('resume', game),
+    read(game) {
+      requireRead(game);
+      return call('observe', game);
+    },
+    screenshot(game) {
+      requireRead(game);
+      if (watch.seat(game).running) throw fault('BUSY', 'An action is running; try again when it has ended.');
+      return call('observe', game, { screenshot: true });
+    },
+    review(game) {
+      if (!watch.seat(game).isOpen) requireRead(game);
+      return call('review', game);
+    },
+    act(game, { action, args, view }) {
+      requireTakeover(game);
+      return call('act', game, { action, args, rev: show(game, view) });
+    },
+    run(game, { name, args }) {
+      requireTakeover(game);
+      return call('flow', game, { op: 'run', name, args });
+    },
+    wait(game) {
+      requireTakeover(game);
+      return call('wait', game);
+    },
+    stop: (game) => call('control', game, { op: 'stop' }),
+    resolve: (game, { text }) => call('control', game, { op: 'resolve', text }),
+    trust(id, { hash }) {
+      const waiting = services.registry.listing(id)?.waiting;
+      if (!waiting || waiting.hash !== hash) throw fault('STALE', 'The pack has changed again since it was shown.');
+      approve(services.home, id, waiting.hash);
+      return asOwner('reload', id);
+    },
+  } satisfies Record<string, (game: string, body: JsonObject) => Promise<Reply>>;
+}

@@ -1,0 +1,81 @@
+import type { Review } from '../../../../core/pack/index.ts';
+
+type Series = NonNullable<Review['series']>;
+
+const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [480, 140, 44, 12, 10, 20];
+const COLOURS = 4;
+/** A series this many times smaller than another would lie flat beside it. */
+const SCALE_GAP = 8;
+const NUMBER = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
+
+function range(values: number[]): [low: number, high: number] {
+  const low = values.reduce((least, value) => Math.min(least, value), Infinity);
+  const high = values.reduce((most, value) => Math.max(most, value), -Infinity);
+  return [low, high > low ? high : low + 1];
+}
+
+function groupedByScale(series: Series): Series[] {
+  const groups: { size: number; members: Series }[] = [];
+  for (const member of series) {
+    const [, size] = range([0, ...member.points.map(({ y }) => Math.abs(y))]);
+    const group = groups.find((other) => Math.max(size / other.size, other.size / size) < SCALE_GAP);
+    if (group) group.members.push(member);
+    else groups.push({ size, members: [member] });
+  }
+  return groups.map(({ members }) => members);
+}
+
+function Plot({ series }: { series: Series }) {
+  const all = series.flatMap(({ points }) => points);
+  const [firstX, lastX] = range(all.map(({ x }) => x));
+  const [lowY, highY] = range([0, ...all.map(({ y }) => y)]);
+  const across = (x: number) => LEFT + ((x - firstX) / (lastX - firstX)) * (WIDTH - LEFT - RIGHT);
+  const down = (y: number) => HEIGHT - BOTTOM - ((y - lowY) / (highY - lowY)) * (HEIGHT - TOP - BOTTOM);
+  const summary = series.map(({ name, points }) => `${name} from ${points[0]?.y} to ${points.at(-1)?.y}`);
+  return (
+    <figure class="chart">
+      <svg viewBox={`0 0 ${WIDTH} ${HEIGHT}`} role="img" aria-label={summary.join('; ')}>
+        {[lowY, (lowY + highY) / 2, highY].map((y) => (
+          <g>
+            <line x1={LEFT} x2={WIDTH - RIGHT} y1={down(y)} y2={down(y)} />
+            <text x={LEFT - 8} y={down(y) + 4} text-anchor="end">
+              {NUMBER.format(y)}
+            </text>
+          </g>
+        ))}
+        <text x={LEFT} y={HEIGHT - 3}>
+          {firstX}
+        </text>
+        <text x={WIDTH - RIGHT} y={HEIGHT - 3} text-anchor="end">
+          {lastX}
+        </text>
+        {series.map(({ points }, place) => (
+          <g class={`series-${place % COLOURS}`}>
+            <polyline points={points.map(({ x, y }) => `${across(x)},${down(y)}`).join(' ')} />
+            {points.slice(-1).map(({ x, y }) => (
+              <circle cx={across(x)} cy={down(y)} r={3.5} />
+            ))}
+          </g>
+        ))}
+      </svg>
+      <figcaption class="row">
+        {series.map(({ name, points }, place) => (
+          <small>
+            <span class={`dot series-${place % COLOURS}`} /> {name}: {points.at(-1)?.y}
+          </small>
+        ))}
+      </figcaption>
+    </figure>
+  );
+}
+
+export function Chart({ series }: { series: Series }) {
+  const drawn = series.filter(({ points }) => points.length > 0);
+  return (
+    <>
+      {groupedByScale(drawn).map((group) => (
+        <Plot series={group} />
+      ))}
+    </>
+  );
+}

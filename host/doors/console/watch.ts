@@ -1,0 +1,186 @@
+import { randomUUID } from 'node:crypto';
+import { blocksOf } from '../../../core/observation/blocks.ts';
+import { renderBody, sectionText, statusText } from '../../../core/observation/render.ts';
+import type { View } from '../../../core/pack/view.ts';
+import { Actions } from '../../../core/play/actions.ts';
+import { callText } from '../../../core/play/journal.ts';
+import type { Sight } from '../../../core/play/state-reader.ts';
+import { fault } from '../../../core/protocol/errors.ts';
+import { allSeatsOf, packIdOf } from '../../../core/protocol/seat-name.ts';
+import type { Manifest } from '../../../schemas/types/manifest.js';
+import { packStatus, seatStatus } from '../../operations/games.ts';
+import type { Services } from '../../operations/services.ts';
+import type { Listing } from '../../packs/catalogue.ts';
+import { systemClock } from '../../processes/clock.ts';
+import type { Client } from '../../seats/client.ts';
+import { permitsOf, type OpenSeat } from '../../seats/seats.ts';
+import { FlowList } from './flows.ts';
+import { formsOf } from './forms.ts';
+import { haltIn, timelineEntry } from './history.ts';
+import type { PackState, SeatState, State, ViewState } from './protocol.ts';
+import type { Transcript } from './transcript.ts';
+
+const TIMELINE_ENTRIES = 50;
+const EVENTS_SHOWN = 10;
+const SIGHTS_KEPT = 32;
+/** Looking at a refused pack again hashes all of its files. */
+const REFUSED_FOR_MS = 5_000;
+
+/** All that the page shows, from what the host already holds. It opens no seat and never reaches a game or a pack. */
+export class Watch {
+  readonly #services: Services;
+  readonly #person: Client;
+  readonly #transcript: Transcript;
+  readonly #flows: FlowList;
+  readonly #refused = new Map<string, { listing: Listing; at: number }>();
+  readonly #displayed = new WeakMap<OpenSeat, Map<Sight, string>>();
+
+  constructor(services: Services, person: Client, transcript: Transcript) {
+    this.#services = services;
+    this.#person = person;
+    this.#transcript = transcript;
+    this.#flows = new FlowList(services.home);
+  }
+
+  state(seatName: string | undefined): State {
+    const { registry, seats, redactor } = this.#services;
+    const ids = new Set([...registry.ids(), ...seats.all().map(({ name }) => packIdOf(name))]);
+    const packs = [...ids].flatMap((id) => this.#listing(id) ?? []).map((listing) => this.#pack(listing));
+    const isKnown = seatName !== undefined && packs.some(({ places }) => places.some(({ name }) => name === seatName));
+    return redactor.value({ packs, seat: isKnown ? this.seat(seatName) : undefined });
+  }
+
+  seat(name: string): SeatState {
+    const { seats, ledger } = this.#services;
+    const open = seats.find(name);
+    const pack = seats.packOf(name);
+    const view = open?.seat.reader.last?.view;
+    const store = open?.store ?? ledger.seat(name);
+    const { takeover, halt } = this.#obstacles(name);
+    const status = open && seatStatus(open);
+    const sideEffects = Boolean(pack.manifest.read?.sideEffects);
+    const holder = open?.seat.lease.holder;
+    const entries = store.newest(TIMELINE_ENTRIES).toReversed();
+    const { exchanges, screenshot, flowResults, lastRun } = this.#transcript.of(name);
+    return {
+      name,
+      isOpen: open !== undefined,
+      connected: Boolean(status?.connected),
+      running: Boolean(status?.running),
+      sideEffects,
+      mayRead: takeover !== undefined || (!sideEffects && (isEmbedded(pack.manifest) || Boolean(status?.connected))),
+      problem: status?.problem,
+      lease: holder && { holder: holder.name, isYours: holder.id === this.#person.id, msLeft: open.seat.lease.msLeft },
+      takeover,
+      halt,
+      note: store.record().note ?? undefined,
+      view: open && this.#view(open),
+      exchanges,
+      screenshot: screenshot && { at: screenshot.at },
+      takesScreenshots: Boolean(open?.instance.supervisor.has('screenshot')),
+      timeline: entries.map((entry) => timelineEntry(entry, open ? 'running' : 'unknown')),
+      flows: this.#flows.of(pack, view, this.#actionsOf(name, this.#person, view)),
+      flowResults: [...flowResults],
+      lastRun,
+    };
+  }
+
+  section(name: string, section: string): string {
+    const sight = this.#services.seats.find(name)?.seat.reader.last;
+    if (!sight) throw fault('NOT_FOUND', `The seat ${name} has no view.`);
+    const text = sectionText(section, sight.view, this.#agentActions(name, sight.view), [], undefined);
+    return this.#services.redactor.text(text);
+  }
+
+  /** The view that the page had under this id. */
+  displayed(name: string, id: unknown): Sight | undefined {
+    const open = this.#services.seats.find(name);
+    return [...((open && this.#displayed.get(open)) ?? [])].find(([, known]) => known === id)?.[0];
+  }
+
+  /** A seat that is not open, as after a restart, has these in the ledger alone. */
+  #obstacles(name: string): Pick<SeatState, 'takeover' | 'halt'> {
+    const seat = this.#services.seats.find(name)?.seat;
+    const store = this.#services.ledger.seat(name);
+    const halt = seat ? seat.journal.halt : haltIn(store.latest());
+    return {
+      takeover: (seat ? seat.lease.takeover : store.record().takeover) ?? undefined,
+      halt: halt && { number: halt.number, call: callText(halt.call), why: halt.why },
+    };
+  }
+
+  #listing(id: string): Listing | undefined {
+    const refused = this.#refused.get(id);
+    if (refused && systemClock.now() - refused.at < REFUSED_FOR_MS) return refused.listing;
+    const listing = this.#services.registry.listing(id);
+    if (listing && !listing.pack) this.#refused.set(id, { listing, at: systemClock.now() });
+    // An open seat plays on when its pack's folder is taken away.
+    const pack = this.#services.seats.all(id)[0]?.instance.pack;
+    return listing ?? (pack && { id, origin: 'home', dir: pack.dir, pack });
+  }
+
+  #pack(listing: Listing): PackState {
+    const { seats, ledger } = this.#services;
+    const { id, pack, dir } = listing;
+    const stored = pack ? [id, ...ledger.seatNames(id).filter((name) => name !== allSeatsOf(id))] : [];
+    const names = new Set([...stored, ...seats.all(id).map(({ name }) => name)]);
+    const places = [...names]
+      .toSorted((a, b) => a.localeCompare(b, 'en', { numeric: true }))
+      .map((name) => {
+        const { halt, takeover } = this.#obstacles(name);
+        return { name, halted: halt !== undefined, takenOver: takeover !== undefined };
+      });
+    return {
+      ...packStatus(this.#services, listing),
+      places,
+      dir,
+      embedded: pack !== undefined && isEmbedded(pack.manifest),
+    };
+  }
+
+  #view(open: OpenSeat): ViewState | undefined {
+    const sight = open.seat.reader.last;
+    if (!sight) return undefined;
+    const { view, eventsEnd, at } = sight;
+    const blocks = blocksOf(view, this.#agentActions(open.name, view));
+    const events = open.seat.events.between(eventsEnd - EVENTS_SHOWN, eventsEnd);
+    const definitions = view.definitions ?? {};
+    return {
+      id: this.#idOf(open, sight),
+      at: Date.now() - (systemClock.now() - at),
+      status: view.status,
+      statusText: statusText(view, Date.now()),
+      text: renderBody('', { blocks, events, eventsLost: 0, definitions, known: new Map() }).slice(1),
+      bulky: [...blocks].flatMap(([section, { note }]) => (note === undefined ? [] : section)),
+      forms: formsOf(view, this.#actionsOf(open.name, this.#person, view)),
+    };
+  }
+
+  #idOf(open: OpenSeat, sight: Sight): string {
+    const sights = this.#displayed.get(open) ?? new Map<Sight, string>();
+    const id = sights.get(sight) ?? randomUUID();
+    this.#displayed.set(open, sights.set(sight, id));
+    for (const [oldest] of sights) if (sights.size > SIGHTS_KEPT) sights.delete(oldest);
+    return id;
+  }
+
+  #agentActions(name: string, view: View): Actions {
+    return this.#actionsOf(name, this.#transcript.of(name).agent, view);
+  }
+
+  /** Without a client, or with one whose settings are wrong, the seat's own settings say what is permitted. */
+  #actionsOf(name: string, client: Client | undefined, view: View | undefined): Actions {
+    const { seats } = this.#services;
+    let settings = seats.find(name)?.instance.settings ?? { allow: [], deny: [] };
+    try {
+      if (client) settings = seats.settingsOf(name, client).settings;
+    } catch {
+      // That client's own calls report it.
+    }
+    return new Actions(seats.packOf(name).manifest.actions, view?.actions, permitsOf(client ?? this.#person, settings));
+  }
+}
+
+function isEmbedded({ links = {} }: Manifest): boolean {
+  return Object.keys(links).length === 0;
+}

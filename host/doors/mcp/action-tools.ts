@@ -1,0 +1,40 @@
+import type { Tool } from '@modelcontextprotocol/sdk/types.js';
+import { Actions } from '../../../core/play/actions.ts';
+import { packIdOf } from '../../../core/protocol/seat-name.ts';
+import { safeSchema, toolName } from '../../../core/schema/tool-schema.ts';
+import { shorten } from '../../../core/util/text.ts';
+import type { Services } from '../../operations/services.ts';
+import type { Client } from '../../seats/client.ts';
+import { permitsOf } from '../../seats/seats.ts';
+import { annotationsOf } from './fixed-tools.ts';
+
+export interface ActionTool {
+  tool: Tool;
+  game: string;
+  action: string;
+}
+
+/** One tool for each action that the client may use. A pack that is refused adds none. */
+export function actionTools({ seats, registry, config }: Services, client: Client): Map<string, ActionTool> {
+  const tools = new Map<string, ActionTool>();
+  for (const game of client.games?.length ? client.games : registry.ids()) {
+    try {
+      config.read();
+      const { manifest } = seats.packOf(game);
+      const permits = permitsOf(client, seats.settingsOf(game, client).settings);
+      const atRunTime = seats.find(game)?.seat.reader.last?.view.actions;
+      for (const [action, { description, kind, input }] of new Actions(manifest.actions, atRunTime, permits).listed()) {
+        const name = toolName(packIdOf(game), action);
+        const inputSchema = safeSchema(input) as Tool['inputSchema'];
+        tools.set(name, {
+          game,
+          action,
+          tool: { name, description: shorten(description, 1_000), inputSchema, annotations: annotationsOf(kind) },
+        });
+      }
+    } catch {
+      // `games` says why.
+    }
+  }
+  return tools;
+}

@@ -1,0 +1,84 @@
+import type { Tool } from '@modelcontextprotocol/sdk/types.js';
+import type { Host } from '../../operations/host.ts';
+import type { Client } from '../../seats/client.ts';
+import { actionTools, type ActionTool } from './action-tools.ts';
+import { guideResources } from './resources.ts';
+
+interface Announce {
+  tools(): void;
+  resources(): void;
+}
+
+/** The action tools and resources of one MCP session, which is told when they change. */
+export class SessionLists {
+  readonly host: Host;
+  readonly #client: Client;
+  readonly #announce: Announce;
+  /** Undefined for a session with the fixed tools alone. */
+  #tools?: Map<string, ActionTool>;
+  /** What the tools were made from, compared by identity so that most calls cost nothing. */
+  #sources: unknown[] = [];
+  #listedResources?: string;
+
+  constructor(host: Host, client: Client, full: boolean, announce: Announce) {
+    this.host = host;
+    this.#client = client;
+    this.#announce = announce;
+    if (full) this.#tools = actionTools(host.services, client);
+    host.services.registry.on('changed', this.#packChanged);
+    host.services.calls.on('answered', this.#answered);
+  }
+
+  tools(): Tool[] {
+    this.#tools &&= actionTools(this.host.services, this.#client);
+    return [...(this.#tools?.values() ?? [])].map(({ tool }) => tool);
+  }
+
+  actionOf(name: string): { game: string; action: string } | undefined {
+    if (!this.#tools?.has(name)) this.#renewTools();
+    const found = this.#tools?.get(name);
+    return found && { game: found.game, action: found.action };
+  }
+
+  resources(): ReturnType<typeof guideResources> {
+    const resources = guideResources(this.host.services, this.#client);
+    this.#listedResources = JSON.stringify(resources);
+    return resources;
+  }
+
+  withdraw(): void {
+    this.host.services.registry.off('changed', this.#packChanged);
+    this.host.services.calls.off('answered', this.#answered);
+    this.host.leave(this.#client);
+  }
+
+  readonly #answered = (): void => {
+    if (!this.#tools) return;
+    const { seats, config } = this.host.services;
+    const sources = [
+      config.last,
+      ...seats
+        .all()
+        .map(({ seat }) => seat.reader.last?.view.actions)
+        .filter(Boolean),
+    ];
+    if (sources.length === this.#sources.length && sources.every((source, index) => source === this.#sources[index]))
+      return;
+    this.#sources = sources;
+    this.#renewTools();
+  };
+
+  readonly #packChanged = (id: string): void => {
+    const swaps = this.host.services.seats.all(id).map(({ instance }) => instance.swapped());
+    void Promise.all(swaps).then(() => {
+      this.#renewTools();
+      const listed = this.#listedResources;
+      if (listed !== undefined && JSON.stringify(this.resources()) !== listed) this.#announce.resources();
+    });
+  };
+
+  #renewTools(): void {
+    const before = this.#tools && JSON.stringify([...this.#tools.values()].map(({ tool }) => tool));
+    if (before !== undefined && JSON.stringify(this.tools()) !== before) this.#announce.tools();
+  }
+}

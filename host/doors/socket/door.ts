@@ -1,0 +1,99 @@
+import type { Socket } from 'node:net';
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
+import { fault } from '../../../core/protocol/errors.ts';
+import { LIMITS } from '../../../core/protocol/limits.ts';
+import { failure, plainReply, type Reply } from '../../../core/protocol/reply.ts';
+import { BUILD, type Greeting, type Hello, type Request, type Response } from '../../../core/protocol/wire.ts';
+import { isObject } from '../../../core/util/json.ts';
+import { lineSplitter } from '../../../core/util/lines.ts';
+import type { Host } from '../../operations/host.ts';
+import { sessionClient, shellClient } from '../../seats/client.ts';
+
+export interface SocketServices {
+  key: string;
+  host: () => Promise<Host>;
+  stop: () => void;
+}
+
+type Send = (message: object) => void;
+type Receive = (message: unknown) => void;
+
+/** Serves one client of the local socket. The home is private, so whoever has its key has the owner's rights. */
+export function serveSocket(socket: Socket, services: SocketServices): void {
+  const send: Send = (message) => {
+    // A client that does not read its replies is not read either.
+    if (socket.writable && !socket.write(`${JSON.stringify(message)}\n`)) socket.pause();
+  };
+  let receive: Receive = (message) => {
+    if ((message as { key?: unknown }).key === services.key) receive = welcome;
+    else socket.destroy();
+  };
+  const welcome: Receive = (message) => {
+    const hello = message as Hello;
+    if (hello.door === 'retire') services.stop();
+    receive =
+      hello.door === 'mcp' ? mcpDoor(socket, send, hello, services) : operationsDoor(socket, send, hello, services);
+  };
+  const push = lineSplitter(LIMITS.requestBytes, (line) => {
+    let message: unknown;
+    try {
+      message = JSON.parse(line.toString());
+    } catch {
+      return;
+    }
+    if (isObject(message) && !socket.destroyed) receive(message);
+  });
+  socket.on('data', (chunk: Buffer) => push(chunk) || socket.destroy());
+  socket.on('drain', () => socket.resume());
+  send({ ...BUILD, pid: process.pid } satisfies Greeting);
+}
+
+function mcpDoor(socket: Socket, send: Send, hello: Hello, { host }: SocketServices): Receive {
+  const transport: Transport = {
+    start: async () => {},
+    send: async (message) => send(message),
+    close: async () => void socket.destroy(),
+  };
+  const serving = import('../mcp/server.ts').then(({ serveMcp, UNNAMED }) =>
+    serveMcp(transport, { host, client: sessionClient(hello, UNNAMED), tools: hello.tools }),
+  );
+  const whenServing = (work: () => void) => void serving.then(work).catch(() => socket.destroy());
+  socket.on('close', () => whenServing(() => transport.onclose?.()));
+  return (message) => whenServing(() => transport.onmessage?.(message as JSONRPCMessage));
+}
+
+function operationsDoor(socket: Socket, send: Send, hello: Hello, { host }: SocketServices): Receive {
+  const client = hello.door === 'shell' ? shellClient(hello) : sessionClient(hello, 'a script');
+  const calls = new Map<number, AbortController>();
+  const respond: (response: Response) => void = send;
+  let used: Host | undefined;
+  const answer = async ({ id, op, args }: Extract<Request, { op: string }>) => {
+    const call = new AbortController();
+    calls.set(id, call);
+    const options = {
+      signal: call.signal,
+      progress: (text: string) => respond({ id, progress: text }),
+      owner: hello.door === 'shell',
+    };
+    const reply = await host().then(
+      (loaded): Reply | Promise<Reply> =>
+        socket.destroyed
+          ? plainReply(failure(fault('STOPPED', 'The client has gone.')))
+          : (used = loaded).call(client, op, args, options),
+      (error: unknown) => plainReply(failure(error)),
+    );
+    calls.delete(id);
+    if (socket.destroyed) reply.retract?.();
+    respond({ id, body: reply.body, text: reply.text, image: reply.image });
+  };
+  socket.on('close', () => {
+    for (const call of calls.values()) call.abort();
+    used?.leave(client);
+  });
+  return (message) => {
+    const request = message as Request;
+    if ('cancel' in request) calls.get(request.cancel)?.abort();
+    else void answer(request);
+  };
+}

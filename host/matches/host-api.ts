@@ -1,0 +1,49 @@
+import { fault } from '../../core/protocol/errors.ts';
+import type { JsonObject } from '../../core/util/json.ts';
+import type { Manifest } from '../../schemas/types/manifest.js';
+import { findGame } from '../launch/game-folder.ts';
+import type { LinkSet } from '../links/link-set.ts';
+import type { HostApi, PlayerMethod } from '../runner/protocol.ts';
+import type { Connection } from './connection.ts';
+
+export type PlayerHandler = (method: PlayerMethod, args: unknown[]) => Promise<unknown>;
+
+/** Read at each call, because a reload may replace any of them. */
+interface Parts {
+  readonly links: LinkSet;
+  readonly connection: Connection;
+  readonly manifest: Manifest;
+  readonly settings: JsonObject;
+}
+
+/** What a runner may ask of the host. `players` has the flow scripts that are running, by number. */
+export function hostApiFor(instance: Parts, players: Map<number, PlayerHandler>): HostApi {
+  /** A main stream is opened only to be greeted, or by a pack that asks for it. Other links open on first use. */
+  const usable = (link: string | undefined): Promise<void> | undefined => {
+    const { links, connection } = instance;
+    if (links.link(link).isOpen) return undefined;
+    const isMainStream = (link ?? links.mainName) === links.mainName && links.spec(link).type !== 'http';
+    if (isMainStream && !connection.isGreeting) throw fault('NOT_CONNECTED', 'The link to the game is closed.');
+    return links.open(link);
+  };
+  return {
+    open: (link, options) => instance.links.open(link, options),
+    async request(link, frame, options) {
+      await usable(link);
+      return instance.links.request(frame, options, link);
+    },
+    async send(link, frame) {
+      await usable(link);
+      await instance.links.exchange({ frame, paired: false }, link).receipt;
+    },
+    close: (link) => instance.links.link(link).close('the pack closed it'),
+    findGame: () => findGame(instance.manifest.mod, instance.settings),
+    async play(run, method, args) {
+      const play = players.get(run);
+      if (!play) throw fault('STOPPED', 'The flow has ended.');
+      const given = args.map((arg) => arg ?? undefined);
+      return play(method, given);
+    },
+    flush() {},
+  };
+}

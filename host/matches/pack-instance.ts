@@ -1,0 +1,358 @@
+import { EventEmitter } from 'node:events';
+import { join } from 'node:path';
+import { checkVerdict, checkView } from '../../core/observation/check-view.ts';
+import type { ControlOp, Pack, Send } from '../../core/pack/index.ts';
+import type { Call, Verdict, View } from '../../core/pack/view.ts';
+import { settingSpecs } from '../../core/packaging/settings.ts';
+import { refuseUnfitGame } from '../../core/packaging/versions.ts';
+import type { CheckedCall } from '../../core/play/actions.ts';
+import type { Attempt, Delivery, Game, GameListener, Prepared, Reading } from '../../core/play/ports.ts';
+import { asGameError, fault, messageOf, type GameError } from '../../core/protocol/errors.ts';
+import { canonical, isObject, type JsonObject } from '../../core/util/json.ts';
+import { Mutex } from '../../core/util/time.ts';
+import type { Manifest } from '../../schemas/types/manifest.js';
+import type { RecordingLine } from '../../schemas/types/recording.js';
+import { LinkSet } from '../links/link-set.ts';
+import { undeliverable } from '../links/link.ts';
+import { Recorder } from '../links/recorder.ts';
+import type { StoredPack } from '../packs/store.ts';
+import type { Effects, PlainHook, ScriptEnd } from '../runner/protocol.ts';
+import { Supervisor } from '../runner/supervisor.ts';
+import type { FullConfig } from '../storage/config.ts';
+import { Connection } from './connection.ts';
+import { hostApiFor, type PlayerHandler } from './host-api.ts';
+import { PackMemory, type PackMemoryOptions } from './pack-memory.ts';
+
+export interface InstanceOptions extends PackMemoryOptions {
+  pack: StoredPack;
+  settings: JsonObject;
+  limits: Pick<FullConfig, 'hangSeconds' | 'packHeapMb'>;
+  claim: (address: string) => void;
+  listen: (link: string, address: string) => Promise<string | void>;
+}
+
+type HookResult<Name extends PlainHook> = Awaited<ReturnType<NonNullable<Pack[Name]>>>;
+
+interface InstanceEvents {
+  traffic: [RecordingLine];
+  problem: [GameError];
+  /** What the pack wrote to its stdout or stderr. */
+  printed: [string];
+  /** No hook is running, so every secret in the traffic so far has been declared. */
+  idle: [];
+}
+
+/** A pack at work for one seat: its runner and its links. To the rules, this is the game. */
+export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
+  readonly supervisor: Supervisor;
+  readonly connection: Connection;
+  readonly #options: InstanceOptions;
+  readonly #memory: PackMemory;
+  readonly #swaps = new Mutex();
+  readonly #players = new Map<number, PlayerHandler>();
+  /** The call that each prepared frame stands for. */
+  readonly #calls = new WeakMap<object, CheckedCall>();
+  #listener?: GameListener;
+  #recorder?: Recorder;
+  #world = 0;
+  #scriptRuns = 0;
+  pack: StoredPack;
+  settings: JsonObject;
+  links: LinkSet;
+  /** The last thing that went wrong with the pack or the game, until a read works again. */
+  problem?: GameError;
+  /** Why a newer version of the pack is not the one that runs. */
+  swapProblem?: GameError;
+
+  constructor(options: InstanceOptions) {
+    super();
+    this.#options = options;
+    this.pack = options.pack;
+    this.settings = options.settings;
+    this.#hideSecretSettings();
+    this.#memory = new PackMemory(options);
+    this.supervisor = new Supervisor({
+      ...options,
+      setup: {
+        seat: options.seat,
+        settings: options.settings,
+        cacheDir: this.cacheDir,
+        diagnosing: Boolean(options.diagnosing),
+      },
+      api: hostApiFor(this, this.#players),
+      stored: () => this.#memory.memory,
+      effects: (effects) => this.#apply(effects),
+      printed: (text) => this.emit('printed', text),
+      idle: () => {
+        this.#flushRecording();
+        this.emit('idle');
+      },
+      died: (why) => {
+        this.connection.forget();
+        this.#failed(why);
+      },
+    });
+    this.links = this.#createLinks();
+    const changed = () => this.#listener?.changed();
+    this.connection = new Connection({
+      manifest: () => this.manifest,
+      links: () => this.links,
+      supervisor: this.supervisor,
+      changed,
+    });
+  }
+
+  get manifest(): Manifest {
+    return this.pack.manifest;
+  }
+
+  get cacheDir(): string {
+    return join(this.#options.home, 'cache', this.manifest.id);
+  }
+
+  /** What `{name}` may stand for in the manifest's addresses and commands. */
+  get templateValues(): JsonObject {
+    return { ...this.settings, node: process.execPath, packDir: this.pack.dir, cacheDir: this.cacheDir };
+  }
+
+  listen(listener: GameListener): void {
+    this.#listener = listener;
+  }
+
+  async read(attempt?: Attempt): Promise<Reading> {
+    try {
+      await this.connection.ensure();
+      const connection = this.connection.count;
+      const frame = this.manifest.read?.frame;
+      const ahead = frame === undefined ? undefined : { frame, reply: await this.links.request(frame) };
+      const { state, view, verdict } = await this.supervisor.call('read', attempt, ahead);
+      if (connection !== this.connection.count)
+        throw fault('LINK_LOST', 'The link was lost while the game was being read.');
+      this.problem = undefined;
+      return {
+        state,
+        connection,
+        world: this.#world,
+        view: checkView(this.#safe(view)),
+        verdict: this.#verdict(verdict),
+      };
+    } catch (error) {
+      throw (this.problem = asGameError(error));
+    }
+  }
+
+  async translate(step: JsonObject, state: string, first: string): Promise<Call | undefined> {
+    return (await this.supervisor.call('translate', step, state, first)) ?? undefined;
+  }
+
+  async prepare(call: CheckedCall, state: string, key: string): Promise<Prepared> {
+    await this.connection.ensure(true);
+    const { plan, events, saved: changed } = await this.supervisor.call('prepare', call, state, key);
+    const saved = changed ?? this.#memory.unstored;
+    const discard = async () => {
+      if (changed === undefined) return;
+      // A pack whose `saved` is the game may have moved its engine too; greeting sets that right.
+      if (!isObject(plan) || !('send' in plan)) this.connection.forget();
+      await this.supervisor.call('adopt', { saved: this.#memory.memory.saved }).catch(() => {});
+    };
+    const accept = () => {
+      if (saved !== undefined) this.#memory.committed(saved);
+      this.#apply({ events });
+    };
+    try {
+      if (!isObject(plan) || !('send' in plan || 'outcome' in plan))
+        throw fault('PACK_FAILED', 'The pack is at fault: prepare must return {send} or a verdict.');
+      this.#calls.set(plan, call);
+      return { plan: 'send' in plan ? plan : checkVerdict(this.#safe(plan)), saved, accept, discard };
+    } catch (error) {
+      await discard();
+      throw error;
+    }
+  }
+
+  send(plan: Send, checked: Reading): Delivery {
+    try {
+      if (!this.connection.isUp || checked.connection !== this.connection.count)
+        throw fault('LINK_LOST', 'The link was lost before the action was sent.');
+      if (checked.world !== this.#world) throw fault('STALE', 'The game began a new world before the action was sent.');
+      return this.links.exchange(
+        { frame: plan.send, paired: true, action: true, call: this.#calls.get(plan) },
+        plan.link,
+      );
+    } catch (error) {
+      return undeliverable(error);
+    }
+  }
+
+  async judge(attempt: Attempt): Promise<Verdict | undefined> {
+    return this.#verdict(await this.supervisor.call('judge', attempt));
+  }
+
+  async conclude(attempt: Attempt, verdict: Verdict, after: string): Promise<View | undefined> {
+    if (this.supervisor.has('concluded') === false) return undefined;
+    return checkView(this.#safe(await this.supervisor.call('conclude', attempt, verdict, after)));
+  }
+
+  async control(op: ControlOp, lease: { leaseMs: number; key?: string }): Promise<void> {
+    if (this.supervisor.has('control') === false) return;
+    if (op === 'acquire' || op === 'renew') await this.connection.ensure(true);
+    else if (this.connection.hasBeenUp && this.links.main?.isOpen) await this.connection.ensure();
+    if (this.connection.isUp) await this.hook('control', op, lease);
+  }
+
+  /** Calls one of the pack's optional hooks, connected or not. Undefined if the pack has none. */
+  async hook<Name extends PlainHook>(name: Name, ...args: unknown[]): Promise<HookResult<Name> | undefined> {
+    const result = await this.supervisor.call('hook', name, args);
+    return (name === 'launch' || name === 'screenshot' ? result : this.#safe(result ?? undefined)) as
+      | HookResult<Name>
+      | undefined;
+  }
+
+  /** Runs a flow's script, whose every call on its player goes to `play`. A script that throws ends with `error`. */
+  async script(
+    name: string,
+    args: JsonObject,
+    memory: JsonObject,
+    play: PlayerHandler,
+  ): Promise<Omit<ScriptEnd, 'failure'> & { error?: GameError }> {
+    const run = ++this.#scriptRuns;
+    this.#players.set(run, play);
+    try {
+      const { runner, failure, ...end } = await this.supervisor.script(run, name, args, memory);
+      return { ...end, error: failure && runner.errorOf(failure) };
+    } finally {
+      this.#players.delete(run);
+    }
+  }
+
+  /** From now on, keeps the wire traffic in a file. The game is greeted again, so that the recording is whole. */
+  record(path: string): void {
+    if (this.#recorder?.path === path) return;
+    this.#flushRecording();
+    this.#recorder = new Recorder(path, this.manifest.id, this.#options.redactor);
+    this.connection.forget();
+  }
+
+  /** Moves to another version of the pack. Links stay up unless their part of the manifest has changed. */
+  swap(pack: StoredPack, settingsFor: (manifest: Manifest) => JsonObject): Promise<void> {
+    return this.#swaps.run(async () => {
+      try {
+        this.swapProblem = undefined;
+        if (pack.hash === this.pack.hash) return;
+        const settings = settingsFor(pack.manifest);
+        await this.supervisor.swap(pack, settings, () => this.#switchTo(pack, settings));
+      } catch (error) {
+        this.swapProblem = asGameError(error);
+        this.#options.log.warn({ seat: this.#options.seat }, `the new version did not load: ${messageOf(error)}`);
+      }
+    });
+  }
+
+  /** Resolves once every swap begun so far is over. */
+  swapped(): Promise<void> {
+    return this.#swaps.run(async () => {});
+  }
+
+  close(): void {
+    this.connection.close();
+    this.supervisor.stop();
+    this.links.close('the seat was closed');
+    this.#flushRecording();
+  }
+
+  #switchTo(pack: StoredPack, settings: JsonObject): void {
+    const linksChanged = canonical(pack.manifest.links) !== canonical(this.manifest.links);
+    this.pack = pack;
+    this.settings = settings;
+    this.#hideSecretSettings();
+    if (linksChanged) {
+      this.links.close('the pack changed its links');
+      this.links = this.#createLinks();
+    }
+    try {
+      refuseUnfitGame(pack.manifest, this.connection.version);
+    } catch {
+      this.connection.forget();
+    }
+    this.#listener?.changed();
+  }
+
+  #hideSecretSettings(): void {
+    for (const [name, { secret }] of Object.entries(settingSpecs(this.manifest)))
+      if (secret) this.#options.redactor.hide(this.settings[name]);
+  }
+
+  #safe<Value>(value: Value): Value {
+    return this.#options.redactor.value(value);
+  }
+
+  #verdict(verdict: Verdict | undefined): Verdict | undefined {
+    return verdict ? checkVerdict(this.#safe(verdict)) : undefined;
+  }
+
+  #failed(error: unknown): void {
+    const problem = asGameError(error);
+    if (problem.message !== this.problem?.message)
+      this.#options.log.warn({ seat: this.#options.seat }, problem.message);
+    this.problem = problem;
+    this.emit('problem', problem);
+  }
+
+  #apply({ hidden = [], secrets, saved, events = [], reports = [] }: Effects): void {
+    for (const secret of hidden) this.#options.redactor.hide(secret);
+    if (secrets) this.#memory.keepSecrets(secrets);
+    if (saved !== undefined) this.#memory.save(saved);
+    for (const [text, from] of this.#safe(events)) this.#listener?.event(text, from ?? undefined);
+    if (reports.includes('reset')) this.#world++;
+    try {
+      if (reports.includes('takeover')) this.#listener?.takeover();
+    } catch (error) {
+      this.#failed(error);
+    }
+    if (events.length + reports.length > 0) this.#listener?.changed();
+  }
+
+  #flushRecording(): void {
+    try {
+      this.#recorder?.flush();
+    } catch (error) {
+      this.#listener?.event(`The recording has stopped: ${messageOf(error)}`);
+      this.#recorder = undefined;
+    }
+  }
+
+  #notify(hook: 'receive' | 'closed', ...args: unknown[]): Promise<void> {
+    const told = this.supervisor.notify(async (runner) => {
+      if (!runner.hooks.has(hook)) return;
+      await runner.call('hook', hook, args);
+      this.#listener?.changed();
+    });
+    return told.catch((error: unknown) => this.#failed(error));
+  }
+
+  #createLinks(): LinkSet {
+    const { redactor, claim, listen, log, seat } = this.#options;
+    const runner = () => this.supervisor.ready();
+    return new LinkSet({
+      specs: this.manifest.links ?? {},
+      values: () => this.templateValues,
+      redactor,
+      claim,
+      listen,
+      codec: {
+        binary: true,
+        encode: async (frame) => Buffer.from(await (await runner()).call('encode', frame), 'base64'),
+        decode: async (body) => (await runner()).call('decode', body.toString('base64')),
+      },
+      received: (link, frame) => this.#notify('receive', frame, link),
+      closed: (link, reason, code) =>
+        link === this.links.mainName ? this.connection.lost(reason, code) : void this.#notify('closed', link, reason),
+      unreadable: (link, why) => log.debug({ seat, link }, `a frame was dropped: ${why}`),
+      traffic: (line) => {
+        this.#recorder?.add(line);
+        if (this.#recorder?.isFull) this.#flushRecording();
+        this.emit('traffic', line);
+      },
+    });
+  }
+}

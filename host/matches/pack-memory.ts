@@ -1,0 +1,74 @@
+import { join } from 'node:path';
+import { messageOf } from '../../core/protocol/errors.ts';
+import { seatFileName } from '../../core/protocol/seat-name.ts';
+import type { Memory } from '../runner/protocol.ts';
+import { readIfPresent, writeAtomically } from '../storage/files.ts';
+import type { SeatLedger } from '../storage/ledger.ts';
+import type { Log } from '../storage/log.ts';
+import type { Redactor } from '../storage/redactor.ts';
+
+export interface PackMemoryOptions {
+  home: string;
+  seat: string;
+  store: SeatLedger;
+  redactor: Redactor;
+  log: Log;
+  /** Keep changes in memory alone. */
+  diagnosing?: boolean;
+}
+
+/** What a pack carries over a restart: `saved` in the ledger, and its secrets in a private file beside it. */
+export class PackMemory {
+  readonly #options: PackMemoryOptions;
+  readonly #secretsFile: string;
+  #saved: string;
+  #savedIsStored = true;
+  #secrets: Record<string, string>;
+
+  constructor(options: PackMemoryOptions) {
+    this.#options = options;
+    this.#secretsFile = join(options.home, 'secrets', `${seatFileName(options.seat)}.json`);
+    this.#saved = options.store.saved() ?? '{}';
+    this.#secrets = JSON.parse(readIfPresent(this.#secretsFile)?.toString() ?? '{}') as Record<string, string>;
+    for (const secret of Object.values(this.#secrets)) options.redactor.hide(secret);
+  }
+
+  get memory(): Pick<Memory, 'saved' | 'secrets'> {
+    return { saved: this.#saved, secrets: this.#secrets };
+  }
+
+  /** What an earlier write failed to store, so that the next intent can take it along. */
+  get unstored(): string | undefined {
+    return this.#savedIsStored ? undefined : this.#saved;
+  }
+
+  /** The ledger has this already. */
+  committed(saved: string): void {
+    this.#saved = saved;
+    this.#savedIsStored = true;
+  }
+
+  save(saved: string): void {
+    this.#saved = saved;
+    this.#savedIsStored = this.#write(() => this.#options.store.save(saved));
+  }
+
+  keepSecrets(secrets: Record<string, string>): void {
+    this.#secrets = secrets;
+    for (const secret of Object.values(secrets)) this.#options.redactor.hide(secret);
+    this.#write(() => writeAtomically(this.#secretsFile, JSON.stringify(secrets)));
+  }
+
+  #write(write: () => void): boolean {
+    try {
+      if (!this.#options.diagnosing) write();
+      return true;
+    } catch (error) {
+      this.#options.log.error(
+        { seat: this.#options.seat },
+        `the pack's state could not be stored: ${messageOf(error)}`,
+      );
+      return false;
+    }
+  }
+}

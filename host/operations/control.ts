@@ -1,0 +1,81 @@
+import { mailboxOf } from '../../core/protocol/caller.ts';
+import { fault } from '../../core/protocol/errors.ts';
+import { plainReply } from '../../core/protocol/reply.ts';
+import { counted, indented } from '../../core/util/text.ts';
+import { seconds } from '../../core/util/time.ts';
+import { seatLine, seatStatus } from './games.ts';
+import { admit, launch, stopLaunched } from './launch/handlers.ts';
+import { refuseWatcher, seated, seatNameOf, type Handler, type Request } from './request.ts';
+
+const NOTE_CHARS = 6_000;
+const CLOSE_MS = 5_000;
+
+export const control: Handler<'control'> = async (request, { game, op = 'status', text }) => {
+  if (op !== 'status') refuseWatcher(request);
+  if (op === 'launch') return launch(request, game);
+  if (op === 'close') return close(request, seatNameOf(request, game));
+  if (text && text.length > NOTE_CHARS) throw fault('TOO_LARGE', `text has at most ${NOTE_CHARS} characters.`);
+  const open = seated(request, game);
+  const { seat, store, caller, name } = open;
+  const said = (message: string) => plainReply({ ok: true, message }, name);
+  switch (op) {
+    case 'status': {
+      const status = seatStatus(open);
+      const note = store.record().note ?? undefined;
+      const { holder, epoch, msLeft } = seat.lease;
+      const lease = holder
+        ? `lease: ${holder.id === caller.id ? 'yours' : 'held'}, ${seconds(msLeft)} left, epoch ${epoch}`
+        : 'lease: free';
+      const lines = [
+        seatLine(status),
+        lease,
+        ...seat.obstacles(caller).map(indented),
+        ...(note ? [`note: ${indented(note)}`] : []),
+      ];
+      return {
+        body: { ok: true, game: name, ...status, epoch, yours: holder?.id === caller.id, note },
+        text: lines.join('\n'),
+      };
+    }
+    case 'acquire':
+      if (caller.anonymous) throw fault('USAGE', 'Only a client with a name can keep the lease: pass --as NAME.');
+      seat.lease.use(caller).end();
+      return said(`The lease is yours for ${seconds(seat.lease.msLeft)}, and renews as you play.`);
+    case 'release':
+      await seat.release(caller.id, fault('STOPPED', 'The lease was released.'));
+      await seat.lease.told();
+      return said('You hold no lease.');
+    case 'stop': {
+      const stopped = seat.jobs.stop(fault('STOPPED', 'It was stopped by its caller.'), mailboxOf(caller));
+      if (seat.jobs.uncollected(caller)) return seat.wait(caller);
+      return said(
+        stopped.length > 0
+          ? `Stopping ${counted(stopped.length, 'call')}; each reports its own outcome.`
+          : 'You have nothing running.',
+      );
+    }
+    case 'resolve':
+      if (!seat.journal.halt) return said('The seat is not halted.');
+      seat.resolve(caller, text ?? '');
+      return said('The halt is lifted.');
+    case 'note':
+      if (text === undefined) return said(store.record().note ?? 'There is no note.');
+      if (!caller.person) seat.lease.admit(caller);
+      store.update({ note: text || null });
+      return said(text ? 'Noted. A full observation will show it.' : 'The note is cleared.');
+  }
+};
+
+async function close(request: Request, name: string) {
+  const { seats } = request.services;
+  const open = seats.find(name);
+  seats.packOf(name);
+  admit(request, name);
+  if (open) {
+    if (open.seat.jobs.current) throw fault('BUSY', 'An action is still running.');
+    await seats.close(open, CLOSE_MS);
+  }
+  const stopped = await stopLaunched(request, name);
+  const message = `The seat ${name} is closed. ${stopped ?? 'It opens again on its next use.'}`;
+  return plainReply({ ok: true, message, fields: { stopped: stopped !== undefined } }, name);
+}

@@ -1,0 +1,145 @@
+import { MAX_FLOW_STEPS, type FlowSource } from '../../../core/flows/flow.ts';
+import { readLibrary, soundChain } from '../../../core/flows/library.ts';
+import { recordedFlow, wasDone } from '../../../core/flows/recorded.ts';
+import type { Entry } from '../../../core/play/ports.ts';
+import { fault, messageOf } from '../../../core/protocol/errors.ts';
+import { plainReply, type Reply } from '../../../core/protocol/reply.ts';
+import { decodeText } from '../../../core/schema/documents.ts';
+import type { JsonObject } from '../../../core/util/json.ts';
+import { counted } from '../../../core/util/text.ts';
+import {
+  fileIn,
+  flowsBeside,
+  homeFlowsDir,
+  nameOfFile,
+  readFlowFiles,
+  readBounded,
+  writeFlow,
+} from '../../packs/flow-files.ts';
+import type { OpenSeat } from '../../seats/seats.ts';
+import type { SeatLedger } from '../../storage/ledger.ts';
+import { REDACTED } from '../../storage/redactor.ts';
+import { entriesNamed } from '../review.ts';
+
+/** New flows: saved from the ledger, or imported from another tool. */
+
+const IMPORT_BYTES = 64 * 1024 * 1024;
+const HEADER_FIELDS = ['description', 'kind', 'tags', 'depends', 'requires', 'provides', 'patience'];
+
+function draft(file: string, origin: FlowSource['origin'], content: object): FlowSource {
+  return { name: nameOfFile(file), origin, file, bytes: Buffer.from(`${JSON.stringify(content, null, 2)}\n`) };
+}
+
+/** Throws unless the draft is sound among the others and hides none of them. */
+function admit(wanted: FlowSource, existing: FlowSource[], companions: FlowSource[] = []): void {
+  const twin = existing.find(({ name }) => name === wanted.name);
+  if (twin && wanted.origin === 'home')
+    throw fault('BAD_ARGUMENTS', `The ${twin.origin} has a flow named ${wanted.name} already.`);
+  soundChain(readLibrary([...companions, ...existing, wanted]), wanted.name);
+}
+
+function playedSince(store: SeatLedger, from: string | undefined): Entry[] {
+  const last = store.latest()?.number ?? 0;
+  const first = from === undefined ? 1 : (entriesNamed(store, from)[0]?.number ?? 1);
+  const rangeEnd = from !== undefined && store.withId(from).length === 0 ? /-(\d+)$/.exec(from)?.[1] : undefined;
+  const end = Math.min(last, Number(rangeEnd ?? last));
+  if (end - first >= MAX_FLOW_STEPS)
+    throw fault(
+      'TOO_LARGE',
+      `A flow has at most ${MAX_FLOW_STEPS} steps; pass a later from, or a range such as 10-40.`,
+    );
+  return store.between(first, end);
+}
+
+/** From a shell, lists and numbers arrive as text. */
+function headerOf(args: JsonObject): JsonObject {
+  const fields = Object.entries(args).map(([field, value]) => {
+    if (!HEADER_FIELDS.includes(field))
+      throw fault('BAD_ARGUMENTS', `The args of save are ${HEADER_FIELDS.join(', ')}; not ${field}.`);
+    if (typeof value !== 'string' || field === 'description' || field === 'kind') return [field, value];
+    if (field === 'patience') return [field, Number(value)];
+    return [field, field === 'requires' || field === 'provides' ? [value] : value.split(/\s*,\s*/)];
+  });
+  return Object.fromEntries(fields) as JsonObject;
+}
+
+export function saveFlow(
+  home: string,
+  { name: game, instance, store }: OpenSeat,
+  { name, from, args = {}, file }: { name?: string; from?: string; args?: JsonObject; file?: string },
+): Reply {
+  if (file === undefined && !name) throw fault('USAGE', 'save needs a name for the flow.');
+  const { id, read } = instance.manifest;
+  const path = file ?? fileIn(homeFlowsDir(home, id), name ?? '');
+  const entries = playedSince(store, from || undefined);
+  const done = entries.filter(wasDone).length;
+  if (done === 0)
+    throw fault('NOT_FOUND', `No action was done${from ? ` since ${from}` : ''}, so there is nothing to save.`);
+  const { steps, ...header } = recordedFlow(entries, read?.mode === 'poll' || read?.mode === 'push');
+  const wanted = draft(path, file === undefined ? 'home' : 'file', { ...header, ...headerOf(args), steps });
+  admit(wanted, readFlowFiles(home, instance.pack).sources, file === undefined ? [] : flowsBeside(wanted));
+  writeFlow(wanted);
+
+  const leftOut = entries.length - done;
+  const sentences = [
+    `Saved ${file ?? wanted.name}: ${counted(done, 'step')}, from actions ${entries[0]?.number}-${entries.at(-1)?.number}.`,
+    leftOut > 0 && `Left out ${counted(leftOut, 'action')} that did not end as done.`,
+    JSON.stringify(steps).includes(REDACTED) &&
+      `A secret was replaced by ${REDACTED}; make it an argument in the file.`,
+  ];
+  const fields = { flow: wanted.name, file: path, steps: done, leftOut };
+  return plainReply({ ok: true, message: sentences.filter(Boolean).join(' '), fields }, game);
+}
+
+/** Each flow that is sound and has a free name is kept; the reply says why any other is not. */
+export async function importFlows(
+  home: string,
+  { name: game, instance }: OpenSeat,
+  { source, name, dir }: { source: string; name?: string; dir?: string },
+): Promise<Reply> {
+  const { id } = instance.manifest;
+  const found = await instance.supervisor.call('importFlows', textOf(source));
+  if (!found) throw fault('NOT_SUPPORTED', `The pack ${id} imports no flows.`);
+  const entries = Object.entries(found);
+  if (name && entries.length > 1)
+    throw fault('USAGE', `${source} holds ${entries.length} flows, so one name will not do.`);
+
+  const refused: { name: string; reason: string }[] = [];
+  const passing = <Value>(flow: string, step: () => Value): Value[] => {
+    try {
+      return [step()];
+    } catch (error) {
+      refused.push({ name: flow, reason: messageOf(error) });
+      return [];
+    }
+  };
+  const folder = dir ?? homeFlowsDir(home, id);
+  const drafts = entries.flatMap(([own, content]) =>
+    passing(name ?? own, () => draft(fileIn(folder, name ?? own), dir === undefined ? 'home' : 'file', content)),
+  );
+  const { sources } = readFlowFiles(home, instance.pack);
+  const imported = drafts.flatMap((wanted) =>
+    passing(wanted.name, () => {
+      admit(wanted, sources, drafts);
+      writeFlow(wanted);
+      return wanted.name;
+    }),
+  );
+  const message = `Imported ${counted(imported.length, 'flow')} into ${folder}${imported.length > 0 ? `: ${imported.join(', ')}` : ''}.`;
+  const lines = refused.map((flow) => `Not imported: ${flow.name}. ${flow.reason}`);
+  const ok = refused.length === 0;
+  const outcome = ok ? undefined : imported.length > 0 ? 'partial' : 'refused';
+  return plainReply(
+    { ok, outcome, ...(!ok && { code: 'BAD_FILE' }), message, lines, fields: { imported, refused } },
+    game,
+  );
+}
+
+function textOf(path: string): string {
+  const bytes = readBounded(path, IMPORT_BYTES);
+  try {
+    return decodeText(bytes);
+  } catch {
+    throw fault('BAD_FILE', `${path} is not UTF-8 text.`);
+  }
+}

@@ -1,0 +1,101 @@
+import { explain } from '../../core/protocol/errors.ts';
+import { LIMITS } from '../../core/protocol/limits.ts';
+import { packIdOf } from '../../core/protocol/seat-name.ts';
+import { indented, printable, shorten } from '../../core/util/text.ts';
+import { short, type Listing } from '../packs/catalogue.ts';
+import { type OpenSeat } from '../seats/seats.ts';
+import { launchLines, launchStatuses } from './launch/status.ts';
+import type { Handler } from './request.ts';
+import type { Services } from './services.ts';
+
+export type SeatStatus = ReturnType<typeof seatStatus>;
+export type PackStatus = ReturnType<typeof packStatus>;
+
+export function seatStatus({ name, seat, instance }: OpenSeat) {
+  const { isUp, version } = instance.connection;
+  const problem = instance.swapProblem ?? instance.problem;
+  return {
+    seat: name,
+    connected: isUp,
+    hash: instance.pack.hash,
+    gameVersion: isUp ? (version ?? 'unverified') : version,
+    holder: seat.lease.holder?.name,
+    running: seat.jobs.current !== undefined,
+    halted: seat.journal.halt !== undefined,
+    takenOver: Boolean(seat.lease.takeover),
+    code: problem?.code,
+    problem:
+      problem &&
+      `${instance.swapProblem ? `The new version did not load, so ${short(instance.pack.hash)} serves on. ` : ''}${problem.message}`,
+  };
+}
+
+export function packStatus(services: Services, { id, origin, pack, problem, waiting }: Listing) {
+  const open = services.seats
+    .all(id)
+    .filter(({ instance }) => instance.connection.hasBeenUp || instance.problem || instance.swapProblem);
+  return {
+    id,
+    status: pack ? 'ready' : 'refused',
+    origin,
+    version: pack?.manifest.version,
+    hash: pack?.hash,
+    description: pack && (pack.manifest.description ?? pack.manifest.game.name),
+    game: pack?.manifest.game,
+    code: problem?.code,
+    problem: problem && explain(problem),
+    waiting,
+    seats: open.map(seatStatus),
+    launched: launchStatuses(services, id),
+  };
+}
+
+export function seatLine({
+  seat,
+  connected,
+  gameVersion,
+  holder,
+  running,
+  halted,
+  takenOver,
+  code,
+  problem,
+}: SeatStatus): string {
+  const facts = [
+    connected ? 'connected' : 'not connected',
+    gameVersion && `game version ${shorten(gameVersion, 40)}`,
+    holder && `played by ${holder}`,
+    running && 'action running',
+    halted && 'halted',
+    takenOver && 'taken over by a person',
+    problem && `${code}: ${shorten(problem, 700)}`,
+  ];
+  return `seat ${seat}: ${indented(facts.filter(Boolean).join(', '))}`;
+}
+
+function packLines(
+  { id, status, origin, version, hash, description, code, problem, seats, launched }: PackStatus,
+  brief: boolean,
+): string[] {
+  const about = hash
+    ? ` ${version} ${short(hash)}${origin === 'unlocked' ? ' (unlocked)' : ''}${brief ? '' : `. ${description}`}`
+    : '';
+  const trouble = problem ? [`  ${code}: ${indented(shorten(problem, brief ? 120 : 900))}`] : [];
+  const inUse = [...seats.map(seatLine), ...launched.flatMap((game) => launchLines(game, brief))];
+  return [indented(`${id}: ${status}${about}`), ...trouble, ...inUse.map((line) => `  ${line}`)];
+}
+
+export const games: Handler<'games'> = ({ services, client }) => {
+  const wanted = client.games?.map(packIdOf) ?? [];
+  const listings =
+    wanted.length > 0
+      ? [...new Set(wanted)].flatMap((id) => services.registry.listing(id) ?? [])
+      : services.registry.all();
+  const packs = listings.map((listing) => packStatus(services, listing));
+  const lines = (brief: boolean) => printable(packs.flatMap((pack) => packLines(pack, brief)).join('\n'));
+  const whole = lines(false) || 'No pack is installed.';
+  const rest = '\n(the JSON form has the rest)';
+  const text =
+    whole.length < LIMITS.replyChars ? whole : shorten(lines(true), LIMITS.replyChars - 1 - rest.length) + rest;
+  return { body: { ok: true, games: packs }, text };
+};

@@ -1,0 +1,71 @@
+import { actionPage, contentsText, searchPages, writtenPages } from '../../core/observation/guide.ts';
+import type { Page } from '../../core/pack/index.ts';
+import { Actions } from '../../core/play/actions.ts';
+import { fault, messageOf } from '../../core/protocol/errors.ts';
+import { paged, partOf } from '../../core/protocol/paging.ts';
+import { noSuch } from '../../core/util/suggest.ts';
+import { indented, printable, shorten } from '../../core/util/text.ts';
+import { seated, type Handler } from './request.ts';
+
+const QUERY_CHARS = 200;
+const ENTRIES = 8;
+const ENTRY_CHARS = 800;
+const CONTENTS = 'contents';
+
+/** Works with the game off: the pack's own pages and look-up are added when they can be had. */
+export const guide: Handler<'guide'> = async (request, { game, page, query }) => {
+  if (page && query) throw fault('USAGE', 'guide takes a page or a query, not both.');
+  if (query && query.length > QUERY_CHARS) throw fault('TOO_LARGE', `A query has at most ${QUERY_CHARS} characters.`);
+  const { name: seatName, seat, instance, caller } = seated(request, game);
+  const { manifest, files } = instance.pack;
+  const actions = new Actions(manifest.actions, seat.reader.last?.view.actions, caller.permits).listed();
+  const [written, actionPages] = [writtenPages(manifest, files), actions.map(actionPage)];
+  const troubles = new Set<string>();
+  const fromPack = async (hook: 'pages' | 'lookup', ...args: string[]): Promise<Page[]> => {
+    const found = await instance
+      .hook(hook, ...args)
+      .catch((error: unknown) => void troubles.add(`(Some entries are missing: ${shorten(messageOf(error), 300)})`));
+    return found ?? [];
+  };
+  const reply = (text: string, fields: object) => ({
+    body: { ok: true, game: seatName, ...fields },
+    text: [printable(text), ...troubles].join('\n'),
+  });
+
+  if (query) {
+    const [entries, generated] = await Promise.all([fromPack('lookup', query), fromPack('pages')]);
+    const hits = await searchPages(instance.pack, [...written, ...generated, ...actionPages], query);
+    const results = [...entries.slice(0, ENTRIES), ...hits];
+    const lines = results.map(
+      ({ id, title, text }) => `page=${id} ${indented(shorten(title, 100))}\n  ${indented(shorten(text, ENTRY_CHARS))}`,
+    );
+    return reply(shorten(lines.join('\n'), 9_000) || `Nothing matches ${JSON.stringify(query)}.`, { results });
+  }
+
+  const { name, part } = partOf(page || CONTENTS);
+  const named = (pages: Page[]) =>
+    pages.find(({ id }) => id === name) ?? pages.find(({ id }) => id.toLowerCase() === name.toLowerCase());
+  let found = named([...written, ...actionPages]);
+  const pages = found ? written : [...written, ...(await fromPack('pages'))];
+  if (!found && name === CONTENTS) {
+    const text = contentsText(manifest, pages, actions, Boolean(instance.supervisor.has('lookup')));
+    return reply(paged(text, part, `page=${CONTENTS}`), {
+      pages: pages.map(({ id, title }) => ({ id, title })),
+      actions: Object.fromEntries(actions),
+    });
+  }
+  found ??= named(pages) ?? named(await fromPack('lookup', name));
+  if (!found)
+    throw fault(
+      'NOT_FOUND',
+      [
+        noSuch(
+          'page',
+          name,
+          [...pages, ...actionPages].map(({ id }) => id),
+        ),
+        ...troubles,
+      ].join(' '),
+    );
+  return reply(paged(found.text, part, `page=${name}`), { page: found });
+};

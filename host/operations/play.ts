@@ -1,0 +1,63 @@
+import { fault } from '../../core/protocol/errors.ts';
+import { failure, headline, type Reply } from '../../core/protocol/reply.ts';
+import type { PackInstance } from '../matches/pack-instance.ts';
+import { refuseWatcher, seated, type Handler, type Request } from './request.ts';
+
+const ID_CHARS = 200;
+
+export const observe: Handler<'observe'> = async (request, { game, since, section, screenshot }) => {
+  const { seat, instance, caller } = seated(request, game);
+  const reply = await seat.observe(caller, { since, section: section || undefined });
+  if (!screenshot) return reply;
+  try {
+    return await withScreenshot(instance, reply);
+  } catch (error) {
+    reply.retract?.();
+    throw error;
+  }
+};
+
+export const wait: Handler<'wait'> = (request, { game, until, timeout }) => {
+  const { seat, caller } = seated(request, game);
+  return seat.wait(caller, { until, timeout });
+};
+
+export const act: Handler<'act'> = async (request, { game, action, args, steps: listed, rev, id, blind }) => {
+  refuseWatcher(request);
+  // Some models fill every field, with an empty value for the ones that they do not mean.
+  const steps = action && listed?.length === 0 ? undefined : listed;
+  if (!action === !steps) throw fault('USAGE', 'act takes either action, with args, or steps.');
+  if (id && id.length > ID_CHARS) throw fault('TOO_LARGE', `An id has at most ${ID_CHARS} characters.`);
+  const { seat, instance, caller, name } = seated(request, game);
+  const reply = await seat.act(caller, {
+    steps: steps ?? [{ action, args }],
+    rev: rev || undefined,
+    id: id || undefined,
+    blind,
+  });
+  if (reply.body.screenshot) return withScreenshot(instance, reply).catch((error) => withFailure(reply, error));
+  return reply.body.code === 'LEASE_HELD' ? withFreeSeat(request, name, reply) : reply;
+};
+
+async function withScreenshot(instance: PackInstance, reply: Reply): Promise<Reply> {
+  const image = await instance.hook('screenshot');
+  if (!image) throw fault('NOT_SUPPORTED', `The pack ${instance.manifest.id} takes no screenshots.`);
+  return { ...reply, image };
+}
+
+/** The outcome of the call's other steps must still reach its caller. */
+function withFailure(reply: Reply, error: unknown): Reply {
+  const report = failure(error);
+  return { ...reply, body: { ...reply.body, ...report }, text: `${headline(report)}\n${reply.text}` };
+}
+
+function withFreeSeat({ services: { seats } }: Request, name: string, reply: Reply): Reply {
+  const free = seats.freeSeat(seats.packOf(name).manifest);
+  if (!free) return reply;
+  const offer = ` The seat ${free} is free: pass it as game.`;
+  return {
+    ...reply,
+    text: reply.text + offer,
+    body: { ...reply.body, message: `${reply.body.message}${offer}`, freeSeat: free },
+  };
+}

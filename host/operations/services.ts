@@ -1,0 +1,63 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf } from '../../core/protocol/errors.ts';
+import { Registry } from '../packs/registry.ts';
+import { Seats } from '../seats/seats.ts';
+import { ConfigFile } from '../storage/config.ts';
+import { Ledger } from '../storage/ledger.ts';
+import { openLog, type Log } from '../storage/log.ts';
+import { Redactor } from '../storage/redactor.ts';
+import { CallFeed } from './calls.ts';
+
+/** The parts of a running host that handlers and doors work with. */
+export interface Services {
+  home: string;
+  config: ConfigFile;
+  redactor: Redactor;
+  log: Log;
+  ledger: Ledger;
+  registry: Registry;
+  seats: Seats;
+  calls: CallFeed;
+  /** Run when the host stops, after its seats are closed. */
+  onStop: Set<() => unknown>;
+}
+
+const SWEEP_DELAY_MS = 1_000;
+/** The watcher's first scan grows with the number of packs, so the call that started the host goes first. */
+const WATCH_DELAY_MS = 400;
+
+export function openServices(home: string): Services {
+  const redactor = new Redactor();
+  const ledger = new Ledger(home, redactor);
+  const log = openLog(home, redactor);
+  const config = new ConfigFile(home);
+  const folders = [join(home, 'games'), join(home, 'pins')];
+  for (const folder of folders) mkdirSync(folder, { recursive: true });
+  const registry = new Registry(home, log);
+  const seats = new Seats({ home, config, ledger, registry, redactor, log });
+  const failed = (error: unknown) => log.error(messageOf(error));
+
+  const sweep = setTimeout(() => {
+    try {
+      registry.sweep(seats.all().map(({ instance }) => instance.pack.hash));
+    } catch (error) {
+      failed(error);
+    }
+  }, SWEEP_DELAY_MS).unref();
+  registry.on('changed', (_, pack) => void (pack ? seats.swap(pack) : Promise.resolve()).then(() => sweep.refresh()));
+
+  const onStop = new Set<() => unknown>();
+  const watch = async () => {
+    const { watchFolders } = await import('../packs/watcher.ts');
+    const touched = (names: Set<string>) =>
+      registry.touched(new Set([...names].flatMap((name) => [name, name.replace(/\.json$/, '')])));
+    const watcher = watchFolders(folders, touched, failed);
+    onStop.add(() => watcher.close());
+    await watcher.ready;
+    registry.catchUp();
+  };
+  setTimeout(() => void watch().catch(failed), WATCH_DELAY_MS).unref();
+  log.info('host started');
+  return { home, config, redactor, log, ledger, registry, seats, calls: new CallFeed(), onStop };
+}

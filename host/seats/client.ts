@@ -1,0 +1,26 @@
+import { randomUUID } from 'node:crypto';
+import type { ClientOptions } from '../../core/protocol/wire.ts';
+
+/** Someone on the other side of a door, for as long as the connection or session lasts. */
+export interface Client extends ClientOptions {
+  id: string;
+  name: string;
+  /** A shell command with no name. */
+  anonymous?: boolean;
+  /** The owner at the console, who may play during a takeover. */
+  person?: boolean;
+  /** May look, and nothing else. */
+  watchOnly?: boolean;
+  /** The name outlives the connection, and so do its lease and what it was shown. */
+  lasting?: boolean;
+}
+
+export function sessionClient(options: ClientOptions, fallbackName: string): Client {
+  return { ...options, id: randomUUID(), name: options.name ?? fallbackName };
+}
+
+/** Shell commands are one client per name. */
+export function shellClient(options: ClientOptions): Client {
+  if (!options.name) return { ...sessionClient(options, 'a shell command'), anonymous: true };
+  return { ...options, id: `shell:${options.name}`, name: options.name, lasting: true };
+}

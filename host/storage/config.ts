@@ -1,0 +1,44 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { checker } from '../../core/schema/checker.ts';
+import { parseDocument, readDocument, type Document } from '../../core/schema/documents.ts';
+import configSchema from '../../schemas/config.schema.json' with { type: 'json' };
+import type { Config } from '../../schemas/types/config.js';
+import { readIfPresent, stampOf } from './files.ts';
+
+const DEFAULTS = { idleMinutes: 30, callSeconds: 45, hangSeconds: 20, packHeapMb: 1024, games: {} };
+const checkConfig = checker(configSchema);
+
+export type FullConfig = Required<Omit<Config, '$schema'>>;
+
+/** config.json as it is now. A broken file is an error, never the defaults: it may hold a `deny`. */
+export class ConfigFile {
+  readonly path: string;
+  #stamp = 'absent';
+  #lineOf: Document<Config>['lineOf'] = () => 1;
+  /** The last that could be read. */
+  last: FullConfig = DEFAULTS;
+
+  constructor(home: string) {
+    this.path = join(home, 'config.json');
+  }
+
+  read(): FullConfig {
+    const stats = statSync(this.path, { throwIfNoEntry: false });
+    const stamp = stats ? stampOf(stats) : 'absent';
+    if (stamp !== this.#stamp) {
+      const bytes = readIfPresent(this.path);
+      this.last = {
+        ...DEFAULTS,
+        ...(bytes?.length && parseDocument<Config>(this.path, bytes, checkConfig, 'BAD_SETTING')),
+      };
+      if (bytes) this.#lineOf = readDocument(this.path, bytes).lineOf;
+      this.#stamp = stamp;
+    }
+    return this.last;
+  }
+
+  placeOf(path: string[]): string {
+    return `config.json:${this.#lineOf(path)}`;
+  }
+}

@@ -1,0 +1,141 @@
+import { parseArgs } from 'node:util';
+import { fault, messageOf } from '../../../core/protocol/errors.ts';
+import { OPERATIONS, type OperationName } from '../../../core/protocol/operations.ts';
+import { isObject, type JsonObject } from '../../../core/util/json.ts';
+import { CLIENT_FLAGS, keyAndValue, readUserFile, type ClientFlags } from '../../client/options.ts';
+import { withPaths } from './flow.ts';
+
+interface Flag {
+  type: 'string' | 'boolean';
+  multiple?: boolean;
+  short?: string;
+  value?: string;
+  help?: string;
+}
+
+/** The arguments that may be given by position after the game. `key=value` pairs after them make up `args`. */
+const POSITIONS: Record<OperationName, string[]> = {
+  games: [],
+  observe: [],
+  act: ['action'],
+  wait: ['until'],
+  guide: ['page'],
+  flow: ['op', 'name'],
+  control: ['op', 'text'],
+  review: ['id'],
+};
+
+/** Flags that the shell has beyond an operation's own arguments, or reads in its own way. */
+const SHELL_FLAGS: Partial<Record<OperationName | 'mcp', Record<string, Flag>>> = {
+  observe: { out: { type: 'string', value: 'FILE', help: 'Where the screenshot goes; implies --screenshot' } },
+  act: { steps: { type: 'string', value: 'FILE', help: 'A JSON list of steps, or {"steps": [...]}; - reads stdin' } },
+  flow: {
+    op: {
+      type: 'string',
+      value: 'list|run|save|import',
+      help: "import FILE [NAME] reads another tool's flows or trace",
+    },
+    file: {
+      type: 'string',
+      value: 'FILE',
+      help: 'A flow file of your own, to run or to save into; or give it as NAME',
+    },
+    junit: { type: 'string', value: 'FILE', help: 'run: write a JUnit report' },
+    dir: { type: 'string', value: 'DIR', help: 'import: put the flows here, not in the home' },
+  },
+  mcp: { tools: { type: 'string', value: 'compact|full', help: 'The eight fixed tools, or also one per action' } },
+};
+
+export type Flags = ClientFlags & Record<string, string | boolean | string[] | undefined>;
+
+function flagsOf(command: OperationName | 'mcp'): Record<string, Flag> {
+  const properties: Record<string, { type: string; description?: string; enum?: readonly string[] }> =
+    command === 'mcp' ? {} : OPERATIONS[command].properties;
+  const own = Object.entries(properties).map(([name, { type, description, enum: values }]): [string, Flag] => [
+    name,
+    type === 'boolean'
+      ? { type, help: description }
+      : { type: 'string', value: values?.join('|') ?? name.toUpperCase(), help: description },
+  ]);
+  return {
+    ...Object.fromEntries(own),
+    ...SHELL_FLAGS[command],
+    ...CLIENT_FLAGS,
+    help: { type: 'boolean', short: 'h' },
+  };
+}
+
+export function usageOf(command: OperationName | 'mcp'): string {
+  if (command === 'mcp') return '[GAME...]';
+  const takesPairs = 'args' in OPERATIONS[command].properties;
+  return [
+    command !== 'games' && 'GAME',
+    ...POSITIONS[command].map((name) => `[${name.toUpperCase()}]`),
+    takesPairs && '[key=value... | JSON]',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export function helpFor(command: OperationName | 'mcp'): string {
+  const about =
+    command === 'mcp' ? 'Serve MCP on stdio, for all games or the ones named.' : OPERATIONS[command].description;
+  const flags = Object.entries(flagsOf(command)).filter(([name]) => name !== 'game' && name !== 'help');
+  const lines = flags.map(([name, { value = '', help = '' }]) =>
+    `  ${`--${name} ${value}`.padEnd(24)} ${help}`.trimEnd(),
+  );
+  return [`Usage: gamehost ${command} ${usageOf(command)}`, '', about, '', ...lines].join('\n');
+}
+
+export function parseCommand(command: OperationName | 'mcp', words: string[]): { flags: Flags; positionals: string[] } {
+  try {
+    const { values, positionals } = parseArgs({ args: words, options: flagsOf(command), allowPositionals: true });
+    return { flags: values as Flags, positionals };
+  } catch (error) {
+    throw fault('USAGE', `${messageOf(error).split(/\. (?=[A-Z])/)[0]}. See gamehost ${command} --help.`);
+  }
+}
+
+/** An operation's arguments as typed. Values stay text; the host repairs them by schema. */
+export async function argumentsOf(op: OperationName, flags: Flags, positionals: string[]): Promise<JsonObject> {
+  const { properties } = OPERATIONS[op];
+  const args: JsonObject = Object.fromEntries(Object.keys(properties).map((name) => [name, flags[name]]));
+  const rest = [...positionals];
+  const isPair = (word = '') => 'args' in properties && /^(\{|[\w.-]+=)/.test(word.trimStart());
+  for (const name of 'game' in properties ? ['game', ...POSITIONS[op]] : []) {
+    if (op === 'flow' && name === 'name' && args.op === 'import') args.source = rest.shift();
+    if (args[name] === undefined && !isPair(rest[0])) args[name] = rest.shift();
+  }
+  if (rest.length > 0) {
+    if (!('args' in properties))
+      throw fault(
+        'USAGE',
+        `gamehost ${op} ${usageOf(op)} has no place for ${JSON.stringify(rest[0])}; quote text that has spaces.`,
+      );
+    args.args = await pairsOf(rest);
+  }
+  if (flags.out) args.screenshot = true;
+  if (typeof flags.steps === 'string') args.steps = await stepsIn(flags.steps);
+  return op === 'flow' ? withPaths(args, flags) : args;
+}
+
+async function parse(name: string, bytes: Buffer): Promise<unknown> {
+  return (await import('../../../core/schema/documents.ts')).parseDocument(name, bytes);
+}
+
+async function pairsOf(words: string[]): Promise<unknown> {
+  const [first = ''] = words;
+  if (words.length === 1 && first.trimStart().startsWith('{')) return parse('the arguments', Buffer.from(first));
+  const pairs = words.map((word) => keyAndValue(word, 'An argument'));
+  const twice = pairs.find(([key], index) => pairs.findIndex(([other]) => other === key) < index);
+  if (twice) throw fault('USAGE', `${twice[0]} is given twice.`);
+  return Object.fromEntries(pairs);
+}
+
+async function stepsIn(file: string): Promise<unknown> {
+  const inline = /^\s*[[{]/.test(file);
+  const document = await parse(inline ? '--steps' : file, inline ? Buffer.from(file) : readUserFile(file));
+  const steps = isObject(document) ? document.steps : document;
+  if (!Array.isArray(steps)) throw fault('BAD_FILE', `${file} must hold a list of steps, or {"steps": [...]}.`);
+  return steps;
+}

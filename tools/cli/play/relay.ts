@@ -1,0 +1,122 @@
+import { asGameError, explain } from '../../../core/protocol/errors.ts';
+import { LIMITS } from '../../../core/protocol/limits.ts';
+import { isOperation, OPERATIONS } from '../../../core/protocol/operations.ts';
+import type { Hello } from '../../../core/protocol/wire.ts';
+import { lineSplitter } from '../../../core/util/lines.ts';
+import { lostAnswer, tooLarge } from '../../client/channel.ts';
+import type { Wire } from '../../client/dial.ts';
+import { reachHost } from '../../client/reach.ts';
+
+interface Message {
+  id?: string | number;
+  method?: string;
+  params?: { name?: string; requestId?: string | number };
+}
+
+const PRIVATE_ID = 'gamehost-relay';
+/** Past the host's limit a call is refused by its id; past this, finding the id is not worth the memory. */
+const LINE_BYTES = 64 * 1024 * 1024;
+/** After stdin ends, replies that are on their way still get out. */
+const LAST_REPLIES_MS = 5_000;
+const [PARSE_ERROR, INTERNAL_ERROR] = [-32700, -32603];
+
+/** `gamehost mcp`: passes MCP between stdio and the host. If the host dies, the next message starts another. */
+export function relay(home: string, hello: Hello): void {
+  const inFlight = new Map<string | number, Message>();
+  let wire: Promise<Wire> | undefined;
+  let handshake: Message | undefined;
+  let inputEnded = false;
+
+  const toClient = (message: object) => process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
+  const exit = () => process.stdout.write('', () => process.exit());
+  const settled = (id: string | number) => {
+    inFlight.delete(id);
+    if (inputEnded && inFlight.size === 0) exit();
+  };
+  const fail = ({ id, method }: Message, { body, text }: ReturnType<typeof lostAnswer>) => {
+    if (id === undefined || method === undefined) return;
+    if (method !== 'tools/call') toClient({ id, error: { code: INTERNAL_ERROR, message: text } });
+    else
+      toClient({
+        id,
+        result: { isError: true, content: [{ type: 'text', text: hello.json ? JSON.stringify(body) : text }] },
+      });
+    settled(id);
+  };
+  const refuse = (message: Message, error: unknown) => {
+    const cause = asGameError(error);
+    fail(message, {
+      body: { ok: false, code: cause.code, message: explain(cause) },
+      text: `error ${cause.code}: ${explain(cause)}`,
+    });
+  };
+
+  async function connect(): Promise<Wire> {
+    const resumed = handshake;
+    const opened = await reachHost(home, hello);
+    opened.onLine = (line) => {
+      const { id, method } = JSON.parse(line.toString()) as Message;
+      if (id === PRIVATE_ID) return void toClient({ method: 'notifications/tools/list_changed' });
+      process.stdout.write(`${line.toString()}\n`);
+      if (id !== undefined && method === undefined) settled(id);
+    };
+    void opened.closed.then(() => {
+      wire = undefined;
+      for (const message of inFlight.values()) fail(message, lostAnswer(mayAct(message)));
+    });
+    if (resumed) {
+      opened.send({ ...resumed, id: PRIVATE_ID });
+      opened.send({ jsonrpc: '2.0', method: 'notifications/initialized' });
+    }
+    return opened;
+  }
+
+  function connected(): Promise<Wire> {
+    if (!wire) {
+      wire = connect();
+      wire.catch(() => (wire = undefined));
+    }
+    return wire;
+  }
+
+  function fromClient(line: Buffer): void {
+    const text = line.toString().trim();
+    let message: Message;
+    try {
+      if (!text) return;
+      message = { ...(JSON.parse(text) as Message) };
+    } catch {
+      return void toClient({ id: null, error: { code: PARSE_ERROR, message: 'The line is not JSON' } });
+    }
+    if (line.length > LIMITS.requestBytes) return refuse(message, tooLarge());
+    const { id, method, params } = message;
+    if (method === 'notifications/cancelled' && params?.requestId !== undefined) inFlight.delete(params.requestId);
+    // Neither is a reason to start a host that was stopped on purpose.
+    if (!wire && id === undefined) return;
+    if (!wire && method === 'ping') return void toClient({ id, result: {} });
+    if (id !== undefined && method !== undefined) inFlight.set(id, { id, method, params: { name: params?.name } });
+    connected().then(
+      ({ socket }) => socket.write(`${text}\n`),
+      (error: unknown) => refuse(message, error),
+    );
+    if (method === 'initialize') handshake = message;
+  }
+
+  void connected().catch(() => {});
+  const push = lineSplitter(LINE_BYTES, fromClient);
+  process.stdout.on('error', () => process.exit());
+  process.stdin.on('data', (chunk: Buffer) => {
+    if (push(chunk)) return;
+    process.stderr.write(`${tooLarge().message}\n`, () => process.exit(1));
+    process.stdin.destroy();
+  });
+  process.stdin.on('end', () => {
+    inputEnded = true;
+    if (inFlight.size === 0) exit();
+    setTimeout(exit, LAST_REPLIES_MS);
+  });
+}
+
+function mayAct({ method, params: { name = '' } = {} }: Message): boolean {
+  return method === 'tools/call' && (!isOperation(name) || (OPERATIONS[name].kind === 'write' && name !== 'control'));
+}

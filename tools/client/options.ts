@@ -1,0 +1,77 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { isatty } from 'node:tty';
+import { parseEnv } from 'node:util';
+import { fault, messageOf } from '../../core/protocol/errors.ts';
+import type { ClientOptions } from '../../core/protocol/wire.ts';
+
+/** The flags of every command that talks to a game. */
+export const CLIENT_FLAGS = {
+  json: { type: 'boolean', help: 'Reply with one JSON object' },
+  as: { type: 'string', value: 'NAME', help: 'Commands with one name are one client (or GAMEHOST_CLIENT)' },
+  set: { type: 'string', multiple: true, value: 'KEY=VALUE', help: 'A setting of the game' },
+  'env-file': { type: 'string', value: 'FILE', help: 'Variables, in the format of .env' },
+  record: { type: 'string', value: 'FILE', help: "Keep the seat's wire traffic" },
+  replay: { type: 'string', value: 'FILE', help: 'Let a recording stand in for the game' },
+  trace: { type: 'string', value: 'DIR', help: 'Keep commands, replies and screenshots' },
+} as const;
+
+export interface ClientFlags {
+  json?: boolean;
+  as?: string;
+  set?: string[];
+  'env-file'?: string;
+  record?: string;
+  replay?: string;
+  trace?: string;
+}
+
+export function readUserFile(path: string): Buffer {
+  try {
+    return readFileSync(path === '-' ? 0 : path);
+  } catch (error) {
+    throw fault('BAD_FILE', `${path} cannot be read: ${messageOf(error)}`);
+  }
+}
+
+export function keyAndValue(pair: string, what: string): [string, string] {
+  const at = pair.indexOf('=');
+  if (at < 1) throw fault('USAGE', `${what} is key=value, not ${JSON.stringify(pair)}.`);
+  return [pair.slice(0, at), pair.slice(at + 1)];
+}
+
+/** As with Node's own --env-file, a variable that is already set wins over the file. */
+export function environment(file: string | undefined): Record<string, string | undefined> {
+  if (file === undefined) return process.env;
+  const bytes = readUserFile(file);
+  try {
+    return { ...parseEnv(new TextDecoder('utf-8', { fatal: true }).decode(bytes)), ...process.env };
+  } catch {
+    throw fault('BAD_FILE', `${file} is not UTF-8 text. Save it as UTF-8.`);
+  }
+}
+
+export function clientOptions(
+  flags: ClientFlags,
+  games: string[],
+): ClientOptions & { env: Record<string, string | undefined> } {
+  const env = environment(flags['env-file']);
+  const set = Object.fromEntries((flags.set ?? []).map((pair) => keyAndValue(pair, '--set')));
+  for (const name of ['record', 'replay'] as const) {
+    const path = flags[name] ?? set[name];
+    if (path !== undefined) set[name] = resolve(path);
+  }
+  return {
+    name: flags.as || env.GAMEHOST_CLIENT || undefined,
+    json: flags.json,
+    games,
+    set,
+    env,
+    trace: flags.trace && resolve(flags.trace),
+  };
+}
+
+/** In a terminal, one shell is one client. */
+export function terminalName(): string | undefined {
+  return isatty(0) && isatty(2) ? `shell-${process.ppid}` : undefined;
+}

@@ -1,0 +1,97 @@
+import { execFileSync } from 'node:child_process';
+import { chmodSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build, type BuildOptions } from 'esbuild';
+import { buildConsole } from './console.ts';
+import { writeSchemaTypes } from './schema-types.ts';
+import { precompiledValidators } from './validators.ts';
+
+const root = join(dirname(fileURLToPath(import.meta.url)), '..', '..', '..');
+const dist = join(root, 'dist');
+const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')) as { version: string };
+
+const stamp = { GAMEHOST_BUILD: JSON.stringify({ version, builtAt: Date.now() }) };
+const common: BuildOptions = {
+  absWorkingDir: root,
+  outdir: dist,
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  // Packages with both builds name their CommonJS one first, and jsonc-parser's cannot be bundled.
+  mainFields: ['module', 'main'],
+  minifySyntax: true,
+  minifyWhitespace: true,
+  // Node prints the line of an uncaught error.
+  lineLimit: 240,
+  logLevel: 'warning',
+  define: stamp,
+  // Native code, and libraries that find their own files at run time.
+  external: ['jiti', 'esbuild', '@photostructure/sqlite', 'json-schema-to-typescript', 'bufferutil', 'utf-8-validate'],
+};
+
+/** Single CommonJS files, for the programs that must start as fast as Node. */
+const quickStarters = build({
+  ...common,
+  entryPoints: {
+    cli: 'tools/cli/main.ts',
+    host: 'host/main.ts',
+    runner: 'host/runner/main.ts',
+    reaper: 'host/processes/reaper.ts',
+    pack: 'core/pack/index.ts',
+    documents: 'core/schema/documents.ts',
+  },
+  format: 'cjs',
+  outExtension: { '.js': '.cjs' },
+  define: { ...stamp, 'import.meta.dirname': '__dirname' },
+  banner: { js: `#!/usr/bin/env node\n'use strict';` },
+  plugins: [
+    precompiledValidators,
+    {
+      name: 'rarely needed',
+      setup(bundler) {
+        bundler.onResolve({ filter: /\/(commands\/program|schema\/documents)\.ts$/ }, ({ path, kind }) =>
+          kind === 'dynamic-import'
+            ? { path: path.includes('program') ? './commands.js' : './documents.cjs', external: true }
+            : undefined,
+        );
+      },
+    },
+  ],
+  write: false,
+});
+
+const entryPoints = {
+  keeper: 'host/launch/keeper.ts',
+  commands: 'tools/cli/commands/program.ts',
+  client: 'tools/client/index.ts',
+  testkit: 'tools/testkit/index.ts',
+};
+/** Split, so that each part loads when it is first needed. */
+const modules = build({
+  ...common,
+  entryPoints,
+  format: 'esm',
+  splitting: true,
+  plugins: [precompiledValidators],
+  banner: {
+    js: `import { createRequire as createBundleRequire } from 'node:module';const require = createBundleRequire(import.meta.url);`,
+  },
+  write: false,
+});
+
+const [results] = await Promise.all([
+  Promise.all([quickStarters, modules, buildConsole(root, dist)]),
+  writeSchemaTypes(root),
+]);
+rmSync(dist, { recursive: true, force: true });
+mkdirSync(dist);
+for (const { path, contents } of results.flatMap(({ outputFiles }) => outputFiles)) writeFileSync(path, contents);
+chmodSync(join(dist, 'cli.cjs'), 0o755);
+
+execFileSync(
+  process.execPath,
+  [join(root, 'node_modules', 'typescript', 'bin', 'tsc'), '-p', join(root, 'tools', 'dev', 'build')],
+  { stdio: 'inherit' },
+);
+cpSync(join(root, 'schemas', 'types'), join(dist, 'types', 'schemas', 'types'), { recursive: true });
