@@ -29,7 +29,7 @@ const WATCH_DELAY_MS = 400;
 
 export function openServices(home: string): Services {
   const redactor = new Redactor();
-  const ledger = new Ledger(home, redactor);
+  const ledger = new Ledger(home);
   const log = openLog(home, redactor);
   const config = new ConfigFile(home);
   const folders = [join(home, 'games'), join(home, 'pins')];

@@ -5,7 +5,6 @@ import { asGameError, fault } from '../../core/protocol/errors.ts';
 import { LIMITS } from '../../core/protocol/limits.ts';
 import { allSeatsOf, packIdOf } from '../../core/protocol/seat-name.ts';
 import type { JsonObject } from '../../core/util/json.ts';
-import type { Redactor } from './redactor.ts';
 
 export const LEDGER_FILE = 'ledger.db';
 export const LEDGER_FORMAT = 1;
@@ -40,11 +39,9 @@ export interface Totals {
 export class Ledger {
   readonly #db: DatabaseSyncInstance;
   readonly #statements = new Map<string, StatementSyncInstance>();
-  readonly redactor: Redactor;
 
   /** Without a home it lives in memory. */
-  constructor(home: string | undefined, redactor: Redactor) {
-    this.redactor = redactor;
+  constructor(home: string | undefined) {
     const path = home === undefined ? ':memory:' : join(home, LEDGER_FILE);
     let db: DatabaseSyncInstance | undefined;
     try {
@@ -109,7 +106,7 @@ export class SeatLedger implements SeatStore {
   }
 
   update(change: StoredRecord): void {
-    const record = JSON.stringify(this.#ledger.redactor.value({ ...this.#ownRecord(this.#name), ...change }));
+    const record = JSON.stringify({ ...this.#ownRecord(this.#name), ...change });
     try {
       this.#ledger.sql('REPLACE INTO seats VALUES (?, ?)').run(this.#name, record);
     } catch (error) {
@@ -123,7 +120,7 @@ export class SeatLedger implements SeatStore {
   }
 
   save(json: string): void {
-    this.#ledger.sql('REPLACE INTO saved VALUES (?, ?)').run(this.#name, this.#ledger.redactor.text(json));
+    this.#ledger.sql('REPLACE INTO saved VALUES (?, ?)').run(this.#name, json);
   }
 
   append(entry: Intent & EntryChange, saved?: string): number {
@@ -181,7 +178,7 @@ export class SeatLedger implements SeatStore {
   /** Writes an entry under its own number. */
   put(entry: Entry): void {
     const { number, id = null, verdict, thinkMs, gameMs = null } = entry;
-    const json = JSON.stringify(this.#ledger.redactor.value(entry));
+    const json = JSON.stringify(entry);
     this.#ledger
       .sql('REPLACE INTO actions VALUES (?, ?, ?, ?, ?, ?, ?)')
       .run(this.#name, number, id, verdict?.outcome ?? null, thinkMs, gameMs, json);

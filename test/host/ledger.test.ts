@@ -1,10 +1,9 @@
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../core/protocol/limits.ts';
 import { Ledger } from '../../host/storage/ledger.ts';
-import { Redactor } from '../../host/storage/redactor.ts';
 
 test('a seat keeps its newest entries and no more, and numbers are never used again', () => {
-  const ledger = new Ledger(undefined, new Redactor());
+  const ledger = new Ledger(undefined);
   const [busy, quiet] = [ledger.seat('busy'), ledger.seat('quiet')];
   const entry = (id) => ({
     id,

@@ -1,5 +1,4 @@
 import { Ledger } from '../../host/storage/ledger.ts';
-import { Redactor } from '../../host/storage/redactor.ts';
 import { Agent } from './agent.ts';
 import { ModelGame } from './model-game.ts';
 import { ModelHost } from './model-host.ts';
@@ -142,7 +141,7 @@ async function playSchedule(world) {
 export async function simulate(firstSeed, count) {
   const tally = { schedules: 0, struck: {}, outcomes: {} };
   for (let seed = firstSeed; seed < firstSeed + count; seed++) {
-    const database = new Ledger(undefined, new Redactor());
+    const database = new Ledger(undefined);
     const world = createWorld(seed, database, tally.struck);
     world.referee.require(await world.clock.run(playSchedule(world), TIME_LIMIT_MS), 'the schedule never ended');
     const entries = world.ledger.newest(1_000);

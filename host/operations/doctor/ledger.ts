@@ -6,19 +6,18 @@ import { allSeatsOf, packIdOf } from '../../../core/protocol/seat-name.ts';
 import { counted } from '../../../core/util/text.ts';
 import { type Seats } from '../../seats/seats.ts';
 import { Ledger, LEDGER_FILE } from '../../storage/ledger.ts';
-import type { Redactor } from '../../storage/redactor.ts';
 import { about, failed, fine, note, problem, type Diagnosis } from './diagnosis.ts';
 
 const ACTIONS_IN_REPORT = 20;
 
 /** Opening a ledger writes beside it, even only to read, so a home with no host is read from a copy. */
-export function copyOfLedger(home: string, scratch: string, redactor: Redactor): Ledger {
+export function copyOfLedger(home: string, scratch: string): Ledger {
   try {
     for (const name of [LEDGER_FILE, `${LEDGER_FILE}-wal`].filter((file) => existsSync(join(home, file)))) {
       accessSync(join(home, name), constants.R_OK | constants.W_OK);
       copyFileSync(join(home, name), join(scratch, name), constants.COPYFILE_FICLONE);
     }
-    return new Ledger(scratch, redactor);
+    return new Ledger(scratch);
   } catch (error) {
     throw fault(
       'LEDGER_FAILED',

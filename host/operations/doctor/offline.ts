@@ -14,10 +14,10 @@ export async function examineOffline(home: string, question: Question, redactor:
   let ledger: Ledger;
   let unopened: Diagnosis | undefined;
   try {
-    ledger = copyOfLedger(home, scratch, redactor);
+    ledger = copyOfLedger(home, scratch);
   } catch (error) {
     unopened = brokenLedger(home, error);
-    ledger = new Ledger(undefined, redactor);
+    ledger = new Ledger(undefined);
   }
   try {
     const found = await examine({ home, ledger, redactor }, question);

@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { approve } from '../../../host/packs/pins.ts';
 import { Ledger } from '../../../host/storage/ledger.ts';
-import { Redactor } from '../../../host/storage/redactor.ts';
 import { Channel } from '../../client/channel.ts';
 import { locked, writeFiles, type Home, type Lab } from './lab.ts';
 import { figure, median, timed, typical, type Blocks } from './measure.ts';
@@ -113,7 +112,7 @@ function packSize(lab: Lab): Promise<Blocks> {
 }
 
 function fillLedger(home: Home, rows: number): void {
-  const ledger = new Ledger(home.dir, new Redactor());
+  const ledger = new Ledger(home.dir);
   // A seat keeps 100,000 entries, so a million means ten seats.
   const perSeat = Math.min(rows, 100_000);
   ledger.atomically(() => {
