@@ -1,11 +1,10 @@
 import { EventEmitter } from 'node:events';
-import { CLIENT_SETTINGS, explicitSettings, resolveSettings, settingSpecs } from '../../core/packaging/settings.ts';
-import { permits, type Permits } from '../../core/play/permissions.ts';
+import type { Permits } from '../../core/play/permissions.ts';
 import { Seat } from '../../core/play/seat.ts';
 import { fault } from '../../core/protocol/errors.ts';
 import { LIMITS } from '../../core/protocol/limits.ts';
 import { packIdOf, seatName } from '../../core/protocol/seat-name.ts';
-import { canonical, own, type JsonObject } from '../../core/util/json.ts';
+import type { JsonObject } from '../../core/util/json.ts';
 import { counted } from '../../core/util/text.ts';
 import { LATE, within } from '../../core/util/time.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
@@ -22,6 +21,7 @@ import type { Log } from '../storage/log.ts';
 import type { Redactor } from '../storage/redactor.ts';
 import type { Client } from './client.ts';
 import { Endpoints } from './endpoints.ts';
+import { SeatSettings, seatSettingsThatDiffer, settingsConflict, type ClientSettings } from './settings.ts';
 
 export interface OpenSeat {
   name: string;
@@ -48,19 +48,19 @@ interface Listener {
   refusal?: string;
 }
 
-const lastPermits = new WeakMap<Client, { lists: string; permits: Permits }>();
-
 /** The open seats of a host. A seat opens on first use, and starts no process until the pack is needed. */
 export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat] }> {
   readonly #services: Services;
   readonly #open = new Map<string, OpenSeat>();
   readonly #listeners = new Map<string, Listener>();
+  readonly #settings: SeatSettings;
   readonly endpoints: Endpoints;
 
   constructor(services: Services) {
     super();
     this.setMaxListeners(0);
     this.#services = services;
+    this.#settings = new SeatSettings(services);
     this.endpoints = new Endpoints(services.ledger);
   }
 
@@ -78,18 +78,13 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
   }
 
   /** What a client's own settings, config.json and the defaults come to for a seat. */
-  settingsOf(
-    name: string,
-    client: Client,
-    manifest = this.packOf(name).manifest,
-  ): { explicit: JsonObject; settings: JsonObject } {
-    const explicit = explicitSettings(manifest, client, client.games?.length === 1);
-    return { explicit, settings: this.#resolve(name, manifest, explicit) };
+  settingsOf(name: string, client: Client): ClientSettings {
+    return this.#settings.forClient(name, this.packOf(name).manifest, client, this.#open.get(name)?.instance.settings);
   }
 
   /** The seat for a client's call, with what the owner permits that client. */
   use(name: string, client: Client): OpenSeat & { permits: Permits } {
-    const { explicit, settings } = this.settingsOf(name, client);
+    const { explicit, settings, permits } = this.settingsOf(name, client);
     let open = this.#open.get(name);
     const differing = open ? seatSettingsThatDiffer(open.instance.settings, settings) : [];
     const conflict = differing.find((key) => key in explicit);
@@ -98,16 +93,11 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
       this.#discard(open);
       open = undefined;
     }
-    if (open && conflict) {
-      const { secret } = settingSpecs(open.instance.manifest)[conflict] ?? {};
-      const values = secret
-        ? 'another value'
-        : `${JSON.stringify(open.instance.settings[conflict] ?? null)}, not your ${JSON.stringify(settings[conflict])}`;
-      throw fault('SETTINGS_CONFLICT', `The seat ${name} is open with the setting ${conflict} at ${values}.`);
-    }
+    if (open && conflict)
+      throw settingsConflict(name, open.instance.manifest, conflict, open.instance.settings, settings);
     open ??= this.#create(name, this.#services.registry.pack(packIdOf(name)), explicit);
     if (typeof settings.record === 'string') open.instance.record(settings.record);
-    return { ...open, permits: permitsOf(client, settings) };
+    return { ...open, permits };
   }
 
   /** A seat of the pack that nobody is playing, if its game has room for more than one. */
@@ -119,7 +109,7 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
 
   async swap(pack: StoredPack): Promise<void> {
     const swaps = this.all(pack.manifest.id).map(({ name, instance, explicit }) =>
-      instance.swap(pack, (manifest) => this.#resolve(name, manifest, explicit)),
+      instance.swap(pack, (manifest) => this.#settings.forSeat(name, manifest, explicit)),
     );
     await Promise.all(swaps);
   }
@@ -144,14 +134,6 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
     this.emit('closed', open);
   }
 
-  #resolve(name: string, manifest: Manifest, explicit: JsonObject): JsonObject {
-    const { config } = this.#services;
-    const [forPack, forSeat = {}] = [own(config.last.games, manifest.id), own(config.last.games, name)];
-    const placeOf = (setting: string) =>
-      config.placeOf(['games', Object.hasOwn(forSeat, setting) ? name : manifest.id, setting]);
-    return resolveSettings(manifest, explicit, { ...forPack, ...forSeat }, placeOf);
-  }
-
   #firstSeat(packId: string, suits: (open: OpenSeat | undefined) => boolean): string {
     for (let number = 1; ; number++) {
       const name = seatName(packId, number);
@@ -169,7 +151,7 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
       seat: name,
       store,
       pack,
-      settings: this.#resolve(name, pack.manifest, explicit),
+      settings: this.#settings.forSeat(name, pack.manifest, explicit),
       limits: config.last,
       claim: (address) => this.endpoints.claim(name, address),
       listen: (link, address) => this.#listen(open, link, address),
@@ -206,7 +188,7 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
     const origins = () => {
       try {
         this.#services.config.read();
-        return (this.#resolve(packId, instance.manifest, explicit)[spec.origins ?? ''] ?? []) as string[];
+        return (this.#settings.forSeat(packId, instance.manifest, explicit)[spec.origins ?? ''] ?? []) as string[];
       } catch {
         // A faulty config.json allows no page; the next call says what is wrong with it.
         return [];
@@ -234,20 +216,6 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
 
 function isUnused({ seat, instance }: OpenSeat): boolean {
   return !instance.connection.hasBeenUp && !instance.connection.isGreeting && !seat.jobs.current;
-}
-
-function seatSettingsThatDiffer(open: JsonObject, wanted: JsonObject): string[] {
-  const keys = Object.keys({ ...open, ...wanted }).filter((key) => !CLIENT_SETTINGS.includes(key));
-  return keys.filter((key) => canonical(open[key]) !== canonical(wanted[key]));
-}
-
-export function permitsOf(client: Client, { allow, deny }: JsonObject): Permits {
-  const lists = JSON.stringify([allow, deny]);
-  const last = lastPermits.get(client);
-  if (last?.lists === lists) return last.permits;
-  const made = permits(allow as string[], deny as string[]);
-  lastPermits.set(client, { lists, permits: made });
-  return made;
 }
 
 function hintsFor(home: string, { pack }: PackInstance): string[] {

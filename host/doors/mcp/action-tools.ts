@@ -5,7 +5,6 @@ import { safeSchema, toolName } from '../../../core/schema/tool-schema.ts';
 import { shorten } from '../../../core/util/text.ts';
 import type { Services } from '../../operations/services.ts';
 import type { Client } from '../../seats/client.ts';
-import { permitsOf } from '../../seats/seats.ts';
 import { annotationsOf } from './fixed-tools.ts';
 
 export interface ActionTool {
@@ -21,7 +20,7 @@ export function actionTools({ seats, registry, config }: Services, client: Clien
     try {
       config.read();
       const { manifest } = seats.packOf(game);
-      const permits = permitsOf(client, seats.settingsOf(game, client).settings);
+      const { permits } = seats.settingsOf(game, client);
       const atRunTime = seats.find(game)?.seat.reader.last?.view.actions;
       for (const [action, { description, kind, input }] of new Actions(manifest.actions, atRunTime, permits).listed()) {
         const name = toolName(packIdOf(game), action);
