@@ -4,9 +4,15 @@ import type { Manifest } from '../../schemas/types/manifest.js';
 import { fault } from '../protocol/errors.ts';
 import { quote, shorten } from '../util/text.ts';
 
-export function refuseUnfitHost({ id, host }: Manifest, version: string): void {
-  if (!satisfies(version, host, { includePrerelease: true })) {
-    throw fault('HOST_VERSION', `The pack ${id} wants gamehost ${host}, but this is ${version}.`);
+/**
+ * What a manifest's `host` range is checked against. It moves apart from gamehost's own version: an addition raises
+ * the last number, so `^0.1.0` goes on fitting until a pack would break.
+ */
+export const PACK_API_VERSION = '0.1.1';
+
+export function refuseUnfitHost({ id, host }: Manifest): void {
+  if (!satisfies(PACK_API_VERSION, host)) {
+    throw fault('HOST_VERSION', `The pack ${id} wants the pack API ${host}, but this is ${PACK_API_VERSION}.`);
   }
 }
 

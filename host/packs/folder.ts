@@ -12,7 +12,6 @@ import { readManifest } from '../../core/packaging/manifest.ts';
 import { refuseUnfitHost } from '../../core/packaging/versions.ts';
 import { asGameError, fault } from '../../core/protocol/errors.ts';
 import { LIMITS } from '../../core/protocol/limits.ts';
-import { BUILD } from '../../core/protocol/wire.ts';
 import { checker } from '../../core/schema/checker.ts';
 import { findingText, parseDocument, type Finding } from '../../core/schema/documents.ts';
 import lockSchema from '../../schemas/lock.schema.json' with { type: 'json' };
@@ -102,7 +101,7 @@ export function soundManifest(files: PackFiles): Manifest {
   const { value: manifest, findings } = readManifest(files);
   // A pack for a later host may well have fields that this one does not know; the range is then the real cause.
   if (typeof manifest?.host === 'string' && !findings.some(({ message }) => message.startsWith('host '))) {
-    refuseUnfitHost(manifest, BUILD.version);
+    refuseUnfitHost(manifest);
   }
   if (!manifest || findings.length > 0) throw fault('BAD_PACK', findings.slice(0, 5).map(findingText).join(' '));
   return manifest;

@@ -12,6 +12,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { refuseUnfitHost } from '../../core/packaging/versions.ts';
 import { startDial } from '../games/dial.ts';
 import { gamehost, openHome, ROOT, scratch, writeFiles } from '../support/home.ts';
 import { dialHome, nimHome, tallyHome, testPack } from '../support/test-packs.ts';
@@ -209,4 +210,8 @@ test('a pack for another host is refused by range, whatever else it holds', asyn
     code: 'HOST_VERSION',
     message: expect.stringMatching(/>=9.0.0, but this is \d/),
   });
+});
+
+test.each(['^0.1.0', '>=0.1.0 <0.2.0', '^0.1.1'])('a pack that asks for the pack API %s fits', (host) => {
+  expect(() => refuseUnfitHost({ ...tallyManifest, host })).not.toThrow();
 });

@@ -3,7 +3,6 @@ import { differences, LOCK_FILE, MANIFEST_FILE, type PackFiles } from '../../cor
 import { mainOf, readManifest } from '../../core/packaging/manifest.ts';
 import { refuseUnfitHost } from '../../core/packaging/versions.ts';
 import { messageOf } from '../../core/protocol/errors.ts';
-import { BUILD } from '../../core/protocol/wire.ts';
 import { findingText, type Document, type Finding } from '../../core/schema/documents.ts';
 import { isObject } from '../../core/util/json.ts';
 import { counted } from '../../core/util/text.ts';
@@ -27,7 +26,7 @@ export interface Checked {
 
 function hostFindings({ value: manifest, findings, lineOf }: Document<Manifest>): Finding[] {
   try {
-    if (manifest && findings.length === 0) refuseUnfitHost(manifest, BUILD.version);
+    if (manifest && findings.length === 0) refuseUnfitHost(manifest);
     return [];
   } catch (error) {
     const fix = 'Change the range, or use another gamehost.';

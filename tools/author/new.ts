@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isLitter, MANIFEST_FILE } from '../../core/packaging/lock.ts';
+import { PACK_API_VERSION } from '../../core/packaging/versions.ts';
 import { fault, messageOf } from '../../core/protocol/errors.ts';
-import { BUILD } from '../../core/protocol/wire.ts';
 import { parseDocument } from '../../core/schema/documents.ts';
 import type { JsonObject } from '../../core/util/json.ts';
 import { readFolder } from '../../host/packs/folder.ts';
@@ -30,7 +30,7 @@ function idFor(dir: string): string {
 /** A template is the common folder, overlaid with its own. Their manifests are merged. */
 function templateFiles(template: TemplateName, id: string): Map<string, Buffer | string> {
   const files = new Map<string, Buffer | string>();
-  const manifest = { $schema: LINKED_SCHEMA, id, version: '0.1.0', host: `^${BUILD.version}` };
+  const manifest = { $schema: LINKED_SCHEMA, id, version: '0.1.0', host: `^${PACK_API_VERSION}` };
   for (const layer of ['common', ...TEMPLATES[template].layers]) {
     for (const [path, bytes] of readFolder(join(PACKAGE_ROOT, 'tools', 'assets', 'templates', layer)).files) {
       if (path === MANIFEST_FILE) Object.assign(manifest, parseDocument<JsonObject>(path, bytes));
