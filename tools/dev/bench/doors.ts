@@ -6,7 +6,7 @@ import type { JsonObject } from '../../../core/util/json.ts';
 import { CSRF_HEADER, type State } from '../../../host/doors/console/protocol.ts';
 import { builtFile, CLI_FILE, PACKAGE_ROOT } from '../../../host/paths.ts';
 import type { Home, Lab } from './lab.ts';
-import { figure, typical, type Blocks } from './measure.ts';
+import { figure, typical, type Table } from './measure.ts';
 import { lightPack, type LightOptions } from './packs.ts';
 import { HANDSHAKE } from './stdio.ts';
 
@@ -152,7 +152,7 @@ const DOOR_TIMERS: Record<string, Door> = {
   },
 };
 
-async function doors(lab: Lab, title: string, options: LightOptions): Promise<Blocks> {
+async function doors(lab: Lab, title: string, options: LightOptions): Promise<Table> {
   const home = lab.home().install('light', lightPack('light', options));
   const columns: (number | undefined)[][] = [];
   // Each door has a seat of its own, so none waits for another's lease.

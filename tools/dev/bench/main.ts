@@ -5,13 +5,13 @@ import { pathToFileURL } from 'node:url';
 import { PACKAGE_ROOT } from '../../../host/paths.ts';
 import { DOORS } from './doors.ts';
 import { Lab } from './lab.ts';
-import { markdown, targetsTable, type Row, type Blocks } from './measure.ts';
+import { markdown, targetsTable, type Row, type Table } from './measure.ts';
 import { SCALING } from './scaling.ts';
 import { TARGETS } from './targets.ts';
 
 /** `npm run bench [-- NAME...]` prints the tables of docs/performance.md. It needs Linux, a C compiler and the recordings. */
 
-type Bench = (lab: Lab) => Promise<Row[] | Blocks>;
+type Bench = (lab: Lab) => Promise<Row[] | Table>;
 
 /** What is particular to a game is measured beside its stand-in, in `test/games/<id>.bench.ts`. */
 function gameBenches(): Record<string, Bench> {
@@ -26,7 +26,7 @@ function gameBenches(): Record<string, Bench> {
 const benches: Record<string, Bench> = { ...gameBenches(), ...TARGETS, ...DOORS, ...SCALING };
 const named = process.argv.slice(2);
 const rows: Row[] = [];
-const tables: Blocks[] = [];
+const tables: Table[] = [];
 
 for (const name of named.length > 0 ? named : Object.keys(benches)) {
   const bench = benches[name];

@@ -7,7 +7,7 @@ export interface Row {
   target?: number;
 }
 
-export interface Blocks {
+export interface Table {
   title: string;
   head: string[];
   lines: string[][];
@@ -57,7 +57,7 @@ function ratioText(ratio: number): string {
   return ratio <= 0.25 ? `1/${figure(1 / ratio)}` : ratio.toFixed(2);
 }
 
-export function targetsTable(rows: Row[]): Blocks {
+export function targetsTable(rows: Row[]): Table {
   const lines = rows.map(({ measure, value, unit, baseline, target }) => {
     const withUnit = (amount: number) => `${figure(amount)} ${unit}`.trim();
     const judged = baseline === undefined ? value : value / baseline;
@@ -74,7 +74,7 @@ export function targetsTable(rows: Row[]): Blocks {
   return { title: 'Targets', head: ['Measure', 'gamehost', 'Baseline', 'Ratio', 'Target', ''], lines };
 }
 
-export function markdown({ title, head, lines }: Blocks): string {
+export function markdown({ title, head, lines }: Table): string {
   const line = (cells: string[]) => `| ${cells.join(' | ')} |`;
   return [`## ${title}`, '', line(head), `|${'---|'.repeat(head.length)}`, ...lines.map(line), ''].join('\n');
 }

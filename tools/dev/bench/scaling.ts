@@ -4,7 +4,7 @@ import { approve } from '../../../host/packs/pins.ts';
 import { Ledger } from '../../../host/storage/ledger.ts';
 import { Channel } from '../../client/channel.ts';
 import { locked, writeFiles, type Home, type Lab } from './lab.ts';
-import { figure, median, timed, typical, type Blocks } from './measure.ts';
+import { figure, median, timed, typical, type Table } from './measure.ts';
 import { counterPack, lightPack, type LightOptions } from './packs.ts';
 import { cpuMs, family, folderMegabytes, handles, megabytes } from './processes.ts';
 import { ADD, spawnToList, startCounterGame } from './targets.ts';
@@ -15,7 +15,7 @@ async function bySize(
   head: string[],
   sizes: number[],
   measure: (size: number) => Promise<number[]>,
-): Promise<Blocks> {
+): Promise<Table> {
   const lines: string[][] = [];
   for (const size of sizes) lines.push([size, ...(await measure(size))].map(figure));
   return { title, head, lines };
@@ -27,7 +27,7 @@ async function playing(home: Home, options?: LightOptions) {
   return agent;
 }
 
-function packs(lab: Lab): Promise<Blocks> {
+function packs(lab: Lab): Promise<Table> {
   const head = ['Packs', 'Spawn to `tools/list` for one game, no host', 'First shell `observe`, no host', '`games`'];
   return bySize('Packs installed (ms)', head, [1, 10, 100], async (count) => {
     const home = lab.home();
@@ -44,7 +44,7 @@ function packs(lab: Lab): Promise<Blocks> {
   });
 }
 
-function seats(lab: Lab): Promise<Blocks> {
+function seats(lab: Lab): Promise<Table> {
   const head = [
     'Seats',
     'Actions a second, all seats together',
@@ -75,7 +75,7 @@ function seats(lab: Lab): Promise<Blocks> {
   });
 }
 
-function states(lab: Lab): Promise<Blocks> {
+function states(lab: Lab): Promise<Table> {
   return bySize(
     'Size of the state and its view (ms)',
     ['KB', '`observe`', '`act`'],
@@ -87,7 +87,7 @@ function states(lab: Lab): Promise<Blocks> {
   );
 }
 
-function packSize(lab: Lab): Promise<Blocks> {
+function packSize(lab: Lab): Promise<Table> {
   const head = [
     'Actions, and as many pages and KB of code',
     '`tools/list`',
@@ -136,7 +136,7 @@ function fillLedger(home: Home, rows: number): void {
   ledger.close();
 }
 
-function ledger(lab: Lab): Promise<Blocks> {
+function ledger(lab: Lab): Promise<Table> {
   const head = ['Rows', 'First shell `observe`, no host', '`act` with an `id`', '`review`', '`review` of one `id`'];
   return bySize('Size of the ledger (ms)', head, [1_000, 100_000, 1_000_000], async (rows) => {
     const home = lab.home().install('light', lightPack('light'));
@@ -153,7 +153,7 @@ function ledger(lab: Lab): Promise<Blocks> {
   });
 }
 
-async function endurance(lab: Lab): Promise<Blocks> {
+async function endurance(lab: Lab): Promise<Table> {
   const home = lab.home();
   const agent = await playing(home);
   const owner = new Channel(home.dir, { door: 'shell' });
