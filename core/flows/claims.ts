@@ -1,7 +1,7 @@
 import { compileCondition } from '../observation/conditions.ts';
+import type { SeenPaths } from '../observation/seen-paths.ts';
 import { messageOf } from '../protocol/errors.ts';
-import { isObject, own, type JsonObject } from '../util/json.ts';
-import { shorten } from '../util/text.ts';
+import type { JsonObject } from '../util/json.ts';
 import { fillCondition } from './placeholders.ts';
 
 /** A condition that should hold, with what to say if it does not. */
@@ -14,23 +14,24 @@ export function filled(claims: Claim[], args: JsonObject): Claim[] {
   return claims.map((claim) => ({ ...claim, assert: fillCondition(claim.assert, args) }));
 }
 
+interface Shortfall {
+  reason: string;
+  /** The condition itself is at fault, as with a wrong path. */
+  isMistake: boolean;
+}
+
 /** Why a claim does not hold, or undefined if it does. A path that is not there never counts as holding. */
-export function whyNot({ assert, message }: Claim, facts: JsonObject): string | undefined {
-  let why: string;
+export function whyNot({ assert, message }: Claim, facts: JsonObject, seen?: SeenPaths): Shortfall | undefined {
+  const told = (why: string) => (message ? `${message.replace(/[^.?!]$/, '$&.')} ${why}` : why);
   try {
     const condition = compileCondition(assert);
-    if (condition.holds(facts)) return undefined;
-    const readings = condition.paths.map((path) => {
-      const value = path.reduce<unknown>((holder, key) => (isObject(holder) ? own(holder, key) : undefined), facts);
-      return `${path.join('.')} is ${shorten(JSON.stringify(value) ?? 'absent', 80)}`;
-    });
-    why = `Expected ${shorten(assert, 200)}, but ${[...new Set(readings)].join(', ') || 'it is false'}.`;
+    if (condition.holds(facts, seen)) return undefined;
+    return { reason: told(condition.disappointment(facts)), isMistake: false };
   } catch (error) {
-    why = messageOf(error);
+    return { reason: told(messageOf(error)), isMistake: true };
   }
-  return message ? `${message.replace(/[^.?!]$/, '$&.')} ${why}` : why;
 }
 
 export function unmet(claims: Claim[], facts: JsonObject): string[] {
-  return claims.flatMap((claim) => whyNot(claim, facts) ?? []);
+  return claims.flatMap((claim) => whyNot(claim, facts)?.reason ?? []);
 }

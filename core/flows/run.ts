@@ -4,9 +4,10 @@ import type { Run } from '../play/run.ts';
 import { runStep, type Step } from '../play/sequence.ts';
 import { asGameError } from '../protocol/errors.ts';
 import type { Report } from '../protocol/reply.ts';
+import { inFairShare } from '../util/fair-share.ts';
 import { isObject, type JsonObject } from '../util/json.ts';
 import { alreadyHolds } from './availability.ts';
-import { filled, unmet, whyNot } from './claims.ts';
+import { filled, whyNot, type Claim } from './claims.ts';
 import { argumentsFor, type Flow } from './flow.ts';
 import { fillStep } from './placeholders.ts';
 import { reportOn, type Failure } from './result.ts';
@@ -77,8 +78,7 @@ export class ChainRun {
       if (await reuse()) return;
       for (const name of flow.depends) await this.#ensure(this.#stages.get(name) as Stage);
       if (await reuse()) return;
-      const lacking = unmet(filled(flow.requires, args), await facts());
-      if (lacking.length > 0) throw stage.failed('FLOW_UNAVAILABLE', lacking.join(' '));
+      await demandAll(stage, filled(flow.requires, args), await facts(), 'FLOW_UNAVAILABLE');
 
       startedAt = clock.now();
       result.began = true;
@@ -86,8 +86,7 @@ export class ChainRun {
       await this.#perform(stage);
 
       stage.enter('provides');
-      const broken = flow.provides.length > 0 ? unmet(filled(flow.provides, args), await facts()) : [];
-      if (broken.length > 0) throw stage.failed('EXPECT_FAILED', broken.join(' '));
+      if (flow.provides.length > 0) await demandAll(stage, filled(flow.provides, args), await facts(), 'EXPECT_FAILED');
       result.status = 'passed';
     } catch (error) {
       throw stage.asFailed(error);
@@ -108,8 +107,7 @@ export class ChainRun {
       stage.beginStep(planned.label);
       run.signal.throwIfAborted();
       if ('claim' in planned) {
-        const why = whyNot(planned.claim, await stage.facts());
-        if (why) throw stage.failed('EXPECT_FAILED', why);
+        await demandAll(stage, [planned.claim], await stage.facts(), 'EXPECT_FAILED');
         continue;
       }
       await untilLegal(stage, planned.step);
@@ -118,6 +116,21 @@ export class ChainRun {
       stage.demand(result);
     }
   }
+}
+
+async function demandAll(stage: Stage, claims: Claim[], facts: JsonObject, code: string): Promise<void> {
+  const { seenPaths } = stage.run.parts.reader;
+  const shortfalls = [];
+  for (const claim of claims) {
+    const shortfall = await inFairShare(() => whyNot(claim, facts, seenPaths));
+    if (shortfall) shortfalls.push(shortfall);
+  }
+  if (shortfalls.length === 0) return;
+  // A later claim may rest on an earlier one, such as `has(view.fight)`, so the first decides.
+  throw stage.failed(
+    shortfalls[0]?.isMistake ? 'BAD_CONDITION' : code,
+    shortfalls.map(({ reason }) => reason).join(' '),
+  );
 }
 
 function planOf({ flow, args }: Stage, actions: Actions, open: boolean): FlowStep[] {

@@ -4,6 +4,7 @@ import type { Step, StepResult } from '../play/sequence.ts';
 import { transact } from '../play/transaction.ts';
 import { DEFAULT_WAIT_SECONDS, observed, waitUntil } from '../play/waiting.ts';
 import { asGameError, fault, GameError } from '../protocol/errors.ts';
+import { inFairShare } from '../util/fair-share.ts';
 import { isObject, type JsonObject } from '../util/json.ts';
 import { LATE, Mutex, within } from '../util/time.ts';
 import { lookUntil, type FlowFailed, type Stage } from './stage.ts';
@@ -69,7 +70,7 @@ class ScriptPlayer {
     const { run } = this.#stage;
     if (!run.sight) await lookUntil(run, 0, () => true);
     const facts = run.sight ? factsOf(observed(run, run.sight, run.sight.eventsEnd)) : {};
-    return compileCondition(condition).holds(facts, (path) => run.parts.reader.hasSeen(path));
+    return inFairShare(() => compileCondition(condition).holds(facts, run.parts.reader.seenPaths));
   }
 
   async #act(call: unknown, mustBeDone: boolean): Promise<unknown> {

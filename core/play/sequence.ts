@@ -3,8 +3,9 @@ import { compileCondition, factsOf, type Condition } from '../observation/condit
 import { asGameError, explain, fault, NEXT_STEP } from '../protocol/errors.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { headline, type Report } from '../protocol/reply.ts';
+import { inFairShare } from '../util/fair-share.ts';
 import { canonical, isObject, own, type JsonObject } from '../util/json.ts';
-import { counted, shorten } from '../util/text.ts';
+import { counted } from '../util/text.ts';
 import type { Actions, ActionSpecs } from './actions.ts';
 import { callText } from './journal.ts';
 import type { Entry } from './ports.ts';
@@ -86,20 +87,13 @@ export async function runStep(run: Run, step: Step): Promise<StepResult> {
   const eventsFrom = run.parts.events.end;
   const result: StepResult =
     'asked' in step ? await transact(run, step.asked) : await waitStep(run, step.until, step.ms);
-  if (result.outcome !== 'done' || !step.expect) return result;
+  const { expect } = step;
+  if (result.outcome !== 'done' || !expect) return result;
   try {
-    if (!run.sight)
-      throw fault('EXPECT_FAILED', `${step.expect.source} could not be checked: the game cannot be read.`);
+    if (!run.sight) throw fault('EXPECT_FAILED', `${expect.source} could not be checked: the game cannot be read.`);
     const facts = factsOf(observed(run, run.sight, eventsFrom));
-    if (step.expect.holds(facts, (path) => run.parts.reader.hasSeen(path))) return result;
-    const found = step.expect.paths.map((path) => {
-      const value = path.reduce<unknown>((holder, key) => (isObject(holder) ? own(holder, key) : undefined), facts);
-      return `${path.join('.')} is ${shorten(JSON.stringify(value) ?? 'absent', 80)}`;
-    });
-    throw fault(
-      'EXPECT_FAILED',
-      `Expected ${step.expect.source}, but ${[...new Set(found)].join(', ') || 'it is false'}.`,
-    );
+    if (await inFairShare(() => expect.holds(facts, run.parts.reader.seenPaths))) return result;
+    throw fault('EXPECT_FAILED', expect.disappointment(facts));
   } catch (error) {
     const { code, message } = asGameError(error);
     return { ...result, stop: { code, message } };

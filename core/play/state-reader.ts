@@ -1,4 +1,5 @@
 import type { EventLog } from '../observation/events.ts';
+import { SeenPaths } from '../observation/seen-paths.ts';
 import type { View } from '../pack/view.ts';
 import { asGameError, fault, type GameError } from '../protocol/errors.ts';
 import { canonical } from '../util/json.ts';
@@ -23,7 +24,7 @@ export interface Watch {
   /** Ends the watch at a failed read, instead of trying again. */
   givesUp?: (error: GameError) => boolean;
   /** Ends the watch, once it says yes. `atRest`: not busy, and nothing new for the quiet time. */
-  accepts: (sight: Sight, atRest: boolean) => boolean;
+  accepts: (sight: Sight, atRest: boolean) => boolean | Promise<boolean>;
 }
 
 export interface Watched {
@@ -37,7 +38,6 @@ export interface Watched {
 const DEFAULT_INTERVAL_MS = 50;
 const MAX_RETRY_MS = 1_000;
 const SHORTEST_READ_MS = 2_000;
-const PATHS_KEPT = 20_000;
 
 /** Reads the game for pending calls, and for nothing else. */
 export class StateReader {
@@ -46,7 +46,7 @@ export class StateReader {
   readonly #events: EventLog;
   readonly #mutex = new Mutex();
   readonly #sleepers = new Set<{ wake: () => void; passive: boolean }>();
-  readonly #pathsSeen = new Set<string>();
+  readonly seenPaths = new SeenPaths();
   #changes = 0;
   #actionsText?: string;
   last?: Sight;
@@ -81,10 +81,6 @@ export class StateReader {
   changed(): void {
     this.#changes++;
     for (const sleeper of this.#sleepers) sleeper.wake();
-  }
-
-  hasSeen([section, key]: string[]): boolean {
-    return this.#pathsSeen.has(key === undefined ? `${section}` : `${section}.${key}`);
   }
 
   async watch({ deadline: asked, signal, attempt, begun, passive, givesUp, accepts }: Watch): Promise<Watched> {
@@ -123,7 +119,8 @@ export class StateReader {
         if (still?.mark !== mark) still = { mark, since: this.#clock.now() };
         const quietLeft = (sight.view.quietMs ?? quietMs) - Math.max(0, startedAt - still.since);
         const moving = sight.view.status === 'busy';
-        if (accepts(sight, !moving && quietLeft <= 0)) return { ...watched, accepted: true };
+        const accepted = accepts(sight, !moving && quietLeft <= 0);
+        if (typeof accepted === 'boolean' ? accepted : await accepted) return { ...watched, accepted: true };
         if (!moving && quietLeft > 0) pause = Math.min(pause, quietLeft);
         if (!moving && quietLeft > 0 && isFirst) {
           deadline = Math.max(deadline, this.#clock.now() + quietLeft + intervalMs);
@@ -152,11 +149,7 @@ export class StateReader {
     const actionsText = view.actions && JSON.stringify(view.actions);
     if (actionsText === this.#actionsText && this.last) view.actions = this.last.view.actions;
     this.#actionsText = actionsText;
-    for (const [name, section] of Object.entries(view.sections)) {
-      if (!section || this.#pathsSeen.size > PATHS_KEPT) continue;
-      this.#pathsSeen.add(name);
-      for (const { key } of section.rows) this.#pathsSeen.add(`${name}.${key}`);
-    }
+    this.seenPaths.note(view);
     this.last = { ...reading, basis: canonical(view.basis), eventsEnd: this.#events.end, at: this.#clock.now() };
     for (const sleeper of this.#sleepers) if (sleeper.passive) sleeper.wake();
     return this.last;

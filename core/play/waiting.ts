@@ -2,6 +2,7 @@ import { factsOf, type Condition } from '../observation/conditions.ts';
 import { observationOf } from '../observation/render.ts';
 import type { Observation } from '../pack/player.ts';
 import { fault } from '../protocol/errors.ts';
+import { inFairShare } from '../util/fair-share.ts';
 import { seconds } from '../util/time.ts';
 import type { Run } from './run.ts';
 import type { Sight } from './state-reader.ts';
@@ -30,9 +31,10 @@ export async function waitUntil(
   const holds = (sight: Sight, atRest: boolean) =>
     condition
       ? (atRest || sight.view.status === 'busy') &&
-        condition.holds(factsOf(observed(run, sight, eventsFrom)), (path) => reader.hasSeen(path))
+        condition.holds(factsOf(observed(run, sight, eventsFrom)), reader.seenPaths)
       : atRest && sight.view.status !== 'idle';
-  let held = run.fresh && run.sight !== undefined && holds(run.sight, true);
+  const present = run.fresh ? run.sight : undefined;
+  let held = present !== undefined && (await inFairShare(() => holds(present, true)));
   if (held) return;
   run.fresh = false;
   let wasAtRest = false;
@@ -45,8 +47,8 @@ export async function waitUntil(
     accepts(seen, atRest) {
       run.sight = seen;
       wasAtRest = atRest;
-      held = holds(seen, atRest);
-      return held || (atRest && seen.view.paused !== undefined && !passive?.());
+      const ends = () => (held = holds(seen, atRest)) || (atRest && seen.view.paused !== undefined && !passive?.());
+      return condition ? inFairShare(ends) : ends();
     },
   });
   if (held && sight) return run.goOnFrom(sight, wasAtRest);

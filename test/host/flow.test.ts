@@ -63,7 +63,7 @@ test('any step that does not end well fails the flow, with the step, the reason 
     idle: [add(0), 'NO_EFFECT'],
     expected: [add(1, 'sheet.total < 0'), 'EXPECT_FAILED'],
     asserted: [{ assert: 'sheet.total < 0' }, 'EXPECT_FAILED'],
-    misspelt: [{ assert: 'true || sheet.totl < 0' }, 'EXPECT_FAILED'],
+    misspelt: [{ assert: 'true || sheet.totl < 0' }, 'BAD_CONDITION'],
     late: [{ wait: 'sheet.total < 0', timeout: 0 }, 'WAIT_TIMEOUT'],
   };
   const flows = Object.entries(failing).map(([name, [step]]) => [name, { steps: [add(1), step, add(1000)] }]);
