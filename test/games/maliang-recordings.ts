@@ -5,7 +5,7 @@ import { checkView } from '../../core/observation/check-view.ts';
 import { EventLog } from '../../core/observation/events.ts';
 import { permits } from '../../core/play/permissions.ts';
 import { resultReport } from '../../core/play/sequence.ts';
-import { Audience } from '../../core/play/shown-views.ts';
+import { ShownViews } from '../../core/play/shown-views.ts';
 import pack from '../../games/maliang/index.ts';
 import manifest from '../../games/maliang/plugin.json' with { type: 'json' };
 
@@ -77,11 +77,17 @@ export function answerAt({ state, actions, elements }, { op }) {
 
 function renderer(events) {
   const store = { record: () => ({}), update() {} };
-  const audience = new Audience({ name: 'maliang', game: { manifest }, store, clock: { now: Date.now }, events });
+  const shownViews = new ShownViews({
+    name: 'maliang',
+    game: { manifest },
+    store,
+    clock: { now: Date.now, date: Date.now },
+    events,
+  });
   return (id, view, report, notices = []) => {
     const caller = { id, permits: permits([], []), signal: new AbortController().signal };
     const sight = { view, world: 0, eventsEnd: events.end };
-    return audience.show(caller, sight, { report, since: report.outcome ? 'last' : undefined, notices }).text;
+    return shownViews.show(caller, sight, { report, since: report.outcome ? 'last' : undefined, notices }).text;
   };
 }
 

@@ -2,7 +2,7 @@ import { checkView } from '../../../core/observation/check-view.ts';
 import { EventLog } from '../../../core/observation/events.ts';
 import { resolveSettings } from '../../../core/packaging/settings.ts';
 import { permits } from '../../../core/play/permissions.ts';
-import { Audience } from '../../../core/play/shown-views.ts';
+import { ShownViews } from '../../../core/play/shown-views.ts';
 import pack from '../../../games/spire/index.ts';
 import manifest from '../../../games/spire/plugin.json' with { type: 'json' };
 
@@ -12,11 +12,12 @@ export function offlineSeat(settings = {}) {
   const link = { request: async () => ({ status: 200, headers: {}, body: structuredClone(next) }) };
   const ctx = { settings: resolveSettings(manifest, settings, {}), live: {}, saved: {}, link: () => link };
   const store = { record: () => ({}), update() {} };
-  const audience = new Audience({ name: 'spire', game: { manifest }, store, clock: Date, events: new EventLog() });
+  const clock = { now: Date.now, date: Date.now };
+  const shownViews = new ShownViews({ name: 'spire', game: { manifest }, store, clock, events: new EventLog() });
   const view = (state) => checkView(pack.view(state, ctx));
   const show = (id, shown, report, since) => {
     const caller = { id, name: id, permits: permits(), signal: new AbortController().signal };
-    return audience.show(caller, { view: shown, eventsEnd: 0, world: 0 }, { report, since, notices: [] }).text;
+    return shownViews.show(caller, { view: shown, eventsEnd: 0, world: 0 }, { report, since, notices: [] }).text;
   };
   const translate = (step, state, first = state) => pack.translateStep(step, state, ctx, first);
   return {

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { encode } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, test } from 'vitest';
-import { tableLines, tableOf } from '../../../core/observation/blocks.ts';
+import { blocksOf, changedLines } from '../../../core/observation/blocks.ts';
 import { checkView } from '../../../core/observation/check-view.ts';
 import { Actions } from '../../../core/play/actions.ts';
 import { compare } from '../../../games/stardew/epoch.ts';
@@ -25,8 +25,8 @@ function stateOf(change = () => {}) {
 
 function textOf(state) {
   const shown = checkView(view(state, { mode: 'step' }));
-  const table = tableOf(shown, new Actions(manifest.actions, undefined, () => true));
-  return [...tableLines(table), shown.definitions.map].join('\n');
+  const blocks = blocksOf(shown, new Actions(manifest.actions, undefined, () => true));
+  return [...changedLines(blocks), shown.definitions.map].join('\n');
 }
 
 test('the view stays under a tenth of the snapshot on any field, with a full bag, and names every crop', () => {
