@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
@@ -7,10 +8,14 @@ export default defineConfig({
     // Generous, because most tests start real processes and none measures time.
     testTimeout: 180_000,
     hookTimeout: 180_000,
-    expect: { poll: { timeout: 60_000, interval: 100 } },
-    maxWorkers: 2,
+    expect: { poll: { timeout: 60_000, interval: 25 } },
+    // Loading the modules anew for each file costs more than many files' tests.
+    isolate: false,
+    // Tests wait for other processes much of the time.
+    maxWorkers: availableParallelism() + 2,
     projects: [
-      { extends: true, test: { name: 'main', include: ['test/**/*.test.ts'], exclude: ['**/*.real.test.ts'] } },
+      { extends: true, test: { name: 'main', include: ['test/**/*.test.ts'], exclude: ['**/*.{slow,real}.test.ts'] } },
+      { extends: true, test: { name: 'slow', include: ['test/**/*.slow.test.ts'] } },
       { extends: true, test: { name: 'real', include: ['test/**/*.real.test.ts'] } },
     ],
   },

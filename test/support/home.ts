@@ -1,22 +1,14 @@
-import { execFile } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished } from 'vitest';
+import { stopHost } from '../../tools/cli/commands/stop.ts';
+import { CLEAN_ENV, CLI, gamehost } from './command.ts';
+import { packOnce } from './packed.ts';
 
-export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-export const CLI = join(ROOT, 'dist', 'cli.cjs');
-
-// The user's own settings must not reach a test, and extra certificates only slow every process down.
-const { NODE_EXTRA_CA_CERTS: _certificates, ...inherited } = process.env;
-export const CLEAN_ENV = Object.fromEntries(
-  Object.entries(inherited).filter(
-    ([name]) => !/^(GAMEHOST_|npm_|(CLAUDE_CONFIG_DIR|CODEX_HOME|GEMINI_CLI_HOME|XDG_CONFIG_HOME)$)/.test(name),
-  ),
-);
+export * from './command.ts';
 
 /** A folder that is removed when the test ends. */
 export function scratch(name = 'gh') {
@@ -47,17 +39,6 @@ export function isAlive(pid) {
   }
 }
 
-/** Runs the built command. Never rejects: look at `code`. */
-export function gamehost(args, { env = {}, cwd, input = '', cli = CLI } = {}) {
-  return new Promise((resolve) => {
-    const options = { env: { ...CLEAN_ENV, ...env }, cwd, maxBuffer: 2 ** 28 };
-    const child = execFile(process.execPath, [cli, ...args], options, (error, stdout, stderr) =>
-      resolve({ code: error ? error.code : 0, stdout, stderr, output: stdout + stderr }),
-    );
-    child.stdin.on('error', () => {}).end(input);
-  });
-}
-
 /** A throwaway home, whose host and clients end with the test. */
 export function openHome({ config, env: homeEnv = {}, dir = join(scratch(), 'home') } = {}) {
   // The doctor and connect look at the MCP clients' files, which must not be the user's own.
@@ -86,8 +67,7 @@ export function openHome({ config, env: homeEnv = {}, dir = join(scratch(), 'hom
       const draft = join(scratch(), name);
       if (typeof source === 'string') cpSync(source, draft, { recursive: true });
       writeFiles(draft, { ...(typeof source === 'string' ? {} : source), ...files });
-      const packed = await gamehost(['pack', draft], { env: { GAMEHOST_HOME: join(dirname(draft), 'author') } });
-      expect(packed.code, packed.output).toBe(0);
+      await packOnce(draft);
       const target = join(dir, 'games', name);
       rmSync(target, { recursive: true, force: true });
       renameSync(draft, target);
@@ -133,7 +113,7 @@ export function openHome({ config, env: homeEnv = {}, dir = join(scratch(), 'hom
   if (config) home.configure(config);
   onTestFinished(async () => {
     await Promise.all(agents.map((client) => client.close()));
-    await home.stop();
+    await stopHost(dir);
   });
   return home;
 }
