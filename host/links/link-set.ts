@@ -15,6 +15,7 @@ import { framingOf } from './framing.ts';
 import { HttpLink } from './http-link.ts';
 import type { HostLink, Outgoing } from './link.ts';
 import { valueAt } from './pairing.ts';
+import type { ProcessExit } from './process-exit.ts';
 import { Replay } from './replay.ts';
 import { StreamLink } from './stream-link.ts';
 import { dialProcess, dialTcp, dialWebSocket, type Transport } from './transports.ts';
@@ -30,7 +31,9 @@ export interface LinkSetOptions {
   /** Makes sure that the pack is listening there. Gives the reason if a game has been turned away. */
   listen(link: string, address: string): Promise<string | void>;
   received(link: string, frame: unknown): Promise<void>;
-  closed(link: string, reason: string, code?: number): void;
+  /** Throws if the link must stay closed. */
+  opening(link: string): void;
+  closed(link: string, reason: string, code?: number, exit?: ProcessExit): void;
   unreadable(link: string, why: string): void;
   /** Every frame, for a recording or a developer. */
   traffic(line: RecordingLine): void;
@@ -79,6 +82,7 @@ export class LinkSet {
   async open(name = this.mainName ?? '', given?: OpenOptions): Promise<void> {
     const [spec, link] = [this.spec(name), this.link(name)];
     if (link.isOpen && !given) return;
+    this.#options.opening(name);
     if (given) this.#openedWith.set(name, given);
     const options = given ?? this.#openedWith.get(name) ?? {};
     if (this.#replay) return link.open(options);
@@ -152,7 +156,7 @@ export class LinkSet {
         this.#passed({ link: name, dir: 'in', frame });
         return options.received(name, frame);
       },
-      closed: (reason: string, code?: number) => options.closed(name, reason, code),
+      closed: (reason: string, code?: number, exit?: ProcessExit) => options.closed(name, reason, code, exit),
       unreadable: (why: string) => options.unreadable(name, why),
     };
     if (this.#replay) return this.#replay.link(name, spec, events);

@@ -2,6 +2,7 @@ import type { OpenOptions } from '../../core/pack/index.ts';
 import type { CheckedCall } from '../../core/play/actions.ts';
 import type { Delivery } from '../../core/play/ports.ts';
 import { asGameError, fault, type ErrorCode, type GameError } from '../../core/protocol/errors.ts';
+import type { ProcessExit } from './process-exit.ts';
 
 export interface Outgoing {
   frame: unknown;
@@ -17,7 +18,8 @@ export interface Outgoing {
 export interface LinkEvents {
   /** A frame that answers no pending request. The promise ends when the pack has dealt with it. */
   frame(frame: unknown): Promise<void>;
-  closed(reason: string, code?: number): void;
+  /** With `exit`, a program has ended by itself. */
+  closed(reason: string, code?: number, exit?: ProcessExit): void;
 }
 
 /** One connection to a game, or a recording that stands in for it. */

@@ -7,6 +7,7 @@ import type { Encoding } from './encoding.ts';
 import { undeliverable, type HostLink, type LinkEvents, type Outgoing } from './link.ts';
 import { Pacer, type Ticket } from './pacer.ts';
 import { Pairing } from './pairing.ts';
+import type { ProcessExit } from './process-exit.ts';
 import type { Transport } from './transports.ts';
 
 /** Beyond this, the link stops reading until the pack has caught up, so a flood stays in the game's own buffers. */
@@ -80,7 +81,7 @@ export class StreamLink implements HostLink {
     transport.start({
       message: (body) => this.#arrived(connection, body),
       // Frames that are still being decoded came before the end.
-      closed: (reason, code) => void connection.decoding.run(async () => this.#end(connection, reason, code)),
+      closed: (...end) => void connection.decoding.run(async () => this.#end(connection, ...end)),
     });
   }
 
@@ -167,7 +168,7 @@ export class StreamLink implements HostLink {
     }
   }
 
-  #end(connection: Connection, reason: string, code?: number): void {
+  #end(connection: Connection, reason: string, code?: number, exit?: ProcessExit): void {
     if (connection !== this.#connection) return;
     this.#connection = undefined;
     clearInterval(connection.beat);
@@ -175,6 +176,6 @@ export class StreamLink implements HostLink {
     const lost = fault('LINK_LOST', `The link was lost: ${reason}.`, { closeCode: code });
     connection.pacer.dropAll(lost);
     connection.pairing?.rejectAll(lost);
-    this.#events.closed(reason, code);
+    this.#events.closed(reason, code, exit);
   }
 }

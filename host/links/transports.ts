@@ -8,10 +8,11 @@ import { adopt, minimalEnv } from '../processes/children.ts';
 import { errnoOf } from '../storage/files.ts';
 import type { Framing } from './framing.ts';
 import { shownAddress } from './link.ts';
+import { exitOf, keepTail, type ProcessExit } from './process-exit.ts';
 
 export interface TransportEvents {
   message(body: Buffer): void;
-  closed(reason: string, code?: number): void;
+  closed(reason: string, code?: number, exit?: ProcessExit): void;
 }
 
 /** Carries whole frames. Nothing is delivered before `start`. */
@@ -102,7 +103,7 @@ function streamTransport(
   input: Readable,
   output: Writable,
   framing: Framing,
-  ended: Promise<string>,
+  ended: Promise<Parameters<TransportEvents['closed']>>,
   close: () => void,
 ): Transport {
   return {
@@ -116,7 +117,8 @@ function streamTransport(
           events.closed(messageOf(error));
         }
       });
-      void ended.then((reason) => events.closed(reason));
+      input.resume();
+      void ended.then((end) => events.closed(...end));
     },
     write(body) {
       if (!output.writable) throw fault('NOT_CONNECTED', 'The connection is closing.');
@@ -131,8 +133,8 @@ function streamTransport(
 export function dialTcp({ address = '', timeoutMs, framing }: Dial): Promise<Transport> {
   return new Promise((resolve, reject) => {
     const socket = connect({ ...hostAndPort(address), noDelay: true, timeout: timeoutMs });
-    const ended = new Promise<string>((end) =>
-      socket.on('error', (error) => end(error.message)).on('close', () => end('the game closed the connection')),
+    const ended = new Promise<[string]>((end) =>
+      socket.on('error', (error) => end([error.message])).on('close', () => end(['the game closed the connection'])),
     );
     socket.once('error', (error) => reject(unreachable(address, error)));
     socket.once('timeout', () => socket.destroy(new Error('no answer in time')));
@@ -145,14 +147,15 @@ export function dialTcp({ address = '', timeoutMs, framing }: Dial): Promise<Tra
 export function dialProcess({ command: [program = '', ...args] = [], cwd, env, framing }: Dial): Promise<Transport> {
   return new Promise((resolve, reject) => {
     const child = adopt(spawn(program, args, { cwd, env: { ...minimalEnv(), ...env }, windowsHide: true }));
-    let lastWords = '';
-    child.stderr.setEncoding('utf8').on('data', (text: string) => (lastWords = (lastWords + text).slice(-STDERR_KEPT)));
+    // Paused, so that no frame goes by before the transport is started.
+    const [printed, complained] = [keepTail(child.stdout.pause()), keepTail(child.stderr)];
     child.stdin.on('error', () => {});
-    const ended = new Promise<string>((end) =>
-      child.on('close', (code, signal) =>
-        end(`${program} ended with ${signal ?? `code ${code}`}${lastWords && `: ${lastWords.trim()}`}`),
-      ),
-    );
+    const ended = exitOf(child).then(({ code, signal }): Parameters<TransportEvents['closed']> => {
+      const [stdout, stderr] = [printed(), complained()];
+      const lastWords = stderr.slice(-STDERR_KEPT).trim();
+      const reason = `${program} ended with ${signal ?? `code ${code}`}${lastWords && `: ${lastWords}`}`;
+      return [reason, undefined, { code, signal, stdout, stderr }];
+    });
     const close = () => {
       child.stdin.end();
       setTimeout(() => child.kill('SIGKILL'), CLOSE_GRACE_MS).unref();

@@ -16,12 +16,13 @@ import { LinkSet } from '../links/link-set.ts';
 import { undeliverable } from '../links/link.ts';
 import { Recorder } from '../links/recorder.ts';
 import type { StoredPack } from '../packs/store.ts';
-import type { Effects, PlainHook, ScriptEnd } from '../runner/protocol.ts';
+import type { Answered, Effects, PlainHook, ScriptEnd } from '../runner/protocol.ts';
 import { Supervisor } from '../runner/supervisor.ts';
 import type { FullConfig } from '../storage/config.ts';
 import { Connection } from './connection.ts';
 import { hostApiFor, type PlayerHandler } from './host-api.ts';
 import { PackMemory, type PackMemoryOptions } from './pack-memory.ts';
+import { ProcessGame, type PackReading } from './process-game.ts';
 
 export interface InstanceOptions extends PackMemoryOptions {
   pack: StoredPack;
@@ -46,6 +47,7 @@ interface InstanceEvents {
 export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
   readonly supervisor: Supervisor;
   readonly connection: Connection;
+  readonly processGame: ProcessGame;
   readonly #options: InstanceOptions;
   readonly #memory: PackMemory;
   readonly #swaps = new Mutex();
@@ -100,6 +102,18 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
       supervisor: this.supervisor,
       changed,
     });
+    this.processGame = new ProcessGame({
+      ...options,
+      manifest: () => this.manifest,
+      isReal: !options.diagnosing && options.settings.replay === undefined,
+      connection: this.connection,
+      hasSaved: () => this.#memory.memory.saved !== '{}',
+      readOffline: (attempt) => (this.supervisor.isRunning ? this.#askPack(attempt) : undefined),
+      redact: (text) => this.#safe(text),
+      event: (text) => this.#listener?.event(text),
+      newWorld: () => this.#world++,
+      changed,
+    });
   }
 
   get manifest(): Manifest {
@@ -121,21 +135,9 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
 
   async read(attempt?: Attempt): Promise<Reading> {
     try {
-      await this.connection.ensure();
-      const connection = this.connection.count;
-      const frame = this.manifest.read?.frame;
-      const ahead = frame === undefined ? undefined : { frame, reply: await this.links.request(frame) };
-      const { state, view, verdict } = await this.supervisor.call('read', attempt, ahead);
-      if (connection !== this.connection.count)
-        throw fault('LINK_LOST', 'The link was lost while the game was being read.');
+      const reading = await this.processGame.read(attempt, () => this.#readGame(attempt));
       this.problem = undefined;
-      return {
-        state,
-        connection,
-        world: this.#world,
-        view: checkView(this.#safe(view)),
-        verdict: this.#verdict(verdict),
-      };
+      return { ...reading, connection: this.connection.count, world: this.#world };
     } catch (error) {
       throw (this.problem = asGameError(error));
     }
@@ -146,6 +148,8 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
   }
 
   async prepare(call: CheckedCall, state: string, key: string): Promise<Prepared> {
+    const afterTheEnd = this.processGame.prepare(call);
+    if (afterTheEnd) return afterTheEnd;
     await this.connection.ensure(true);
     const { plan, events, saved: changed } = await this.supervisor.call('prepare', call, state, key);
     const saved = changed ?? this.#memory.unstored;
@@ -175,9 +179,9 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
       if (!this.connection.isUp || checked.connection !== this.connection.count)
         throw fault('LINK_LOST', 'The link was lost before the action was sent.');
       if (checked.world !== this.#world) throw fault('STALE', 'The game began a new world before the action was sent.');
-      return this.links.exchange(
-        { frame: plan.send, paired: true, action: true, call: this.#calls.get(plan) },
-        plan.link,
+      const call = this.#calls.get(plan);
+      return this.processGame.send(call, () =>
+        this.links.exchange({ frame: plan.send, paired: true, action: true, call }, plan.link),
       );
     } catch (error) {
       return undeliverable(error);
@@ -185,16 +189,17 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
   }
 
   async judge(attempt: Attempt): Promise<Verdict | undefined> {
-    return this.#verdict(await this.supervisor.call('judge', attempt));
+    return this.processGame.judge(attempt) ?? this.#verdict(await this.supervisor.call('judge', attempt));
   }
 
   async conclude(attempt: Attempt, verdict: Verdict, after: string): Promise<View | undefined> {
-    if (this.supervisor.has('concluded') === false) return undefined;
-    return checkView(this.#safe(await this.supervisor.call('conclude', attempt, verdict, after)));
+    if (this.supervisor.has('concluded') === false || this.processGame.judge(attempt)) return undefined;
+    const view = checkView(this.#safe(await this.supervisor.call('conclude', attempt, verdict, after)));
+    return this.processGame.hasEnded ? undefined : view;
   }
 
   async control(op: ControlOp, lease: { leaseMs: number; key?: string }): Promise<void> {
-    if (this.supervisor.has('control') === false) return;
+    if (this.supervisor.has('control') === false || this.processGame.hasEnded) return;
     if (op === 'acquire' || op === 'renew') await this.connection.ensure(true);
     else if (this.connection.hasBeenUp && this.links.main?.isOpen) await this.connection.ensure();
     if (this.connection.isUp) await this.hook('control', op, lease);
@@ -253,15 +258,32 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
     return this.#swaps.run(async () => {});
   }
 
-  close(): void {
+  close(reason = 'the seat was closed'): void {
     this.connection.close();
     this.supervisor.stop();
-    this.links.close('the seat was closed');
+    this.links.close(reason);
     this.#flushRecording();
+  }
+
+  async #readGame(attempt?: Attempt): Promise<PackReading> {
+    await this.connection.ensure();
+    const connection = this.connection.count;
+    const frame = this.manifest.read?.frame;
+    const ahead = frame === undefined ? undefined : { frame, reply: await this.links.request(frame) };
+    const reading = await this.#askPack(attempt, ahead);
+    if (connection !== this.connection.count)
+      throw fault('LINK_LOST', 'The link was lost while the game was being read.');
+    return reading;
+  }
+
+  async #askPack(attempt?: Attempt, ahead?: Answered): Promise<PackReading> {
+    const { state, view, verdict } = await this.supervisor.call('read', attempt, ahead);
+    return { state, view: checkView(this.#safe(view)), verdict: this.#verdict(verdict) };
   }
 
   #switchTo(pack: StoredPack, settings: JsonObject): void {
     const linksChanged = canonical(pack.manifest.links) !== canonical(this.manifest.links);
+    if (linksChanged) this.processGame.lose('a new version of the pack changed its links');
     this.pack = pack;
     this.settings = settings;
     this.#hideSecretSettings();
@@ -345,10 +367,14 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
         decode: async (body) => (await runner()).call('decode', body.toString('base64')),
       },
       received: (link, frame) => this.#notify('receive', frame, link),
-      closed: (link, reason, code) =>
-        link === this.links.mainName ? this.connection.lost(reason, code) : void this.#notify('closed', link, reason),
+      opening: (link) => link === this.links.mainName && this.processGame.refuseIfEnded(),
+      closed: (link, reason, code, exit) => {
+        if (link !== this.links.mainName) void this.#notify('closed', link, reason);
+        else if (!this.processGame.closed(reason, exit)) this.connection.lost(reason, code);
+      },
       unreadable: (link, why) => log.debug({ seat, link }, `a frame was dropped: ${why}`),
       traffic: (line) => {
+        this.processGame.heard(line);
         this.#recorder?.add(line);
         if (this.#recorder?.isFull) this.#flushRecording();
         this.emit('traffic', line);

@@ -67,15 +67,16 @@ export const control: Handler<'control'> = async (request, { game, op = 'status'
 };
 
 async function close(request: Request, name: string) {
-  const { seats } = request.services;
+  const { seats, ledger } = request.services;
   const open = seats.find(name);
   seats.packOf(name);
   admit(request, name);
-  if (open) {
-    if (open.seat.jobs.current) throw fault('BUSY', 'An action is still running.');
-    await seats.close(open, CLOSE_MS);
-  }
+  if (open?.seat.jobs.current) throw fault('BUSY', 'An action is still running.');
+  const lost = open !== undefined && (await seats.close(open, CLOSE_MS));
+  // Closing asks for a fresh start, so a game that has ended is not shown again.
+  const store = ledger.seat(name);
+  if (store.record().processGame?.is === 'ended') store.update({ processGame: null });
   const stopped = await stopLaunched(request, name);
-  const message = `The seat ${name} is closed. ${stopped ?? 'It opens again on its next use.'}`;
-  return plainReply({ ok: true, message, fields: { stopped: stopped !== undefined } }, name);
+  const message = `The seat ${name} is closed${lost ? ', and the game that was in progress is lost' : ''}. ${stopped ?? 'It opens again on its next use.'}`;
+  return plainReply({ ok: true, message, fields: { stopped: stopped !== undefined, lost } }, name);
 }

@@ -43,8 +43,11 @@ export class Host {
     this.services.calls.on('answered', (call) => trace(this.services, call));
   }
 
+  /** Stopping now would cut an action short, or lose a game. */
   get isPlaying(): boolean {
-    return this.services.seats.all().some(({ seat }) => seat.jobs.current);
+    return this.services.seats
+      .all()
+      .some(({ seat, instance }) => seat.jobs.current ?? instance.processGame.isInProgress);
   }
 
   /** Never rejects, and never lasts much past the call limit. */
@@ -88,15 +91,18 @@ export class Host {
     for (const { seat } of this.services.seats.all()) void seat.leave(client.id);
   }
 
-  /** Takes no more calls, gives actions in flight `ms` to finish, and ends every child. */
-  async stop(ms: number): Promise<void> {
+  /** Takes no more calls, gives actions in flight `ms` to finish, and ends every child. Names the seats whose game is lost. */
+  async stop(ms: number): Promise<string[]> {
     const { seats, onStop, log } = this.services;
     this.#stopping = true;
     const why = fault('HOST_RESTARTED', 'The host is stopping.');
-    await Promise.all(seats.all().map((open) => seats.close(open, ms, why)));
+    const lost = await Promise.all(
+      seats.all().map(async (open) => ((await seats.close(open, ms, why)) ? open.name : [])),
+    );
     await Promise.allSettled([...onStop].map(async (stop) => stop()));
     await endChildren();
     log.info('host stopped');
+    return lost.flat();
   }
 
   /** A timed decision runs on while the agent reads the guide or corrects a call, so those replies tell the time too. */

@@ -31,6 +31,10 @@ export class Supervisor {
     this.#options = options;
   }
 
+  get isRunning(): boolean {
+    return this.#runner !== undefined;
+  }
+
   /** Undefined until a runner has loaded the pack. */
   has(hook: HookName): boolean | undefined {
     return this.#runner?.hooks.has(hook);

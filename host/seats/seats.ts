@@ -114,17 +114,22 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
     await Promise.all(swaps);
   }
 
-  /** Waits up to `ms` for the action in flight, which is `unknown` afterwards if it has no outcome by then. */
-  async close(open: OpenSeat, ms: number, why = fault('STOPPED', 'The seat is being closed.')): Promise<void> {
+  /**
+   * Waits up to `ms` for the action in flight, which is `unknown` afterwards if it has no outcome by then.
+   * True if a game in progress was lost.
+   */
+  async close(open: OpenSeat, ms: number, why = fault('STOPPED', 'The seat is being closed.')): Promise<boolean> {
     if ((await within(systemClock, ms, open.seat.drain(why))) === LATE)
       this.#services.log.warn({ seat: open.name }, 'closed in mid-action');
-    this.#discard(open);
+    const { isInProgress } = open.instance.processGame;
+    this.#discard(open, why.code === 'HOST_RESTARTED' ? 'the host was stopped or replaced' : undefined);
+    return isInProgress;
   }
 
-  #discard(open: OpenSeat): void {
+  #discard(open: OpenSeat, reason?: string): void {
     if (this.#open.get(open.name)?.seat !== open.seat) return;
     this.#open.delete(open.name);
-    open.instance.close();
+    open.instance.close(reason);
     this.endpoints.release(open.name);
     for (const [address, { packId, close }] of this.#listeners) {
       if (this.all(packId).length > 0) continue;

@@ -26,6 +26,12 @@ export interface StoredRecord extends SeatRecord {
   endpoint?: string;
   /** What the seat's flow scripts remember. */
   flowMemory?: JsonObject;
+  /** What became of the last game that existed only in a linked program. */
+  processGame?:
+    | { is: 'playing' }
+    | { is: 'lost'; why: string }
+    | { is: 'ended'; code: number | null; signal: string | null; stdout: string; stderr: string }
+    | null;
 }
 
 export interface Totals {

@@ -1,0 +1,74 @@
+import type { Verdict, View } from '../../core/pack/view.ts';
+import { section } from '../../core/pack/view-helpers.ts';
+import { canonical } from '../../core/util/json.ts';
+import { shorten } from '../../core/util/text.ts';
+import { howItEnded, type ProcessExit } from '../links/process-exit.ts';
+
+/** What is shown of a game whose program has ended. */
+
+const LINES_SEARCHED = 40;
+const LINES_SHOWN = 15;
+const LINE_CHARS = 300;
+const NEW_GAME = {
+  description: "Start the game's program again, for a new game.",
+  kind: 'write',
+} as const;
+
+/** The last lines of an output, without the replies that the pack has already made its view from. */
+export function lastWords(output: string, replies: unknown[] = []): string {
+  const known = new Set(replies.flatMap((reply) => (typeof reply === 'string' ? linesOf(reply) : canonical(reply))));
+  return linesOf(output)
+    .slice(-LINES_SEARCHED)
+    .filter((line) => !known.has(line) && !known.has(asCanonical(line)))
+    .slice(-LINES_SHOWN)
+    .map((line) => shorten(line, LINE_CHARS))
+    .join('\n');
+}
+
+/** The host's action that begins the next game, under a name that the pack does not use. */
+export function newGameAction(declared: object = {}): string {
+  let name = 'new_game';
+  while (Object.hasOwn(declared, name)) name += '_anew';
+  return name;
+}
+
+/** `sections` are the game's own: as it ended if `isFinal`, else as it was last read. */
+export function endedView(exit: ProcessExit, action: string, sections: View['sections'], isFinal: boolean): View {
+  const isOld = !isFinal && Object.keys(sections).length > 0;
+  const ended = section({
+    how: `The game's program ${howItEnded(exit)}.${isOld ? ' The rest of this view is the last one read before that.' : ''}`,
+    exit_code: exit.code === null ? undefined : { data: exit.code },
+    stdout: exit.stdout || undefined,
+    stderr: exit.stderr || undefined,
+    next: `The action ${action} starts a new game.`,
+  });
+  return {
+    status: 'over',
+    basis: 'ended',
+    sections: { ...sections, [sections.ended ? 'program_ended' : 'ended']: ended },
+    legal: [{ action, basis: null }],
+    actions: { [action]: NEW_GAME },
+    paused: `the game has ended. The action ${action} starts a new one.`,
+  };
+}
+
+/** For an action that the program ended on. A signal may have come from anywhere, at any moment, so it tells nothing. */
+export function verdictOf(exit: ProcessExit): Verdict {
+  const message = `The game's program ${howItEnded(exit)} after it was sent this action`;
+  if (exit.code === 0) return { outcome: 'done', message: `${message}.`, unverified: true, revealed: true };
+  return exit.signal
+    ? { outcome: 'unknown', code: 'NO_VERDICT', message: `${message}, before the effect showed.` }
+    : { outcome: 'partial', code: 'GAME_ENDED', message: `${message}, before the effect showed.` };
+}
+
+function linesOf(text: string): string[] {
+  return text.split(/\r?\n/).filter((line) => line.trim());
+}
+
+function asCanonical(line: string): string {
+  try {
+    return canonical(JSON.parse(line));
+  } catch {
+    return line;
+  }
+}

@@ -1,0 +1,246 @@
+import type { Verdict, View } from '../../core/pack/view.ts';
+import type { CheckedCall } from '../../core/play/actions.ts';
+import type { Attempt, Delivery, Prepared, Reading } from '../../core/play/ports.ts';
+import { asGameError, fault, messageOf } from '../../core/protocol/errors.ts';
+import { own } from '../../core/util/json.ts';
+import { within } from '../../core/util/time.ts';
+import type { Manifest } from '../../schemas/types/manifest.js';
+import type { RecordingLine } from '../../schemas/types/recording.js';
+import type { ProcessExit } from '../links/process-exit.ts';
+import { systemClock } from '../processes/clock.ts';
+import type { SeatLedger, StoredRecord } from '../storage/ledger.ts';
+import type { Log } from '../storage/log.ts';
+import type { Connection } from './connection.ts';
+import { endedView, lastWords, newGameAction, verdictOf } from './ending.ts';
+
+export type PackReading = Pick<Reading, 'state' | 'view' | 'verdict'>;
+type Fate = NonNullable<StoredRecord['processGame']>;
+
+interface Parts {
+  seat: string;
+  store: SeatLedger;
+  log: Log;
+  manifest: () => Manifest;
+  /** False for a replay and for the doctor's trial, whose games are nobody's. */
+  isReal: boolean;
+  connection: Connection;
+  hasSaved: () => boolean;
+  /** Asks the pack without connecting. Undefined if no runner has its `live`. */
+  readOffline: (attempt?: Attempt) => Promise<PackReading> | undefined;
+  redact: (text: string) => string;
+  event: (text: string) => void;
+  newWorld: () => void;
+  changed: () => void;
+}
+
+/** Stands for the receipt of an action that the program ended on. */
+const NO_RECEIPT = Object.freeze({ ended: true });
+/** A farewell that is no frame fails a request a moment before the exit is known. */
+const EXIT_PATIENCE_MS = 400;
+const REPLIES_KEPT = 64;
+
+/**
+ * The life of a game that exists only in the program on the main link: under way, ended by itself, or lost.
+ * A program that is only the engine of a game in `saved` has no such life, and is started again as needed.
+ */
+export class ProcessGame {
+  readonly #parts: Parts;
+  #fate?: Fate;
+  /** The program that runs now has been sent a player's write. */
+  #isPlayed = false;
+  #last?: PackReading;
+  #lastIs: 'old' | 'unasked' | 'final' = 'old';
+  /** The newest replies, and how many of them came after the last read that worked. */
+  readonly #replies: unknown[] = [];
+  #repliesUnread = 0;
+  readonly #awaitingEnd = new Set<() => void>();
+  #toldOfLoss = false;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    const stored = parts.isReal ? parts.store.record().processGame : undefined;
+    this.#fate =
+      stored?.is === 'playing' ? { is: 'lost', why: 'the host ended without warning' } : (stored ?? undefined);
+    if (this.#fate?.is === 'ended' && !this.#applies) this.#fate = undefined;
+  }
+
+  /** Ending the program now would lose a game. */
+  get isInProgress(): boolean {
+    return this.#fate?.is === 'playing';
+  }
+
+  get hasEnded(): boolean {
+    return this.#fate?.is === 'ended';
+  }
+
+  /** A pack whose program is the game sends it actions. One whose `saved` is the game answers them itself. */
+  get isEngine(): boolean {
+    const { engine, type } = this.#mainSpec ?? {};
+    if (type !== 'process') return false;
+    const offersOnlyStarts = this.#last?.view.legal.every(({ basis }) => basis === null) && !this.#last.view.basis;
+    return engine ?? (!this.#isPlayed && (this.#parts.hasSaved() || Boolean(offersOnlyStarts)));
+  }
+
+  get #mainSpec() {
+    return Object.values(this.#parts.manifest().links ?? {})[0];
+  }
+
+  get #applies(): boolean {
+    return this.#parts.isReal && this.#mainSpec?.type === 'process' && !this.#mainSpec.engine;
+  }
+
+  refuseIfEnded(): void {
+    if (this.hasEnded)
+      throw fault('NOT_CONNECTED', `The game has ended. The action ${this.#newGame} starts a new one.`);
+  }
+
+  async read(attempt: Attempt | undefined, fromGame: () => Promise<PackReading>): Promise<PackReading> {
+    if (!this.hasEnded) {
+      try {
+        const reading = await fromGame();
+        this.#tellOfLoss();
+        if (!this.hasEnded) return this.#applies ? this.#note(reading) : reading;
+        this.#last = reading;
+      } catch (error) {
+        if (!this.#applies || !(await this.#endsSoon())) throw error;
+      }
+    }
+    return this.#readEnded(attempt?.receipt === NO_RECEIPT ? undefined : attempt);
+  }
+
+  /** While the game has ended, the host answers for the pack. */
+  prepare({ action }: CheckedCall): Prepared | undefined {
+    if (!this.hasEnded) return undefined;
+    if (action !== this.#newGame) this.refuseIfEnded();
+    return { plan: { outcome: 'done', revealed: true }, accept: () => this.#beginAnew(), discard: async () => {} };
+  }
+
+  send(call: CheckedCall | undefined, send: () => Delivery): Delivery {
+    if (!this.#applies) return send();
+    const name = call?.action ?? '';
+    const spec = own(this.#parts.manifest().actions ?? {}, name) ?? own(this.#last?.view.actions ?? {}, name);
+    if (spec?.kind === 'read') return send();
+    this.#isPlayed = true;
+    if (!this.isInProgress) this.#become({ is: 'playing' });
+    const delivery = send();
+    const receipt = delivery.receipt.catch(async (error: unknown) => {
+      if (asGameError(error).detail.unsent || !(await this.#endsSoon())) throw error;
+      return NO_RECEIPT;
+    });
+    return { ...delivery, receipt };
+  }
+
+  /** Undefined if there is a receipt for the pack to judge. */
+  judge({ receipt }: Attempt): Verdict | undefined {
+    return receipt === NO_RECEIPT && this.#fate?.is === 'ended' ? verdictOf(this.#fate) : undefined;
+  }
+
+  heard({ dir, request, frame }: RecordingLine): void {
+    if (dir !== 'in' || request === undefined || !this.#applies) return;
+    if (this.#replies.push(frame) > REPLIES_KEPT) this.#replies.shift();
+    this.#repliesUnread++;
+  }
+
+  /** The main link has closed; with `exit`, by the program's own doing. True if the game is now over. */
+  closed(reason: string, exit: ProcessExit | undefined): boolean {
+    if (!this.#applies) return false;
+    // A program that fails before it has shown anything did not start, which is an error and no game.
+    const hasBegun = this.#isPlayed || (this.#parts.connection.isUp && (this.#last !== undefined || exit?.code === 0));
+    if (exit && hasBegun && !this.isEngine) this.#end(exit);
+    else this.lose(reason);
+    for (const wake of this.#awaitingEnd) wake();
+    return this.hasEnded;
+  }
+
+  /** The program is about to be ended, or has been. */
+  lose(why: string): void {
+    if (this.isInProgress) {
+      this.#become({ is: 'lost', why });
+      this.#toldOfLoss = false;
+    }
+    if (this.#isPlayed && !this.hasEnded) this.#parts.newWorld();
+    this.#isPlayed = false;
+  }
+
+  get #newGame(): string {
+    return newGameAction(this.#parts.manifest().actions);
+  }
+
+  /** Once for each opening of the seat, until someone plays the new game. */
+  #tellOfLoss(): void {
+    if (this.#fate?.is !== 'lost' || this.#toldOfLoss) return;
+    this.#toldOfLoss = true;
+    this.#parts.event(`The game that was in progress is lost, because ${this.#fate.why}. This is a new game.`);
+    if (!this.#applies) this.#become(undefined);
+  }
+
+  #note(reading: PackReading): PackReading {
+    this.#last = reading;
+    this.#repliesUnread = 0;
+    const isOver = reading.view.status === 'over';
+    if (isOver && this.isInProgress) this.#become(undefined);
+    // Some games go on to the next round unasked.
+    else if (!isOver && this.#isPlayed && !this.#fate) this.#become({ is: 'playing' });
+    return reading;
+  }
+
+  #end(exit: ProcessExit): void {
+    const { redact, connection, changed } = this.#parts;
+    const understood = this.#replies.slice(0, Math.max(0, this.#replies.length - this.#repliesUnread));
+    const isText = (this.#mainSpec?.framing?.type ?? 'lines') === 'lines';
+    const stdout = isText ? lastWords(redact(exit.stdout), understood) : '';
+    this.#become({ is: 'ended', ...exit, stdout, stderr: lastWords(redact(exit.stderr)) });
+    this.#lastIs = 'unasked';
+    // The pack keeps its `live`, which may hold how the game ended.
+    connection.forget();
+    changed();
+  }
+
+  async #readEnded(attempt: Attempt | undefined): Promise<PackReading> {
+    const fate = this.#fate as Extract<Fate, { is: 'ended' }>;
+    let verdict: Verdict | undefined;
+    if (this.#lastIs === 'unasked' || (attempt && this.#lastIs === 'final')) {
+      const final = await this.#parts.readOffline(attempt)?.catch(() => undefined);
+      if (final || this.#lastIs === 'unasked') this.#lastIs = final ? 'final' : 'old';
+      this.#last = final ?? this.#last;
+      verdict = final?.verdict;
+    }
+    const sections: View['sections'] = this.#last?.view.sections ?? {};
+    const isFinal = this.#lastIs === 'final' || this.#last?.view.status === 'over';
+    return {
+      state: this.#last?.state ?? 'null',
+      view: endedView(fate, this.#newGame, sections, isFinal),
+      verdict: attempt && (verdict ?? verdictOf(fate)),
+    };
+  }
+
+  #beginAnew(): void {
+    this.#become(undefined);
+    this.#isPlayed = false;
+    this.#last = undefined;
+    this.#parts.connection.lost('the game has ended');
+    this.#parts.newWorld();
+  }
+
+  async #endsSoon(): Promise<boolean> {
+    if (this.hasEnded || !this.#parts.connection.isUp) return this.hasEnded;
+    let wake = () => {};
+    await within(
+      systemClock,
+      EXIT_PATIENCE_MS,
+      new Promise<void>((resolve) => this.#awaitingEnd.add((wake = resolve))),
+    );
+    this.#awaitingEnd.delete(wake);
+    return this.hasEnded;
+  }
+
+  #become(fate: Fate | undefined): void {
+    this.#fate = fate;
+    const { store, log, seat } = this.#parts;
+    try {
+      store.update({ processGame: fate ?? null });
+    } catch (error) {
+      log.error({ seat }, `what became of the game could not be stored: ${messageOf(error)}`);
+    }
+  }
+}
