@@ -95,7 +95,7 @@ test('one call presses the last card, waits for the window, says the name and co
 });
 
 test("waits hold where the game's own do not, and never block the port", async () => {
-  const { home, game, world } = await maliangHome();
+  const { home, game, world, clock } = await maliangHome();
   const agent = await playerOf(home);
   const holds = async (until) => (await agent.json('wait', { until, timeout: 20 })).ok;
   expect(await holds("state.world_id != '' && state.npc_count == 9 && (over || state.wallet.flowers >= 1)")).toBe(true);
@@ -103,6 +103,7 @@ test("waits hold where the game's own do not, and never block the port", async (
   expect(await holds("'banner_text' in state.changed && 'active_task' in state.absent")).toBe(true);
   expect(await agent.json('wait', { until: "state.naming_itme != ''" })).toMatchObject({ code: 'BAD_CONDITION' });
 
+  clock.keepRealTime();
   const waiting = holds("state.naming_item != ''");
   expect((await home.json(['observe', 'maliang'])).ok).toBe(true);
   world.set({ naming_item: 'thing' });
@@ -111,8 +112,9 @@ test("waits hold where the game's own do not, and never block the port", async (
 });
 
 test('a person watches, with pictures, over the connection that the agent plays on', async () => {
-  const { home, game } = await maliangHome();
+  const { home, game, clock } = await maliangHome();
   const agent = await playerOf(home);
+  clock.keepRealTime();
   const held = game.hold('do');
   const walking = agent.act(walk('池塘'));
   await held.reached;
@@ -128,8 +130,9 @@ test('a person watches, with pictures, over the connection that the agent plays 
 });
 
 test('a reply that another tool left pending is not taken for ours, and an eviction is survived', async () => {
-  const { home, game, world } = await maliangHome();
+  const { home, game, world, clock } = await maliangHome();
   const agent = await playerOf(home);
+  clock.keepRealTime();
   const held = game.hold('wait');
   const other = connect(game.port, '127.0.0.1').on('error', () => {});
   other.write('{"op":"wait","field":"phone_open","truthy":true}\n');

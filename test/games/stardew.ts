@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { WebSocketServer } from 'ws';
+import { testClock } from '../support/clock.ts';
 import { openHome, scratch } from '../support/home.ts';
 import { isObject, parseEnvelope } from './stardew/arguments.ts';
 import { MS_PER_TICK } from './stardew/farmer.ts';
@@ -16,7 +17,7 @@ const escapeNonAscii = (text) =>
 /**
  * A stand-in for the Stardew Agent Bridge mod, written from its protocol; no frame of it was recorded from the game.
  * Point the pack at it with the settings `port` and `data_dir` (SAB_HOME). `speed` is game ticks per real tick; leases,
- * timeouts and the 5 s rule keep real time.
+ * timeouts and the 5 s rule keep the clock's time.
  */
 export async function startStardew({ dataDir = join(scratch(), 'sab'), loaded = true, speed = 20, ...options } = {}) {
   const sockets = new WebSocketServer({ noServer: true });
@@ -109,20 +110,25 @@ function tokenIn(dataDir) {
   }
 }
 
-/** A home whose stardew pack is pointed at a new stand-in, and away from any real game. */
-export async function stardewHome({ game: options = {}, settings = {} } = {}) {
+/**
+ * A home whose stardew pack is pointed at a new stand-in, and away from any real game. Without `skipsCalls`, time is
+ * skipped only where the test asks its `clock` to.
+ */
+export async function stardewHome({ game: options = {}, settings = {}, skipsCalls = false } = {}) {
+  const clock = await testClock();
   const game = await startStardew(options);
   const config = { games: { stardew: { port: game.port, game_dir: join(game.dataDir, 'no game'), ...settings } } };
-  return { game, home: openHome({ config, env: { SAB_HOME: game.dataDir, STARDEW_GAME_PATH: '' } }) };
+  const env = { SAB_HOME: game.dataDir, STARDEW_GAME_PATH: '' };
+  return { game, clock, home: openHome({ config, env, clock: skipsCalls ? clock : undefined }) };
 }
 
 /** As `stardewHome`, with an MCP client whose replies are JSON. With `at`, the farmer starts there on the farm. */
 export async function stardewAgent({ at, ...options } = {}) {
-  const { game, home } = await stardewHome(options);
+  const { game, home, clock } = await stardewHome(options);
   const { world } = game.mod;
   if (at) Object.assign(world, { map: world.maps.Farm, at });
   const agent = await home.mcp(['stardew', '--json']);
   const first = await agent.json('observe');
   const act = (action, args = {}, more = {}) => agent.json('act', { action, args, ...more });
-  return { game, mod: game.mod, world, home, agent, act, first };
+  return { game, mod: game.mod, world, home, clock, agent, act, first };
 }

@@ -39,18 +39,22 @@ export function isAlive(pid) {
   }
 }
 
-/** A throwaway home, whose host and clients end with the test. */
-export function openHome({ config, env: homeEnv = {}, dir = join(scratch(), 'home') } = {}) {
+/**
+ * A throwaway home, whose host and clients end with the test. With a `clock` from `testClock`, the time that a
+ * command or an MCP call would wait is skipped.
+ */
+export function openHome({ config, clock, env: homeEnv = {}, dir = join(scratch(), 'home') } = {}) {
   // The doctor and connect look at the MCP clients' files, which must not be the user's own.
   const user = scratch('user');
   const env = { GAMEHOST_HOME: dir, HOME: user, USERPROFILE: user, APPDATA: user, ...homeEnv };
   const agents = [];
+  const reply = (call) => clock?.skipWhile(call) ?? call;
   mkdirSync(join(dir, 'games'), { recursive: true });
   const home = {
     dir,
     env,
     configure: (value) => writeFiles(dir, { 'config.json': value }),
-    run: (args, options = {}) => gamehost(args, { ...options, env: { ...env, ...options.env } }),
+    run: (args, options = {}) => reply(gamehost(args, { ...options, env: { ...env, ...options.env } })),
 
     /** The reply of a command run with --json. */
     async json(args, options = {}) {
@@ -85,7 +89,7 @@ export function openHome({ config, env: homeEnv = {}, dir = join(scratch(), 'hom
       await client.connect(transport);
       agents.push(client);
       const result = (name, toolArgs = {}, callOptions = {}) =>
-        client.callTool({ name, arguments: toolArgs }, undefined, { timeout: 120_000, ...callOptions });
+        reply(client.callTool({ name, arguments: toolArgs }, undefined, { timeout: 120_000, ...callOptions }));
       const text = async (...call) => (await result(...call)).content[0].text;
       return {
         client,

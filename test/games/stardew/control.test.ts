@@ -7,9 +7,9 @@ import { stardewAgent, stardewHome } from '../stardew.ts';
 const hellos = (game) => game.requests.filter(({ command }) => command === 'hello').length;
 
 /** Resolves when the pack has had the answers to some further heartbeats. */
-async function beats(game, count = 2) {
+async function beats({ game, clock }, count = 2) {
   const before = hellos(game);
-  await expect.poll(() => hellos(game)).toBeGreaterThanOrEqual(before + count);
+  await clock.poll(() => hellos(game)).toBeGreaterThanOrEqual(before + count);
 }
 
 /** Starts a walk that goes on until `mod.holds` is reset. */
@@ -21,41 +21,41 @@ async function heldWalk({ mod, act }) {
 }
 
 test('after a long silence the lease is given back with a pause, and play goes on', async () => {
-  const { game, mod, act } = await stardewAgent({ settings: { lease_seconds: 0.5, mode: 'realtime' } });
+  const { game, mod, clock, act } = await stardewAgent({ settings: { lease_seconds: 0.5, mode: 'realtime' } });
   expect((await act('select', { slot: 1 })).view.now.clock).toBe('running');
-  await expect.poll(() => mod.rises).toEqual(['reset', 'acquire', 'release']);
+  await clock.poll(() => mod.rises).toEqual(['reset', 'acquire', 'release']);
   expect(mod.isPaused).toBe(true);
-  await beats(game);
+  await beats({ game, clock });
   expect((await act('select', { slot: 2 })).outcome).toBe('done');
 });
 
 test("the mod's lease never expires, even while the host's goes on", async () => {
-  const { game, mod, act } = await stardewAgent({ settings: { lease_seconds: 3000 } });
+  const { game, mod, clock, act } = await stardewAgent({ settings: { lease_seconds: 3000 } });
   await act('select', { slot: 1 });
   expect(mod.lease.expiresAt).toBeGreaterThan(Date.now() + 3_000_000);
   mod.lease.expiresAt = Date.now() + 9_900;
-  await expect.poll(() => mod.rises).toEqual(['reset', 'acquire', 'release']);
-  await beats(game);
+  await clock.poll(() => mod.rises).toEqual(['reset', 'acquire', 'release']);
+  await beats({ game, clock });
   expect((await act('select', { slot: 2 })).outcome).toBe('done');
 });
 
 test('a loaded save is no takeover, and is paused if the agent then falls silent', async () => {
-  const { game, mod, act } = await stardewAgent({ game: { loaded: false }, settings: { lease_seconds: 1 } });
+  const { game, mod, clock, act } = await stardewAgent({ game: { loaded: false }, settings: { lease_seconds: 1 } });
   expect((await act('load', { saveId: 'Later_555555555' })).code).toBe('NOT_LEGAL');
   mod.holds = () => true;
   const loading = act('load', { saveId: '小溪_987654321' });
   await expect.poll(() => mod.started).toHaveLength(1);
-  await beats(game, 3);
+  await beats({ game, clock }, 3);
   mod.holds = () => false;
   expect(await loading).toMatchObject({ outcome: 'done', view: { now: { place: 'FarmHouse' } } });
   expect(game.requests.filter(({ command }) => command === 'saves')).toHaveLength(1);
-  await expect.poll(() => mod.isPaused).toBe(true);
+  await clock.poll(() => mod.isPaused).toBe(true);
   expect((await act('select', { slot: 1 })).outcome).toBe('done');
 });
 
 test('F9 is a takeover that holds, whenever it is pressed', async () => {
   const play = await stardewAgent();
-  const { mod, home, agent, act } = play;
+  const { mod, home, clock, agent, act } = play;
   const holdsUntilResumed = async () => {
     const started = mod.started.length;
     expect((await act('wait')).code).toBe('TAKEN_OVER');
@@ -66,7 +66,7 @@ test('F9 is a takeover that holds, whenever it is pressed', async () => {
 
   // With no lease, and seen by the heartbeat alone.
   mod.pressStopKey();
-  await expect.poll(async () => (await agent.json('control', { op: 'status' })).takenOver).toBeTruthy();
+  await clock.poll(async () => (await agent.json('control', { op: 'status' })).takenOver).toBeTruthy();
   await holdsUntilResumed();
 
   // Between our look and our acquire, which the mod then grants.
@@ -143,7 +143,7 @@ test('a lease that outlived its socket or its host is known as ours', async () =
 });
 
 test('the heartbeat outlasts the 5 s rule through a long action and a slow reload', async () => {
-  const { game, home } = await stardewHome();
+  const { game, home, clock } = await stardewHome();
   const { mod } = game;
   const dir = join(home.dir, 'games', 'stardew');
   cpSync(join(ROOT, 'games', 'stardew'), dir, { recursive: true });
@@ -155,7 +155,7 @@ test('the heartbeat outlasts the 5 s rule through a long action and a slow reloa
   const stall = 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 6000);';
   appendFileSync(join(dir, 'review.ts'), `${stall}\nFIELD_WORK.Axe = 'swung after the reload';\n`);
   expect((await home.run(['pack', dir])).code).toBe(0);
-  await beats(game, 7);
+  await beats({ game, clock }, 7);
   mod.holds = () => false;
   expect((await reply).outcome).toBe('done');
 
