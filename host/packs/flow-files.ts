@@ -1,9 +1,9 @@
-import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { MAX_FLOW_BYTES, readFlow, type FlowSource, type Origin } from '../../core/flows/flow.ts';
 import { packFlowSources, readLibrary, type Library } from '../../core/flows/library.ts';
 import { fault, messageOf } from '../../core/protocol/errors.ts';
-import { errnoOf, namesIn } from '../storage/files.ts';
+import { namesIn, writeUserFile } from '../storage/files.ts';
 import type { LockedPack } from './folder.ts';
 
 /** Where a game's flows are kept: in its pack, in the home, and in a file that the shell names. */
@@ -96,11 +96,5 @@ export function readFlowFiles(home: string, { files, manifest }: LockedPack, use
 
 /** Never replaces a file. */
 export function writeFlow({ file, bytes }: FlowSource): void {
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, bytes, { flag: 'wx', flush: true });
-  } catch (error) {
-    const why = errnoOf(error) === 'EEXIST' ? 'it exists already; choose another name' : messageOf(error);
-    throw fault('BAD_FILE', `${file} was not written: ${why}`);
-  }
+  writeUserFile(file, bytes, { existing: 'refuse' });
 }

@@ -1,6 +1,23 @@
-import { randomUUID } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync, type Stats } from 'node:fs';
-import { dirname } from 'node:path';
+import {
+  accessSync,
+  chmodSync,
+  chownSync,
+  constants,
+  linkSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+  type Stats,
+} from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { fault, messageOf } from '../../core/protocol/errors.ts';
 
 export function errnoOf(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
@@ -28,14 +45,73 @@ export function namesIn(folder: string): string[] {
   return unlessMissing(() => readdirSync(folder).toSorted()) ?? [];
 }
 
-/** Readers see the old file or the new one, also after a crash. */
-export function writeAtomically(path: string, content: string | Buffer, mode = 0o600): void {
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  const draft = `${path}.${randomUUID()}.tmp`;
+export interface WriteOptions {
+  /** The file's rights. By default it keeps those that it has. */
+  mode?: number;
+  /** A new file and its new folders get the rights that any program's would. By default they are private. */
+  shared?: boolean;
+  /**
+   * What happens to something that is at the path already.
+   * - `update`, the default: it gets the content, and keeps its rights and owner. A link stays, and its file is written.
+   * - `replace`: a new file takes its place, also a link's.
+   * - `refuse`: it is left alone, and the write fails with EEXIST.
+   */
+  existing?: 'update' | 'replace' | 'refuse';
+}
+
+/** Readers see the old file or the whole new one, also after a crash. A write that fails leaves what was there. */
+export function writeAtomically(path: string, content: string | Uint8Array, options: WriteOptions = {}): void {
+  const { shared = false, existing = 'update' } = options;
+  const old = existing === 'update' ? unlessMissing(() => statSync(path)) : undefined;
+  // A device or a pipe, such as /dev/stdout, must not be replaced by a file.
+  if (old && !old.isFile()) return writeFileSync(path, content);
+  // A rename would not ask whether the file is read-only.
+  if (old) accessSync(path, constants.W_OK);
+  const target = existing === 'update' ? fileBehind(path) : path;
+  const mode = options.mode ?? (old && old.mode & 0o7777);
+  mkdirSync(dirname(target), { recursive: true, mode: shared ? 0o777 : 0o700 });
+  const draft = join(dirname(target), `.${crypto.randomUUID()}.tmp`);
   try {
-    writeFileSync(draft, content, { mode, flush: true });
-    renameSync(draft, path);
+    writeFileSync(draft, content, { mode: shared && mode === undefined ? 0o666 : 0o600, flush: true });
+    const made = statSync(draft);
+    if (old && (old.uid !== made.uid || old.gid !== made.gid)) chownSync(draft, old.uid, old.gid);
+    if (mode !== undefined && mode !== (made.mode & 0o7777)) chmodSync(draft, mode);
+    if (existing === 'refuse') moveToFreeName(draft, target);
+    else renameSync(draft, target);
+  } catch (error) {
+    if (error instanceof Error) error.message = error.message.replace(`'${draft}' -> `, '').replace(draft, target);
+    throw error;
   } finally {
     rmSync(draft, { force: true });
+  }
+}
+
+/** As `writeAtomically`, for a file that a person named or will open. A failure is a BAD_FILE that names it. */
+export function writeUserFile(path: string, content: string | Uint8Array, options: WriteOptions = {}): void {
+  try {
+    writeAtomically(path, content, { shared: true, ...options });
+  } catch (error) {
+    const isTaken = errnoOf(error) === 'EEXIST' && unlessMissing(() => lstatSync(path));
+    throw fault(
+      'BAD_FILE',
+      `${path} cannot be written: ${isTaken ? 'it exists already; choose another name' : messageOf(error)}`,
+    );
+  }
+}
+
+/** Where a path's links lead, also if no file is there yet. */
+function fileBehind(path: string): string {
+  if (!unlessMissing(() => lstatSync(path))?.isSymbolicLink()) return path;
+  return fileBehind(resolve(realpathSync(dirname(path)), readlinkSync(path)));
+}
+
+function moveToFreeName(draft: string, path: string): void {
+  try {
+    linkSync(draft, path);
+  } catch (error) {
+    if (errnoOf(error) === 'EEXIST') throw error;
+    // A drive with no hard links, such as FAT: the name is taken first.
+    writeFileSync(path, '', { flag: 'wx' });
+    renameSync(draft, path);
   }
 }

@@ -7,7 +7,7 @@ import { LIMITS } from '../../core/protocol/limits.ts';
 import { byKey } from '../../core/util/json.ts';
 import { quote, shorten } from '../../core/util/text.ts';
 import type { Folder, LockedPack } from '../../host/packs/folder.ts';
-import { errnoOf, writeAtomically } from '../../host/storage/files.ts';
+import { errnoOf, writeUserFile } from '../../host/storage/files.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
 
 const BLOCK = 512;
@@ -41,11 +41,7 @@ export async function writeArchive(file: string, { files, lock, manifest }: Lock
     const padding = Buffer.alloc((BLOCK - (bytes.length % BLOCK)) % BLOCK);
     return [...(needsLongName ? [new Pax({ path }).encode()] : []), block, bytes, padding];
   });
-  try {
-    writeAtomically(file, gzipSync(Buffer.concat([...blocks, Buffer.alloc(2 * BLOCK)])), 0o644);
-  } catch (error) {
-    throw fault('BAD_FILE', `${file} cannot be written: ${messageOf(error)}`);
-  }
+  writeUserFile(file, gzipSync(Buffer.concat([...blocks, Buffer.alloc(2 * BLOCK)])));
 }
 
 function notAnArchive(name: string, why: string): Error {

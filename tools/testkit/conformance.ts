@@ -137,7 +137,7 @@ async function resultsOf(dir: string | URL, options: TestOptions) {
 export async function testPack(dir: string | URL, options: TestOptions = {}): Promise<TestReport> {
   const { suite, subject, results } = await resultsOf(dir, options);
   try {
-    if (options.junit) writeAtomically(resolve(options.junit), junitOf(suite, results), 0o644);
+    if (options.junit) writeAtomically(resolve(options.junit), junitOf(suite, results), { shared: true });
   } catch (error) {
     results.push(failed('junit', `${options.junit} cannot be written: ${messageOf(error)}`));
   }

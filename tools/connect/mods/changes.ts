@@ -70,5 +70,5 @@ function put(path: string, bytes: Buffer | undefined): void {
   if (!bytes) return rmSync(path, { force: true });
   // Made here, because a game's folders are not private as the home's are.
   mkdirSync(dirname(path), { recursive: true });
-  writeAtomically(path, bytes, MOD_FILE_MODE);
+  writeAtomically(path, bytes, { mode: MOD_FILE_MODE, existing: 'replace' });
 }
