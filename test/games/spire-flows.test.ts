@@ -33,7 +33,7 @@ async function battleTable(settings = {}) {
   return { ...table, decider, battle: async (args = {}) => resultOf(await table.flow('battle', args)) };
 }
 
-test('advance takes only steps with no choice (B12.10: also with a full belt)', async () => {
+test('advance takes only steps with no choice, also with a full belt', async () => {
   const { spire, world, flow, act, stage } = await spireTable();
   const advance = async (args = {}) => resultOf(await flow('advance', args));
   const loot = async (items, belt) => {

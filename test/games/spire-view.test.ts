@@ -38,7 +38,7 @@ function table({ patched = false, seed = 1 } = {}) {
 }
 
 test.each([false, true])(
-  'B12.2: a random player gets through every screen, and is never refused (patched: %s)',
+  'a random player gets through every screen, and is never refused (patched: %s)',
   async (patched) => {
     const [screens, actions] = [new Set(), new Set()];
     const { world, look, act } = table({ patched });

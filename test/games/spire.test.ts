@@ -10,19 +10,19 @@ const TOADS = [6, 30, 30].map((hp) => ({ id: 'TOADPOLE', hp, attack: '1' }));
 const menu = (option) => step('menu_select', { option });
 
 /** The reply must not come while the game stands at that moment, however often it is read. */
-async function waitsOut({ spire, world }, moment, send) {
+async function waitsOut({ spire, world, clock }, moment, send) {
   let replied = false;
   world.holdAt = moment;
   const reply = send().finally(() => (replied = true));
-  await expect.poll(() => world.moment).toBe(moment);
+  await clock.poll(() => world.moment).toBe(moment);
   const { reads } = spire;
-  await expect.poll(() => replied || spire.reads > reads + 5).toBe(true);
+  await clock.poll(() => replied || spire.reads > reads + 5).toBe(true);
   expect(replied, `it settled at "${moment}"`).toBe(false);
   world.holdAt = undefined;
   return reply;
 }
 
-test.each([false, true])('B12.1: from the menu to a death and a new run (patched: %s)', async (patched) => {
+test.each([false, true])('play goes from the menu to a death and a new run (patched: %s)', async (patched) => {
   const { spire, world, call, act, steps, stage } = await spireTable({ game: { patched } });
   await call('observe');
   const picked = await steps(menu('singleplayer'), menu('standard'), menu('SILENT'));
@@ -77,8 +77,8 @@ test('a sequence stops at a draw or a false prediction, and buys out a shop', as
   expect(world.deck.map(({ id }) => id)).not.toContain('BASH');
 });
 
-test('B12.3 and B12.6: no reply comes from the middle of an animation', async () => {
-  const table = await spireTable({ settings: { patience_ms: 10_000 } });
+test('no reply comes from the middle of an animation', async () => {
+  const table = await spireTable({ settings: { patience_ms: 10_000 }, skipsCalls: false });
   const { act, steps, stage } = table;
   for (const moment of ['travelling', 'undealt', 'dealing']) {
     await stage('Treasure');
@@ -115,7 +115,7 @@ test('on the patched mod the first read that says ready is the reply', async () 
   expect(readiness).toEqual([false, false, true]);
 });
 
-test('B12.4 and B12.5: refusals, failed reads and invisible picks do not halt', async () => {
+test('refusals, failed reads and invisible picks do not halt', async () => {
   const { spire, world, call, act, steps, stage } = await spireTable();
   await stage('Shop');
   world.holdAt = 'cold';
@@ -151,7 +151,7 @@ test('B12.4 and B12.5: refusals, failed reads and invisible picks do not halt', 
   expect(world.deck).toHaveLength(8);
 });
 
-test('B12.7: after a killed host, play goes on and the picks are still known', async () => {
+test('after a killed host, play goes on and the picks are still known', async () => {
   const { home, world, act, stage } = await spireTable();
   await stage('Event');
   await act('choose_event_option', { option: 'Forget Two' });
@@ -163,7 +163,7 @@ test('B12.7: after a killed host, play goes on and the picks are still known', a
   expect(world.read().card_select.preview_showing).toBe(true);
 });
 
-test('B12.2 and B12.8: pop-ups can be answered, and menus have no dead ends', async () => {
+test('pop-ups can be answered, and menus have no dead ends', async () => {
   const { spire, world, call, act, steps, stage } = await spireTable();
   const options = async () => offers(await call('observe'), 'menu_select').map(({ option }) => option);
   expect(await options()).toEqual(['singleplayer']);
@@ -187,7 +187,7 @@ test('B12.2 and B12.8: pop-ups can be answered, and menus have no dead ends', as
   expect((await steps(menu('advance'), menu('advance'))).view.run.screen).toBe('monster');
 });
 
-test("B12.9: spire-ctl's step files run, and a name never moves to another enemy", async () => {
+test("spire-ctl's step files run, and a name never moves to another enemy", async () => {
   const { spire, home, agent } = await spireTable();
   await agent.close();
   const run = async (document) => {
@@ -252,7 +252,7 @@ test('the guide has pages and looks cards up, and the run id comes without the p
   expect(JSON.stringify(named)).not.toContain('someone');
 });
 
-test('B12.11: the doctor finds the game, tells the builds apart, and counts a silent mod as a problem', async () => {
+test('the doctor finds the game, tells the builds apart, and counts a silent mod as a problem', async () => {
   const { spire, world } = await spireTable();
   const mods = process.platform === 'darwin' ? 'SlayTheSpire2.app/Contents/MacOS/mods' : 'mods';
   const dir = writeFiles(scratch(), { [`${mods}/STS2_MCP.dll`]: '', [`${mods}/STS2_MCP.json`]: {} });

@@ -1,18 +1,22 @@
 import { onTestFinished } from 'vitest';
+import { testClock } from '../../support/clock.ts';
 import { openHome } from '../../support/home.ts';
 import { startSpire } from '../spire.ts';
 
 /** A home whose bundled pack points at a fresh stand-in, and an MCP client that gets JSON. */
-export async function spireTable({ game = {}, settings = {} } = {}) {
+export async function spireTable({ game = {}, settings = {}, skipsCalls = true } = {}) {
+  const clock = await testClock();
   const spire = await startSpire(game);
   onTestFinished(spire.close);
-  const home = openHome({ config: { games: { spire: { ...spire.settings, ...settings } } } });
+  const config = { games: { spire: { ...spire.settings, ...settings } } };
+  const home = openHome({ config, clock: skipsCalls ? clock : undefined });
   const agent = await home.mcp(['--json']);
   const call = (tool, args = {}) => agent.json(tool, { game: 'spire', ...args });
   return {
     spire,
     world: spire.world,
     home,
+    clock,
     agent,
     call,
     act: (action, args) => call('act', { action, args }),

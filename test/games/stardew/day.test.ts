@@ -11,7 +11,7 @@ const alongField = (slot) => [
 ];
 
 test('one MCP client plays a day on the stand-in farm', async () => {
-  const { game, home } = await stardewHome({ game: { loaded: false } });
+  const { game, home } = await stardewHome({ game: { loaded: false }, skipsCalls: true });
   const agent = await home.mcp(['stardew', '--json']);
   const done = async (tool, args) => {
     const reply = await agent.json(tool, args);

@@ -104,7 +104,7 @@ test('an action whose answer was lost is unknown, is never sent again, and can b
 });
 
 test("the mod's pause is no menu, the player's is, and waiting on a stopped clock says what to do", async () => {
-  const { world, agent, act } = await stardewAgent();
+  const { world, agent, act } = await stardewAgent({ skipsCalls: true });
   const paused = await act('select', { slot: 1 });
   expect(world.menu.type).toBe('GameMenu');
   expect([paused.status, paused.view.menu, paused.view.now.clock]).toEqual(['turn', undefined, 'paused']);
@@ -172,7 +172,7 @@ test('incomplete work is partial, with the count', async () => {
 });
 
 test('every legal entry that names its arguments is accepted', async () => {
-  const { world, agent, act } = await stardewAgent({ game: { speed: 200 } });
+  const { world, agent, act } = await stardewAgent({ game: { speed: 200 }, skipsCalls: true });
   world.bag.splice(9, 3, stack('(O)24', 99), stack('(O)196', 9), stack('(H)4'), ...Array(12).fill(null));
   world.maps.Farm.soil.set('65,18', { watered: false });
   const starts = [

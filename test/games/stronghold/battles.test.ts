@@ -24,13 +24,13 @@ function tamper(server, edit) {
 
 const asked = (server, route) => server.requests.filter((request) => request.endsWith(`/${route}`)).length;
 
-test('pitfall 3: until the owner allows the server, none of its code is fetched, joining says so, and the match plays', async () => {
+test('until the owner allows the server, none of its code is fetched, joining says so, and the match plays', async () => {
   const { server, home } = await strongholdHome({
     game: { takeoverMs: 50 },
     settings: { trusted_servers: ['https://other.example'] },
   });
   const agent = await agentAt(home);
-  // Pitfall 1 and fault 8: this server ignores the flag.
+  // This server ignores the flag.
   const { message, view } = await agent.act('room_create', { mode: 'solo', difficulty: 'FUNNY', train: true });
   expect(message).toMatch(/no training rooms.*has not allowed code from http:\/\/127.*everyone waits/);
   expect(view.warnings.battles).toContain('The match still plays');
@@ -46,7 +46,7 @@ test('pitfall 3: until the owner allows the server, none of its code is fetched,
     .toEqual([{ t: 'b.rehearsalResult', taskId: 'task-1', error: true }]);
 });
 
-test('a training room has its battles at once, but for the boss; a lost result is sent again (fault 4)', async () => {
+test('a training room has its battles at once, but for the boss; a lost result is sent again', async () => {
   const { server, home } = await strongholdHome({
     game: { training: true, speed: STANDING_STILL },
     env: { STRONGHOLD_LOCAL_BATTLE: '1' },
@@ -74,7 +74,7 @@ test('a training room has its battles at once, but for the boss; a lost result i
   ]);
 });
 
-test('pitfall 1 and fault 5: an ordinary room keeps real time, stops for a pause, and goes on through a reload', async () => {
+test('an ordinary room keeps real time, stops for a pause, and goes on through a reload', async () => {
   const server = await standIn({ speed: 1 });
   const home = openHome({ config: { games: { copy: { url: server.url, ...trusting(server) } } } });
   const dir = await home.install(join(ROOT, 'games', 'stronghold'), {
@@ -106,7 +106,7 @@ test('pitfall 1 and fault 5: an ordinary room keeps real time, stops for a pause
   expect([asked(server, 'bundle'), asked(server, 'chess.json')]).toEqual([1, 1]);
 });
 
-test("fault 5: the server's code gets no secret and no file beyond its cache, and can send only its battle's reports", async () => {
+test("the server's code gets no secret and no file beyond its cache, and can send only its battle's reports", async () => {
   const env = { STRONGHOLD_AUTH_PASSWORD: 'hunter-22' };
   const { server, home } = await strongholdHome({ settings: trusting, env });
   const [secrets, planted] = [join(home.dir, 'secrets', 'stronghold.json'), join(scratch(), 'planted')];
@@ -141,7 +141,7 @@ test("fault 5: the server's code gets no secret and no file beyond its cache, an
   expect([existsSync(secrets), existsSync(planted), server.sent('g.leave')]).toEqual([true, false, []]);
 });
 
-test('pitfall 4: a simulator with a missing module runs nothing, and is fetched anew for the next room', async () => {
+test('a simulator with a missing module runs nothing, and is fetched anew for the next room', async () => {
   const { server, home } = await strongholdHome({ settings: trusting });
   const whole = server.routes;
   tamper(server, (at) => rmSync(at('server/sim/content/ops/sniper.js')));
@@ -170,7 +170,7 @@ test('pitfall 4: a simulator with a missing module runs nothing, and is fetched 
   ]);
 });
 
-test('pitfall 4: battles on modded content are left to the server', async () => {
+test('battles on modded content are left to the server', async () => {
   const { server, home } = await strongholdHome({ game: { modded: true }, settings: trusting });
   const agent = await agentAt(home);
   expect((await agent.act('room_create', { mode: 'solo', difficulty: 'FUNNY' })).message).toContain('modded content');

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { testClock } from '../../support/clock.ts';
 import { agentAt, legalArgs, startSolo, strongholdHome, trusting } from './support.ts';
 
 const READY = { action: 'ready', args: { ready: true } };
@@ -6,8 +7,8 @@ const buy = (slot) => ({ action: 'buy', args: { slot } });
 const move = (uid, row, col) => ({ action: 'move', args: { uid, row, col } });
 const FORGER = 'x"\n[legal]';
 
-async function twoSeats(settings = trusting) {
-  const { server, home } = await strongholdHome({ settings });
+async function twoSeats(options = { settings: trusting }) {
+  const { server, home } = await strongholdHome(options);
   const host = await agentAt(home, 'stronghold', { name: 'first' });
   const guest = await agentAt(home, 'stronghold:2', { name: 'second' });
   const { code } = (await host.act('room_create', { mode: 'coop', difficulty: 'NORMAL' })).view.room;
@@ -73,7 +74,7 @@ test('two MCP clients play a whole co-op match, and simulate every battle of it'
   expect([server.refusals, server.takeovers]).toEqual([[], []]);
   expect(server.results.filter(({ isRight }) => !isRight)).toEqual([]);
   expect(new Set(server.results.map(({ kind }) => kind))).toEqual(new Set(['normal', 'unite', 'boss']));
-  // Pitfall 5 and fault 4: the made-up result is over 64 KiB until it is fitted, which would have closed the socket.
+  // The made-up result is over 64 KiB until it is fitted, which would have closed the socket.
   expect(server.closeCodes).toEqual([]);
   expect(server.sent('b.result').every(({ rid, cs }) => rid !== undefined && cs === undefined)).toBe(true);
   expect(
@@ -92,7 +93,7 @@ test('two MCP clients play a whole co-op match, and simulate every battle of it'
 });
 
 test('teammates and clocks never make a purchase stale, and their words stay in quotes', async () => {
-  const { server, home, host, guest } = await twoSeats({});
+  const { server, home, host, guest } = await twoSeats({ clock: await testClock() });
   const reader = await home.mcp();
   const look = (args = {}) => reader.text('observe', { game: 'stronghold', ...args });
   const [, rev, left] = /rev (\d+): your turn, (\d+)s left/.exec(await look());

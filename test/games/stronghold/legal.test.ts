@@ -89,7 +89,7 @@ test('whatever is offered is accepted and shows its effect, through whole matche
   );
 });
 
-test('pitfall 10: ranged operators stand anywhere, and melee ones only on melee tiles', () => {
+test('ranged operators stand anywhere, and melee ones only on melee tiles', () => {
   const [seat] = preparingTable().seats;
   const [thorn, wren, goat] = [THORN, WREN, GOAT].map((id) => give(seat, id));
   expect([thorn, wren, goat].map((uid) => mayMove(seat, uid, 9, 5))).toEqual([true, true, true]);
@@ -102,7 +102,7 @@ test('pitfall 10: ranged operators stand anywhere, and melee ones only on melee 
   );
 });
 
-test('pitfall 9: UP is row + 1, and a summon is held to the range so turned', () => {
+test('UP is row + 1, and a summon is held to the range so turned', () => {
   const [seat] = preparingTable().seats;
   const keeper = give(seat, KEEPER);
   seat.act('move', { uid: keeper, row: 9, col: 4, dir: 'UP' });
@@ -112,7 +112,7 @@ test('pitfall 9: UP is row + 1, and a summon is held to the range so turned', ()
   expect(seat.text('board', keeper)).toBe('Keeper at 9,4 DOWN covers 9,3-5');
 });
 
-test('pitfall 9 and fault 3: a boss round has the tiles and lanes of each half, in board coordinates', () => {
+test('a boss round has the tiles and lanes of each half, in board coordinates', () => {
   const table = preparingTable({ humans: 2 });
   const [left, right] = table.seats;
   expect(left.text('field', 'lane1')).toBe('9,10>9,4>10,4>10,3>9,3>9,2');
@@ -147,7 +147,7 @@ test('after a card that may change the terrain, any tile can be tried', () => {
   expect(seat.act('move', { uid: thorn, row: 11, col: 3 }).outcome).toBe('done');
 });
 
-test('pitfall 14: a third item needs its victim named, and unequip is not offered', () => {
+test('a third item needs its victim named, and unequip is not offered', () => {
   const [seat] = preparingTable().seats;
   const [targetUid, spade, rake, itemUid] = [
     THORN,
@@ -162,7 +162,7 @@ test('pitfall 14: a third item needs its victim named, and unequip is not offere
   expect(seat.text('hand', targetUid)).toBe(`Thorn [${spade} Spade, ${itemUid} Glove]`);
 });
 
-test('pitfall 13: freeze names the state that is wanted, so a repeat cannot undo it', () => {
+test('freeze names the state that is wanted, so a repeat cannot undo it', () => {
   const [seat] = preparingTable().seats;
   seat.act('freeze', { on: true });
   expect(seat.legal('freeze')).toEqual([{ on: false }]);

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { testClock } from '../../support/clock.ts';
 import { openHome } from '../../support/home.ts';
 import { agentAt, standIn, startSolo, strongholdHome, trusting } from './support.ts';
 
@@ -12,7 +13,8 @@ function filesHolding(home, text) {
     .map(({ name }) => name);
 }
 
-test('fault 7: the seat survives a lost link and a killed host, and its token stays secret', async () => {
+test('the seat survives a lost link and a killed host, and its token stays secret', async () => {
+  const clock = await testClock();
   const { server, home } = await strongholdHome();
   const recording = ['--set', `record=${join(home.dir, 'wire.jsonl')}`];
   await home.run(['observe', 'stronghold', ...recording]);
@@ -20,14 +22,14 @@ test('fault 7: the seat survives a lost link and a killed host, and its token st
   await startSolo(agent);
   const [{ token }] = server.sessions.values();
 
-  // Pitfall 6: the resync comes well after the welcome, and the funds change meanwhile.
+  // The resync comes well after the welcome, and the funds change meanwhile.
   server.holding.add('resync');
   server.drop();
-  await expect.poll(() => server.sent('hello').length).toBe(2);
+  await clock.poll(() => server.sent('hello').length).toBe(2);
   server.change(0, (player) => (player.funds = 42));
   const looking = agent.observe();
   const pings = server.sent('ping').length;
-  await expect.poll(() => server.sent('ping').length).toBeGreaterThan(pings);
+  await clock.poll(() => server.sent('ping').length).toBeGreaterThan(pings);
   server.release();
   expect((await looking).view.me.funds).toBe(42);
 
@@ -41,7 +43,7 @@ test('fault 7: the seat survives a lost link and a killed host, and its token st
   expect(filesHolding(home, token)).toEqual(['stronghold.json']);
 });
 
-test('pitfall 7: a token that the server has forgotten is told as a lost seat; code 4001 keeps the seat off', async () => {
+test('a token that the server has forgotten is told as a lost seat; code 4001 keeps the seat off', async () => {
   const { server, home } = await strongholdHome();
   const agent = await agentAt(home);
   await startSolo(agent);
@@ -71,7 +73,7 @@ test('a token goes only to its own server, and the doctor does not throw the sea
   expect(other.sent('hello')).toEqual([{ t: 'hello', name: 'Agent', version: 1, rid: expect.any(Number) }]);
 });
 
-test('pitfalls 6 and 13: an action waits for its public effect, and one with no answer is never sent again', async () => {
+test('an action waits for its public effect, and one with no answer is never sent again', async () => {
   const { server, home } = await strongholdHome();
   const agent = await agentAt(home);
   await agent.act('room_create', { mode: 'solo', difficulty: 'FUNNY' });
@@ -94,7 +96,7 @@ test('pitfalls 6 and 13: an action waits for its public effect, and one with no 
   expect(server.sent('g.buy')).toHaveLength(1);
 });
 
-test('pitfall 15: a room that was left is gone from the view; leaving a match and unknown messages need consent', async () => {
+test('a room that was left is gone from the view; leaving a match and unknown messages need consent', async () => {
   const { server, home } = await strongholdHome();
   const agent = await agentAt(home);
   expect(await agent.attempt('room_join', { code: 'NONE' })).toMatchObject({
@@ -137,7 +139,7 @@ test('a spectator sees the match without a shop, and is told when it is thrown o
   expect((await third.until('room.code == ""')).events).toEqual(['You are out of the room: "kicked".']);
 });
 
-test('pitfall 16 and the range: a long name and another release are refused before anything is played', async () => {
+test('a long name and another release are refused before anything is played', async () => {
   const { server, home } = await strongholdHome({ game: { version: '0.4.0' }, settings: trusting });
   const named = await home.json(['observe', 'stronghold:2'], { env: { STRONGHOLD_NAME: '🌱'.repeat(7) } });
   expect(named).toMatchObject({ code: 'BAD_SETTING', message: expect.stringContaining('1 to 12') });
@@ -147,7 +149,7 @@ test('pitfall 16 and the range: a long name and another release are refused befo
   expect(server.requests.filter((request) => request !== 'GET /healthz')).toEqual([]);
 });
 
-test("pitfall 2: the old tool's variables log in where the site asks for it, again when the cookie is stale, and nowhere else", async () => {
+test("the old tool's variables log in where the site asks for it, again when the cookie is stale, and nowhere else", async () => {
   const login = { user: 'ada', password: 'open sesame&1' };
   const [gated, open] = [await standIn({ login }), await standIn()];
   const home = openHome();

@@ -33,10 +33,10 @@ export async function agentAt(home, game = 'stronghold', options = {}) {
 }
 
 /** A stand-in, and a home whose pack points at it. `settings` may be a function of the stand-in. */
-export async function strongholdHome({ game = {}, settings = {}, env = {} } = {}) {
+export async function strongholdHome({ game = {}, settings = {}, env = {}, clock } = {}) {
   const server = await standIn(game);
   const given = typeof settings === 'function' ? settings(server) : settings;
-  return { server, home: openHome({ env, config: { games: { stronghold: { url: server.url, ...given } } } }) };
+  return { server, home: openHome({ env, clock, config: { games: { stronghold: { url: server.url, ...given } } } }) };
 }
 
 export const trusting = (server) => ({ trusted_servers: [server.origin] });

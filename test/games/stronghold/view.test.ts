@@ -12,7 +12,7 @@ import { GAME_DATA, openTable, passUntil, preparingTable } from './table.ts';
 
 const pageText = (pages, wanted) => pages.find(({ id }) => id === wanted).text;
 
-test('pitfall 12 and fault 1: a taken card is marked by its index, and is not offered', () => {
+test('a taken card is marked by its index, and is not offered', () => {
   const { seats } = preparingTable({ humans: 2 });
   const [first, second] = seats;
   for (const seat of seats) seat.act('ready', { ready: true });
@@ -23,7 +23,7 @@ test('pitfall 12 and fault 1: a taken card is marked by its index, and is not of
   expect(second.legal('choice').map(({ idx }) => idx)).toEqual([0, 1, 3, 4]);
 });
 
-test('pitfall 8: the briefing is confirmed with the revision after a reroll', () => {
+test('the briefing is confirmed with the revision after a reroll', () => {
   const [host, guest] = openTable({ humans: 2 }).seats;
   guest.act('room_ready', { ready: true });
   host.act('room_start');
@@ -34,7 +34,7 @@ test('pitfall 8: the briefing is confirmed with the revision after a reroll', ()
   expect(guest.act('info_ready').outcome).toBe('done');
 });
 
-test("pitfall 17 and fault 6: a refusal keeps the game's code, known or not, and is explained in English", () => {
+test("a refusal keeps the game's code, known or not, and is explained in English", () => {
   const verdictOn = (refusal) =>
     judge({ call: { action: 'buy' }, receipt: { t: 'error', msg: '资金不足', ...refusal } });
   expect(verdictOn({ code: 'NO_FUNDS' })).toEqual({
@@ -128,7 +128,7 @@ test('a flood of unknown frames neither grows without bound nor pushes the state
   expect(Object.keys(seat.ctx.live.frames).length).toBeLessThan(50);
 });
 
-test('pitfall 11 and fault 2: look-up finds items, whose ids begin like operators, and anything by name', () => {
+test('look-up finds items, whose ids begin like operators, and anything by name', () => {
   const titles = (query) => lookUp(GAME_DATA, query).map(({ title }) => title);
   expect(titles('chess_item_spade_a')).toEqual(['Spade (item)']);
   expect(titles('chess_char_thorn_b')).toEqual(['Thorn+ (operator)']);
