@@ -53,7 +53,12 @@ export interface View<Action extends string = string> {
   /** Overrides the manifest's `read.quietMs` for this state: 0 when the game itself says that it is ready. */
   quietMs?: number;
   /** Actions that the game declares at run time. They pass the same checks as the manifest's. */
-  actions?: Record<string, ActionSpec>;
+  actions?: Record<string, DeclaredAction>;
+}
+
+export interface DeclaredAction extends ActionSpec {
+  /** The game's own name for the action, if the pack changed it. The owner's `deny` takes either. */
+  gameName?: string;
 }
 
 export interface Verdict {

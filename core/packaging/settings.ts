@@ -1,7 +1,11 @@
 import type { Manifest, SettingSpec } from '../../schemas/types/manifest.js';
 import { fault } from '../protocol/errors.ts';
+import { parseSeat } from '../protocol/seat-name.ts';
+import { checker } from '../schema/checker.ts';
 import { own, type JsonObject } from '../util/json.ts';
-import { didYouMean, noSuch } from '../util/suggest.ts';
+import { noSuch } from '../util/suggest.ts';
+import { itemsOf, wordsOfKey } from './denial-keys.ts';
+import valueSchema from './setting-value.schema.json' with { type: 'json' };
 
 /** Settings that the host gives every pack. A manifest may repeat one to change its default. */
 export const COMMON_SETTINGS: Record<string, SettingSpec> = {
@@ -27,10 +31,19 @@ export const COMMON_SETTINGS: Record<string, SettingSpec> = {
 export const CLIENT_SETTINGS = ['allow', 'deny', 'record'];
 
 export interface SettingSources {
-  /** From `--set`. A key may name its game: `nim.port`. */
+  /** From `--set`. A key may name its game or seat: `nim.port`, `nim:2.port`. */
   set?: Record<string, unknown>;
   env?: Record<string, string | undefined>;
 }
+
+/** The `games` of config.json. */
+export interface Configured {
+  games: Record<string, JsonObject>;
+  /** The file and line of a value. */
+  placeOf(path: string[]): string;
+}
+
+const checkValue = checker(valueSchema, { $data: true });
 
 export function settingSpecs(manifest: Manifest): Record<string, SettingSpec> {
   return { ...COMMON_SETTINGS, ...manifest.settings };
@@ -40,61 +53,65 @@ export function variablesOf(manifest: Manifest, name: string): string[] {
   return [`GAMEHOST_${manifest.id}_${name}`.toUpperCase(), ...(settingSpecs(manifest)[name]?.env ?? [])];
 }
 
-/** What a client says of a pack's settings. With `strict`, a key that this pack does not have is a mistake. */
+/** What a client says of a seat's settings, other than `deny`. With `strict`, a key that this pack lacks is a mistake. */
 export function explicitSettings(
   manifest: Manifest,
   { set = {}, env = {} }: SettingSources,
   strict: boolean,
+  seat = manifest.id,
 ): JsonObject {
   const specs = settingSpecs(manifest);
   const explicit: JsonObject = {};
+  const owners = [seat === manifest.id ? `${seat}:1` : seat, manifest.id];
   for (const [name, spec] of Object.entries(specs)) {
+    if (name === 'deny') continue;
     const variable = variablesOf(manifest, name).find((candidate) => env[candidate]);
-    const given = own(set, `${manifest.id}.${name}`) ?? own(set, name);
+    const given = owners.reduceRight((value, owner) => own(set, `${owner}.${name}`) ?? value, own(set, name));
     if (given !== undefined) explicit[name] = settingValue(`--set ${name}`, spec, given);
     else if (variable) explicit[name] = settingValue(variable, spec, env[variable]);
   }
   for (const key of Object.keys(set)) {
     const [name = '', game] = key.split('.').toReversed();
-    const isOurs = game === undefined ? strict : game === manifest.id;
+    const isOurs = game === undefined ? strict : owners.includes(game);
     if (isOurs && !own(specs, name))
       throw fault('BAD_SETTING', noSuch(`${manifest.id} setting`, name, Object.keys(specs)));
   }
   return explicit;
 }
 
-/** Explicit settings, then config.json, then the defaults. `placeOf` names a configured setting's file and line. */
+/** What config.json says of a seat, weakest first: the pack's section and then the seat's, each as spelt exactly last. */
+export function configuredSettings({ id }: Manifest, seat: string, configured?: Configured) {
+  const sections = Object.entries(configured?.games ?? {}).flatMap(([section, values]) => {
+    const named = parseSeat(wordsOfKey(section).join(' '));
+    if (named?.packId !== id || (named.numbered && named.name !== seat)) return [];
+    return [{ section, values, rank: (named.numbered ? 2 : 0) + (section === named.name ? 1 : 0) }];
+  });
+  return sections
+    .toSorted((a, b) => a.rank - b.rank)
+    .flatMap(({ section, values }) => Object.entries(values).map(([name, value]) => ({ section, name, value })));
+}
+
+/** Explicit settings, then config.json, then the defaults. A `null` in config.json stands for the default. */
 export function resolveSettings(
   manifest: Manifest,
+  seat: string,
   explicit: JsonObject,
-  configured: JsonObject,
-  placeOf: (setting: string) => string = () => 'config.json',
+  configured?: Configured,
 ): JsonObject {
   const specs = settingSpecs(manifest);
   const settings: JsonObject = {};
   for (const [name, spec] of Object.entries(specs)) if (spec.default !== undefined) settings[name] = spec.default;
-  for (const [name, value] of Object.entries(configured)) {
+  const written = configuredSettings(manifest, seat, configured);
+  for (const { section, name, value } of new Map(written.map((each) => [each.name, each])).values()) {
     const spec = own(specs, name);
-    if (!spec)
-      throw fault('BAD_SETTING', `${placeOf(name)}: ${noSuch(`${manifest.id} setting`, name, Object.keys(specs))}`);
-    if (value !== null) settings[name] = settingValue(`${placeOf(name)}: games.${manifest.id}.${name}`, spec, value);
+    const place = () => configured?.placeOf(['games', section, name]);
+    if (!spec) throw fault('BAD_SETTING', `${place()}: ${noSuch(`${manifest.id} setting`, name, Object.keys(specs))}`);
+    if (value !== null && name !== 'deny')
+      settings[name] = settingValue(`${place()}: games.${section}.${name}`, spec, value);
   }
-  const resolved = { ...settings, ...explicit };
-  refuseMisspeltDenial(manifest, resolved.deny, 'deny' in explicit ? 'The setting deny' : `${placeOf('deny')}: deny`);
-  return resolved;
-}
-
-/** A near miss would silently deny nothing. Other names pass, since a game may declare them at run time. */
-function refuseMisspeltDenial({ actions = {} }: Manifest, denied: unknown, where: string): void {
-  const names = [...Object.keys(actions), 'read', 'write', 'destructive', 'cheat'];
-  for (const entry of Array.isArray(denied) ? denied.map(String) : []) {
-    const hint = names.includes(entry) || /[*?[{]/.test(entry) ? '' : didYouMean(entry.normalize('NFKC').trim(), names);
-    if (hint)
-      throw fault(
-        'BAD_SETTING',
-        `${where} has ${JSON.stringify(entry)}, which is no action.${hint} If not, end it with *.`,
-      );
-  }
+  const denied = [settings.deny, ...written.map(({ name, value }) => (name === 'deny' ? value : [])), explicit.deny];
+  const deny = [...new Set(denied.flatMap(itemsOf))].filter((item) => typeof item === 'string');
+  return { ...settings, ...explicit, deny };
 }
 
 export function settingValue(where: string, spec: SettingSpec, given: unknown): unknown {
@@ -104,9 +121,11 @@ export function settingValue(where: string, spec: SettingSpec, given: unknown): 
       : spec.type === 'string' && typeof given === 'number'
         ? String(given)
         : given;
-  const wanted = unmet(spec, value);
-  if (wanted)
-    throw fault('BAD_SETTING', `${where} must be ${wanted}${spec.secret ? '' : `, not ${JSON.stringify(given)}`}.`);
+  if (checkValue({ ...spec, value: value ?? null }).length > 0)
+    throw fault(
+      'BAD_SETTING',
+      `${where} must be ${wantedBy(spec)}${spec.secret ? '' : `, not ${JSON.stringify(given)}`}.`,
+    );
   return value;
 }
 
@@ -124,20 +143,13 @@ function fromText(type: SettingSpec['type'], text: string): unknown {
   }
 }
 
-function unmet(
-  { type, enum: values, minimum = -Infinity, maximum = Infinity }: SettingSpec,
-  value: unknown,
-): string | undefined {
-  if (type === 'array')
-    return Array.isArray(value) && value.every((item) => typeof item === 'string') ? undefined : 'a list of strings';
-  if (type === 'boolean') return typeof value === 'boolean' ? undefined : 'true or false';
-  if (type === 'string') {
-    if (typeof value !== 'string') return 'text';
-    return !values || values.includes(value) ? undefined : `one of ${values.join(', ')}`;
-  }
-  if (typeof value !== 'number' || (type === 'integer' && !Number.isInteger(value)))
-    return type === 'integer' ? 'a whole number' : 'a number';
-  return value < minimum ? `at least ${minimum}` : value > maximum ? `at most ${maximum}` : undefined;
+function wantedBy({ type, enum: values, minimum, maximum }: SettingSpec): string {
+  if (type === 'array') return 'a list of strings';
+  if (type === 'boolean') return 'true or false';
+  if (type === 'string') return values ? `one of ${values.join(', ')}` : 'text';
+  const bounds = [minimum !== undefined && `at least ${minimum}`, maximum !== undefined && `at most ${maximum}`];
+  const range = bounds.filter(Boolean).join(' and ');
+  return `${type === 'integer' ? 'a whole number' : 'a number'}${range && ` of ${range}`}`;
 }
 
 /** Replaces each `{name}` in a manifest's address or command. */

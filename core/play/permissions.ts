@@ -1,19 +1,50 @@
 import picomatch from 'picomatch/posix.js';
 import type { ActionSpec } from '../../schemas/types/manifest.js';
+import type { DeclaredAction } from '../pack/view.ts';
+import { fault, type GameError } from '../protocol/errors.ts';
+import { Denial, PATTERN_OPTIONS } from './denial.ts';
 
 export type Kind = ActionSpec['kind'];
 
-/** Whether the owner lets an action of this kind be listed and taken. */
-export type Permits = (action: string, kind: Kind) => boolean;
+/** An action that is about to be taken, on a game that has just been read. */
+export interface Attempt {
+  action: string;
+  /** The action's own kind, and that of the legal entry if it has one. */
+  kinds: Kind[];
+  /** What the game declares. Undefined if the manifest's actions are all that it has. */
+  atRunTime?: Record<string, DeclaredAction>;
+}
+
+export interface Permits {
+  /** Whether the owner lets an action of this kind be listed and taken. */
+  (action: string, kind: Kind, gameName?: string): boolean;
+  /** Throws unless the owner's settings as they are now, perhaps long into a flow, clearly let this through. */
+  confirm?(attempt: Attempt): void;
+}
 
 export const RISKY_KINDS: readonly Kind[] = ['destructive', 'cheat'];
 
-/** Each list holds kinds, action names and patterns with `*`. `deny` wins. */
-export function permits(allow: readonly string[] = [], deny: readonly string[] = []): Permits {
-  const matcher = (patterns: readonly string[]): Permits => {
-    const matches = picomatch(patterns.filter(Boolean), { bash: true, dot: true, nonegate: true });
-    return (action, kind) => patterns.includes(kind) || matches(action);
+const REMEMBERED_ANSWERS = 10_000;
+
+/** Each list holds kinds, action names and patterns with `*`. `deny` wins, and is read generously; `allow` is not. */
+export function permits(allow: readonly string[] = [], deny: readonly string[] = [], game = 'game'): Permits {
+  const matches = picomatch(allow.filter(Boolean), PATTERN_OPTIONS);
+  const isAllowed: Permits = (action, kind) => !RISKY_KINDS.includes(kind) || allow.includes(kind) || matches(action);
+  if (deny.length === 0) return isAllowed;
+  const denials = deny.map((text) => new Denial(game, text));
+  // Every legal entry of every view is asked about.
+  const answers = new Map<string, boolean>();
+  return (action, kind, gameName) => {
+    const question = `${kind} ${action} ${gameName}`;
+    if (answers.size > REMEMBERED_ANSWERS) answers.clear();
+    const answer =
+      answers.get(question) ??
+      (isAllowed(action, kind) && !denials.some((denial) => denial.covers(action, kind, gameName)));
+    answers.set(question, answer);
+    return answer;
   };
-  const [allowed, denied] = [matcher(allow), matcher(deny)];
-  return (action, kind) => !denied(action, kind) && (!RISKY_KINDS.includes(kind) || allowed(action, kind));
+}
+
+export function notAllowed(action: string, kind: Kind): GameError {
+  return fault('NOT_ALLOWED', `The owner has not allowed this ${kind} action: ${action}.`);
 }

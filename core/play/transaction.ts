@@ -47,7 +47,10 @@ export async function transact(run: Run, asked: Asked): Promise<Result> {
     if (!named) throw fault('BAD_ARGUMENTS', 'A step is {action, args?, expect?} or {wait, timeout?}.');
     if (!call || run.actions(sight).spec(named.action) !== spec)
       call = run.actions(sight).check(named.action, named.args);
-    if (isRead()) return { ...(await ask(run, call, sight)), call };
+    if (isRead()) {
+      run.actions(sight).confirm(call.action);
+      return { ...(await ask(run, call, sight)), call };
+    }
     run.confirm();
     call = admit(run, call, sight);
     launched = await launch(run, call, sight, step);
@@ -89,7 +92,7 @@ function admit(run: Run, call: CheckedCall, sight: Sight): CheckedCall {
   const entry = entryFor(sight.view.legal, call);
   if (!run.options.blind && (entry || run.base)) refuseIfStale(call, entry, sight, run.base);
   if (!entry) throw notLegal(call, sight, actions);
-  if (entry.kind) actions.require(call.action, entry.kind);
+  actions.confirm(call.action, entry.kind);
   return { action: call.action, args: { ...call.args, ...entry.args } };
 }
 

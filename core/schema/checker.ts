@@ -32,10 +32,10 @@ export function forAjv(schema: object): JsonObject {
 }
 
 /** Compiles on first use. Each schema gets its own ajv, so equal `$id`s never clash and nothing outlives a reload. */
-export function checker(schema: object): Checker {
+export function checker(schema: object, options?: { $data: boolean }): Checker {
   let validate = (schema as { [PRECOMPILED]?: ValidateFunction })[PRECOMPILED];
   return (value) => {
-    validate ??= new Ajv2020({ ...AJV_OPTIONS, code: { optimize: false } }).compile(forAjv(schema));
+    validate ??= new Ajv2020({ ...AJV_OPTIONS, ...options, code: { optimize: false } }).compile(forAjv(schema));
     if (validate(value)) return [];
     const mistakes = (validate.errors ?? []).filter((error) => error.keyword !== 'propertyNames').map(describe);
     return [...new Map(mistakes.map((mistake) => [mistakeText(mistake), mistake])).values()];

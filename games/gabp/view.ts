@@ -23,7 +23,9 @@ export function view({ mod, tools, attention, observed }: State): View {
     },
     legal,
     legalText: tools.length > TOOLS_IN_FULL ? Object.fromEntries(usable.map(({ key }) => [key, ''])) : undefined,
-    actions: Object.fromEntries(tools.map(({ key, spec }) => [key, spec])),
+    actions: Object.fromEntries(
+      tools.map(({ key, name, spec }) => [key, key === name ? spec : { ...spec, gameName: name }]),
+    ),
   };
 }
 

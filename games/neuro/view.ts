@@ -26,7 +26,9 @@ export function view({ game, actions, force, chatty }: State, ctx: Ctx): View {
       action: action.key,
       basis: [action.spec, open && choices.includes(action) ? open.id : null],
     })),
-    actions: Object.fromEntries(actions.map(({ key, spec }) => [key, spec])),
+    actions: Object.fromEntries(
+      actions.map(({ key, name, spec }) => [key, key === name ? spec : { ...spec, gameName: name }]),
+    ),
     definitions: Object.fromEntries(actions.map((action) => [action.key, definition(action)])),
   };
 }

@@ -1,10 +1,14 @@
-import { CLIENT_SETTINGS, explicitSettings, resolveSettings, settingSpecs } from '../../core/packaging/settings.ts';
-import { permits, type Permits } from '../../core/play/permissions.ts';
-import { fault } from '../../core/protocol/errors.ts';
+import { CheckedDenials } from '../../core/packaging/denial-checks.ts';
+import { denialsOf, type KnownPacks } from '../../core/packaging/denials.ts';
+import { mergeSettings } from '../../core/packaging/merge-settings.ts';
+import { CLIENT_SETTINGS, resolveSettings, settingSpecs, type Configured } from '../../core/packaging/settings.ts';
+import { notAllowed, type Attempt, type Permits } from '../../core/play/permissions.ts';
+import { fault, isGameError } from '../../core/protocol/errors.ts';
 import { canonical, own, type JsonObject } from '../../core/util/json.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
 import type { Registry } from '../packs/registry.ts';
-import type { ConfigFile } from '../storage/config.ts';
+import type { ConfigFile, FullConfig } from '../storage/config.ts';
+import type { Ledger } from '../storage/ledger.ts';
 import type { Client } from './client.ts';
 
 /** What the defaults, config.json and a client's own settings come to for one seat. */
@@ -15,29 +19,105 @@ export interface ClientSettings {
   permits: Permits;
 }
 
+interface Resolved extends ClientSettings {
+  denials: CheckedDenials;
+  /** What it was made from. */
+  config: FullConfig;
+  manifest: Manifest;
+}
+
 /** Where a host's seats get their settings. */
 export class SeatSettings {
   readonly #config: ConfigFile;
+  readonly #known: KnownPacks;
+  readonly #resolved = new WeakMap<Client, Map<string, Resolved>>();
 
-  constructor({ config }: { config: ConfigFile; registry: Registry }) {
+  constructor({ config, registry, ledger }: { config: ConfigFile; registry: Registry; ledger: Ledger }) {
     this.#config = config;
+    this.#known = {
+      ids: () => registry.ids(),
+      wasPlayed: (id) => ledger.seatNames(id).length > 0,
+      manifestOf: (id) => registry.listing(id)?.pack?.manifest,
+    };
   }
 
   /** `inForce` are the settings of the seat, if it is open. */
-  forClient(seat: string, manifest: Manifest, client: Client, _inForce?: JsonObject): ClientSettings {
-    const explicit = explicitSettings(manifest, client, client.games?.length === 1);
-    const settings = this.forSeat(seat, manifest, explicit);
-    return { explicit, settings, permits: permitsOf(client, settings) };
+  forClient(seat: string, manifest: Manifest, client: Client, inForce?: JsonObject): ClientSettings {
+    return client.person ? this.#forPerson(seat, manifest, client, inForce) : this.#forAgent(seat, manifest, client);
   }
 
   /** `explicit` is what the client who opened the seat gave. */
   forSeat(seat: string, manifest: Manifest, explicit: JsonObject): JsonObject {
-    const config = this.#config;
-    const [forPack, forSeat = {}] = [own(config.last.games, manifest.id), own(config.last.games, seat)];
-    const placeOf = (setting: string) =>
-      config.placeOf(['games', Object.hasOwn(forSeat, setting) ? seat : manifest.id, setting]);
-    return resolveSettings(manifest, explicit, { ...forPack, ...forSeat }, placeOf);
+    return resolveSettings(manifest, seat, explicit, this.#config);
   }
+
+  #forAgent(seat: string, manifest: Manifest, client: Client): Resolved {
+    const config = this.#config.last;
+    const bySeat = this.#resolved.get(client) ?? new Map<string, Resolved>();
+    const last = bySeat.get(seat);
+    if (last?.config === config && last.manifest === manifest) return last;
+    const { explicit, settings, denials } = mergeSettings(
+      manifest,
+      seat,
+      { ...client, configured: this.#config },
+      this.#known,
+    );
+    const { mistake } = denials;
+    if (mistake) throw mistake;
+    const confirm = (attempt: Attempt) => this.#confirm(seat, manifest, client, attempt);
+    const permits = Object.assign(denials.permits(settings.allow as string[]), { confirm });
+    const resolved = { explicit, settings, permits, denials, config, manifest };
+    this.#resolved.set(client, bySeat.set(seat, resolved));
+    return resolved;
+  }
+
+  /** A flow or a script may run for an hour on the permits of its call, and a denial written meanwhile must hold. */
+  #confirm(seat: string, manifest: Manifest, client: Client, attempt: Attempt): void {
+    this.#config.read();
+    const { permits, denials } = this.#forAgent(seat, manifest, client);
+    const { action, kinds, atRunTime } = attempt;
+    const barred = kinds.find((kind) => !permits(action, kind, own(atRunTime, action)?.gameName));
+    if (barred) throw notAllowed(action, barred);
+    try {
+      denials.refuseIfInDoubt(attempt);
+    } catch (error) {
+      // The owner may mend it by adding the pack that was missing.
+      this.#resolved.delete(client);
+      throw error;
+    }
+  }
+
+  /** The person must be able to step in while config.json is faulty, so what can be read of it applies. */
+  #forPerson(seat: string, manifest: Manifest, client: Client, inForce?: JsonObject): ClientSettings {
+    const config = this.#config;
+    try {
+      config.read();
+    } catch (error) {
+      // The defaults might reach another game than the one in the file.
+      if (!config.hasBeenRead && manifest.settings && !inForce) throw error;
+    }
+    const merged = (configured: Configured) => mergeSettings(manifest, seat, { ...client, configured }, this.#known);
+    try {
+      const { explicit, settings, denials } = merged(readablePart(config, manifest));
+      return { explicit, settings, permits: denials.permits(settings.allow as string[]) };
+    } catch (error) {
+      if (!inForce || !isGameError(error)) throw error;
+      const { explicit, settings } = merged({ games: {}, placeOf: () => '' });
+      const denials = denialsOf(manifest, seat, { ...client, configured: config }, this.#known);
+      const permits = new CheckedDenials(manifest, denials, this.#known).permits(settings.allow as string[]);
+      return { explicit, settings: { ...inForce, record: undefined, ...explicit }, permits };
+    }
+  }
+}
+
+/** config.json without the keys that this pack does not have. */
+function readablePart(config: Configured, manifest: Manifest): Configured {
+  const specs = settingSpecs(manifest);
+  const sections = Object.entries(config.games).map(([section, values]): [string, JsonObject] => [
+    section,
+    Object.fromEntries(Object.entries(values).filter(([name]) => own(specs, name))),
+  ]);
+  return { games: Object.fromEntries(sections), placeOf: (path) => config.placeOf(path) };
 }
 
 export function seatSettingsThatDiffer(open: JsonObject, wanted: JsonObject): string[] {
@@ -50,15 +130,4 @@ export function settingsConflict(seat: string, manifest: Manifest, name: string,
     ? 'another value'
     : `${JSON.stringify(open[name] ?? null)}, not your ${JSON.stringify(wanted[name])}`;
   return fault('SETTINGS_CONFLICT', `The seat ${seat} is open with the setting ${name} at ${values}.`);
-}
-
-const lastPermits = new WeakMap<Client, { lists: string; permits: Permits }>();
-
-export function permitsOf(client: Client, { allow, deny }: JsonObject): Permits {
-  const lists = JSON.stringify([allow, deny]);
-  const last = lastPermits.get(client);
-  if (last?.lists === lists) return last.permits;
-  const made = permits(allow as string[], deny as string[]);
-  lastPermits.set(client, { lists, permits: made });
-  return made;
 }

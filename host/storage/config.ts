@@ -18,6 +18,8 @@ export class ConfigFile {
   #lineOf: Document<Config>['lineOf'] = () => 1;
   /** The last that could be read. */
   last: FullConfig = DEFAULTS;
+  /** False while `last` is only the defaults in the place of a broken file. */
+  hasBeenRead = false;
 
   constructor(home: string) {
     this.path = join(home, 'config.json');
@@ -35,7 +37,12 @@ export class ConfigFile {
       if (bytes) this.#lineOf = readDocument(this.path, bytes).lineOf;
       this.#stamp = stamp;
     }
+    this.hasBeenRead = true;
     return this.last;
+  }
+
+  get games(): FullConfig['games'] {
+    return this.last.games;
   }
 
   placeOf(path: string[]): string {

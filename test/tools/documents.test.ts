@@ -58,7 +58,7 @@ test('a mistake in any of them is shown with its line and what was meant', async
   expect((await home.json(['games'])).message).toContain(
     'config.json:3: idleMinute is not known. Did you mean "idleMinutes"?',
   );
-  home.configure(asSaved({ games: { stones: { deny: [' Restart'] } } }));
+  home.configure(asSaved({ games: { stones: { deny: [' Restrat'] } } }));
   expect((await home.json(['observe', 'stones'])).message).toMatch(/config.json:5: deny .*Did you mean "restart"/);
   home.configure(asSaved({ games: { stones: { lease_second: 5 } } }));
   expect((await home.json(['observe', 'stones'])).message).toMatch(/config.json:5: .*Did you mean "lease_seconds"/);

@@ -1,9 +1,11 @@
+import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { isatty } from 'node:tty';
-import { parseEnv } from 'node:util';
+import { denialKey, denialVariable, withDenialsAdded } from '../../core/packaging/denial-keys.ts';
 import { fault, messageOf } from '../../core/protocol/errors.ts';
 import type { ClientOptions } from '../../core/protocol/wire.ts';
+import { variablesIn } from './env-file.ts';
 
 /** The flags of every command that talks to a game. */
 export const CLIENT_FLAGS = {
@@ -40,15 +42,16 @@ export function keyAndValue(pair: string, what: string): [string, string] {
   return [pair.slice(0, at), pair.slice(at + 1)];
 }
 
-/** As with Node's own --env-file, a variable that is already set wins over the file. */
+export function readEnvFile(file: string): [name: string, value: string][] {
+  const bytes = readUserFile(file);
+  if (!isUtf8(bytes)) throw fault('BAD_FILE', `${file} is not UTF-8 text. Save it as UTF-8.`);
+  return variablesIn(file, new TextDecoder().decode(bytes));
+}
+
+/** As with Node's own --env-file, a variable that is already set wins over the file. Denials add up instead. */
 export function environment(file: string | undefined): Record<string, string | undefined> {
   if (file === undefined) return process.env;
-  const bytes = readUserFile(file);
-  try {
-    return { ...parseEnv(new TextDecoder('utf-8', { fatal: true }).decode(bytes)), ...process.env };
-  } catch {
-    throw fault('BAD_FILE', `${file} is not UTF-8 text. Save it as UTF-8.`);
-  }
+  return withDenialsAdded([...readEnvFile(file), ...Object.entries(process.env)], denialVariable);
 }
 
 export function clientOptions(
@@ -56,7 +59,10 @@ export function clientOptions(
   games: string[],
 ): ClientOptions & { env: Record<string, string | undefined> } {
   const env = environment(flags['env-file']);
-  const set = Object.fromEntries((flags.set ?? []).map((pair) => keyAndValue(pair, '--set')));
+  const set = withDenialsAdded(
+    (flags.set ?? []).map((pair) => keyAndValue(pair, '--set')),
+    denialKey,
+  );
   for (const name of ['record', 'replay'] as const) {
     const path = flags[name] ?? set[name];
     if (path !== undefined) set[name] = resolve(path);

@@ -5,6 +5,7 @@ import { own, type JsonObject } from '../../core/util/json.ts';
 import { noSuch } from '../../core/util/suggest.ts';
 import * as tokens from '../../host/doors/http/tokens.ts';
 import { idsIn, listPack, scanPackFolders } from '../../host/packs/catalogue.ts';
+import { knownPacks } from '../../host/packs/known-packs.ts';
 import { CLI_FILE } from '../../host/paths.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
 import { ClientFile } from './client-file.ts';
@@ -81,7 +82,7 @@ function overStdio(client: ClientSpec, wishes: Wishes): Made {
   if (wishes.as ?? wishes.tokenEnv ?? wishes.rotate ?? wishes.watchOnly)
     throw fault('USAGE', '--as, --token-env, --rotate and --watch-only are about a token, so they need --http.');
   // What the file of variables holds is left there.
-  const carried = carriedSettings(manifestsOf(home, games), { set, env: process.env });
+  const carried = carriedSettings(manifestsOf(home, games), { set, env: process.env }, knownPacks(home));
   const entry = stdioEntry(client, {
     ...PROGRAM,
     ...carried,

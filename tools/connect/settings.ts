@@ -1,4 +1,7 @@
 import { resolve } from 'node:path';
+import type { KnownPacks } from '../../core/packaging/denials.ts';
+import { denialVariable } from '../../core/packaging/denial-keys.ts';
+import { mergeSettings } from '../../core/packaging/merge-settings.ts';
 import { explicitSettings, settingSpecs, variablesOf, type SettingSources } from '../../core/packaging/settings.ts';
 import { fault } from '../../core/protocol/errors.ts';
 import { noSuch } from '../../core/util/suggest.ts';
@@ -12,12 +15,21 @@ const PATH_SETTINGS = ['record', 'replay'];
 export function carriedSettings(
   manifests: Manifest[],
   { set = {}, env = {} }: SettingSources,
+  known: KnownPacks,
 ): Required<Pick<StdioPlan, 'env' | 'forwarded'>> {
   refuseStrayKeys(manifests, Object.keys(set));
   const carried = { env: {} as Record<string, string>, forwarded: [] as string[] };
   for (const manifest of manifests) {
     const given = explicitSettings(manifest, { set }, false);
-    for (const [name, value] of Object.entries(explicitSettings(manifest, { set, env }, false))) {
+    const { explicit, denials } = mergeSettings(
+      manifest,
+      manifest.id,
+      { set, env, games: manifests.map(({ id }) => id) },
+      known,
+    );
+    if (denials.mistake) throw denials.mistake;
+    for (const [name, value] of Object.entries(explicit)) {
+      if (name === 'deny') continue;
       const [variable = '', ...aliases] = variablesOf(manifest, name);
       const text = typeof value === 'string' ? value : JSON.stringify(value);
       const isSecret = settingSpecs(manifest)[name]?.secret || PASSWORD_IN_URL.test(text);
@@ -29,6 +41,24 @@ export function carriedSettings(
         );
       else carried.forwarded.push([variable, ...aliases].find((candidate) => env[candidate]) ?? variable);
     }
+    const forAll = denials.denials.held.filter(({ isShared }) => isShared).map(({ text }) => text);
+    const ownDenials = denials.denials.held.filter(({ isExplicit, isShared }) => isExplicit && !isShared);
+    if (ownDenials.length > 0)
+      carried.env[`GAMEHOST_${manifest.id.toUpperCase()}_DENY`] = JSON.stringify(ownDenials.map(({ text }) => text));
+    // In each game's variable, one game's action would be a mistake for all the others.
+    if (forAll.length > 0) carried.env.GAMEHOST_DENY = JSON.stringify(forAll);
+  }
+  // A denial for a pack that is yet to come goes as it is.
+  for (const [variable, value] of Object.entries(env)) {
+    const key = denialVariable(variable);
+    if (
+      value &&
+      key?.address &&
+      !key.isMisspelt &&
+      !key.isForeign &&
+      !known.ids().includes(key.address.split(' ')[0] ?? '')
+    )
+      carried.env[variable] = value;
   }
   return carried;
 }

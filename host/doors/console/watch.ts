@@ -3,6 +3,7 @@ import { blocksOf } from '../../../core/observation/blocks.ts';
 import { renderBody, sectionText, statusText } from '../../../core/observation/render.ts';
 import type { View } from '../../../core/pack/view.ts';
 import { Actions } from '../../../core/play/actions.ts';
+import { permits, type Permits } from '../../../core/play/permissions.ts';
 import { callText } from '../../../core/play/journal.ts';
 import type { Sight } from '../../../core/play/state-reader.ts';
 import { fault } from '../../../core/protocol/errors.ts';
@@ -14,7 +15,6 @@ import type { Listing } from '../../packs/catalogue.ts';
 import { systemClock } from '../../processes/clock.ts';
 import type { Client } from '../../seats/client.ts';
 import type { OpenSeat } from '../../seats/seats.ts';
-import { permitsOf } from '../../seats/settings.ts';
 import { FlowList } from './flows.ts';
 import { formsOf } from './forms.ts';
 import { haltIn, timelineEntry } from './history.ts';
@@ -172,13 +172,15 @@ export class Watch {
   /** Without a client, or with one whose settings are wrong, the seat's own settings say what is permitted. */
   #actionsOf(name: string, client: Client | undefined, view: View | undefined): Actions {
     const { seats } = this.#services;
-    let settings = seats.find(name)?.instance.settings ?? { allow: [], deny: [] };
+    let permitted: Permits | undefined;
     try {
-      if (client) settings = seats.settingsOf(name, client).settings;
+      if (client) permitted = seats.settingsOf(name, client).permits;
     } catch {
       // That client's own calls report it.
     }
-    return new Actions(seats.packOf(name).manifest.actions, view?.actions, permitsOf(client ?? this.#person, settings));
+    const { manifest } = seats.packOf(name);
+    const { allow, deny } = (seats.find(name)?.instance.settings ?? {}) as { allow?: string[]; deny?: string[] };
+    return new Actions(manifest.actions, view?.actions, permitted ?? permits(allow, deny, manifest.id));
   }
 }
 

@@ -1,8 +1,9 @@
 import { differencesText } from '../../../core/packaging/lock.ts';
+import type { KnownPacks } from '../../../core/packaging/denials.ts';
+import { mergeSettings, type MergedSettings } from '../../../core/packaging/merge-settings.ts';
 import {
   CLIENT_SETTINGS,
-  explicitSettings,
-  resolveSettings,
+  configuredSettings,
   settingSpecs,
   type SettingSources,
 } from '../../../core/packaging/settings.ts';
@@ -11,9 +12,10 @@ import { packIdOf, parseSeat } from '../../../core/protocol/seat-name.ts';
 import { canonical, own, type JsonObject } from '../../../core/util/json.ts';
 import { noSuch } from '../../../core/util/suggest.ts';
 import { idsIn, listPack, scanPackFolders, short, type Listing } from '../../packs/catalogue.ts';
+import { knownPacks } from '../../packs/known-packs.ts';
 import type { StoredPack } from '../../packs/store.ts';
 import { type OpenSeat } from '../../seats/seats.ts';
-import { ConfigFile, type FullConfig } from '../../storage/config.ts';
+import { ConfigFile } from '../../storage/config.ts';
 import { REDACTED } from '../../storage/redactor.ts';
 import { about, failed, fine, note, type Diagnosis } from './diagnosis.ts';
 import { checkOpenSeat, readFailure } from './game.ts';
@@ -51,18 +53,20 @@ export async function examine(patient: Patient, question: Question): Promise<Exa
   } catch (error) {
     checks.push(brokenLedger(home, error));
   }
+  const packs = { ...knownPacks(home, folders), ids: () => known };
   for (const seat of names) {
     const listing = listPack(home, packIdOf(seat), folders, true);
-    const visit = { patient, question, config, seat, listing, report: found.settings };
+    const visit = { patient, question, config, seat, listing, packs, report: found.settings };
     checks.push(...about(seat, listing ? checkLock(listing) : []), ...about(seat, await checkSeat(visit)));
   }
   return redactor.value(found);
 }
 
-function readConfig(home: string, known: string[]): { config?: FullConfig; checks: Diagnosis[] } {
+function readConfig(home: string, known: string[]): { config?: ConfigFile; checks: Diagnosis[] } {
   try {
-    const config = new ConfigFile(home).read();
-    const strays = Object.keys(config.games).filter((name) => !known.includes(packIdOf(name)));
+    const config = new ConfigFile(home);
+    config.read();
+    const strays = Object.keys(config.games).filter((name) => !known.includes(packIdOf(name.trim().toLowerCase())));
     const notes = strays.map((name) =>
       note('config', noSuch('game', name, known), 'Correct the name in config.json, or add that pack.'),
     );
@@ -94,38 +98,52 @@ function checkLock({ id, dir, origin, pack, problem, waiting }: Listing): Diagno
 interface Visit {
   patient: Patient;
   question: Question;
-  config?: FullConfig;
+  config?: ConfigFile;
   seat: string;
   listing?: Listing;
+  packs: KnownPacks;
   report: Examination['settings'];
 }
 
-async function checkSeat({ patient, question, config, seat, listing, report }: Visit): Promise<Diagnosis[]> {
+async function checkSeat({ patient, question, config, seat, listing, packs, report }: Visit): Promise<Diagnosis[]> {
   const isAsked = question.game !== undefined;
   const open = seatToAsk(patient, seat);
   const pack = open?.instance.pack ?? listing?.pack;
   if (!pack) return [];
-  let chosen: JsonObject;
-  let settings: JsonObject;
+  let merged: MergedSettings;
   try {
-    const configured = { ...own(config?.games, pack.manifest.id), ...own(config?.games, seat) };
-    const explicit = explicitSettings(pack.manifest, question, isAsked);
-    chosen = { ...configured, ...explicit };
-    if (Object.keys(chosen).length > 0) report[seat] = withoutSecrets(patient, pack, chosen);
-    settings = resolveSettings(pack.manifest, explicit, configured);
+    const configured = configuredSettings(pack.manifest, seat, config).map(({ name, value }) => [name, value]);
+    // A bug report needs the settings most when they are wrong.
+    if (configured.length > 0) report[seat] = withoutSecrets(patient, pack, Object.fromEntries(configured));
+    merged = mergeSettings(
+      pack.manifest,
+      seat,
+      { ...question, configured: config, games: isAsked ? [seat] : [] },
+      packs,
+    );
+    if (Object.keys(merged.chosen).length > 0) report[seat] = withoutSecrets(patient, pack, merged.chosen);
+    if (merged.denials.mistake) throw merged.denials.mistake;
   } catch (error) {
     return [failed('settings', error, { otherwise: 'Correct the setting.' })];
   }
+  const { chosen, settings, denials } = merged;
 
   let checks: Diagnosis[] = [];
   const isInUse = listing?.origin === 'home' || Object.keys(chosen).length > 0;
   if (open) checks = [...otherSettings(open, chosen, settings), ...(await checkOpenSeat(open))];
   else if (!config) checks = isAsked ? [note('read', 'The game was not tried, as its settings cannot be read.')] : [];
   else if (isAsked || isInUse)
-    checks = await tryGame(patient, { seat, pack, settings, limits: config }).catch((error: unknown) => [
+    checks = await tryGame(patient, { seat, pack, settings, limits: config.last }).catch((error: unknown) => [
       readFailure(pack.manifest, error),
     ]);
-  return isAsked ? checks : forgivingOff(checks);
+  const unmatched = (pack.manifest.actions ? denials.unmatched : []).map(({ piece, where }) =>
+    note(
+      'settings',
+      `${where()} has ${JSON.stringify(piece.text)}, which is none of the pack's own actions.`,
+      'Correct it, unless the game declares such an action.',
+    ),
+  );
+  return [...unmatched, ...(isAsked ? checks : forgivingOff(checks))];
 }
 
 /** The open seat, if a second connection beside it could get in its way. */

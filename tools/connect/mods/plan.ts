@@ -1,16 +1,12 @@
 import { realpathSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import {
-  explicitSettings,
-  resolveSettings,
-  variablesOf,
-  type SettingSources,
-} from '../../../core/packaging/settings.ts';
+import { mergeSettings } from '../../../core/packaging/merge-settings.ts';
+import { variablesOf, type SettingSources } from '../../../core/packaging/settings.ts';
 import { fault, messageOf } from '../../../core/protocol/errors.ts';
-import { own } from '../../../core/util/json.ts';
 import { noSuch } from '../../../core/util/suggest.ts';
 import { findGame } from '../../../host/launch/game-folder.ts';
 import { idsIn, listPack, scanPackFolders } from '../../../host/packs/catalogue.ts';
+import { knownPacks } from '../../../host/packs/known-packs.ts';
 import { ConfigFile } from '../../../host/storage/config.ts';
 import type { Manifest, ModSpec } from '../../../schemas/types/manifest.js';
 import { Backups, reversalOf } from './backups.ts';
@@ -52,8 +48,9 @@ export function siteOf(home: string, id: string, sources: SettingSources): Site 
   const manifest = manifestOf(home, id);
   const { mod, game } = manifest;
   if (!mod) throw fault('NOT_SUPPORTED', `${game.name} needs no mod from gamehost.`);
-  const configured = own(new ConfigFile(home).read().games, id) ?? {};
-  const settings = resolveSettings(manifest, explicitSettings(manifest, sources, true), configured);
+  const configured = new ConfigFile(home);
+  configured.read();
+  const { settings } = mergeSettings(manifest, id, { ...sources, configured, games: [id] }, knownPacks(home));
   const { dir, modDir, searched } = findGame(mod, settings);
   if (!dir || !modDir) {
     const ways = mod.dirSetting && [`--set ${mod.dirSetting}=FOLDER`, ...variablesOf(manifest, mod.dirSetting)];

@@ -11,7 +11,7 @@ export const precompiledValidators: Plugin = {
   setup(bundler) {
     bundler.onLoad({ filter: /\.schema\.json$/ }, async ({ path }) => {
       const text = await readFile(path, 'utf8');
-      const ajv = new Ajv2020({ ...AJV_OPTIONS, code: { source: true, esm: true } });
+      const ajv = new Ajv2020({ ...AJV_OPTIONS, $data: text.includes('"$data"'), code: { source: true, esm: true } });
       const code = standalone.default(ajv, ajv.compile(forAjv(JSON.parse(text) as object)));
       const schema = `Object.defineProperty(${text}, Symbol.for(${JSON.stringify(PRECOMPILED.description)}), { value: validate })`;
       return {
