@@ -1,7 +1,9 @@
+import type { Folder, FoundProgram, Platform, ProgramSearch } from './machine.ts';
 import type { Script } from './player.ts';
 import type { Call, Verdict, View } from './view.ts';
 
 export type { ActionSpec } from '../../schemas/types/manifest.js';
+export type { FileEntry, Folder, FoundProgram, Platform, ProgramSearch } from './machine.ts';
 export type { Observation, Player, Script } from './player.ts';
 export type { Call, Legal, Row, Section, Status, Verdict, View } from './view.ts';
 export { actionName, declaredAction, sectionOf, textOf } from './declared.ts';
@@ -10,6 +12,7 @@ export { isObject } from '../util/json.ts';
 export { shapeOf } from '../schema/tool-schema.ts';
 export { getBody } from './link-helpers.ts';
 export { quote } from '../util/text.ts';
+export { digest, randomId, randomSecret, randomSeed, sameJson, sleep } from './values.ts';
 export { distinctKeys, section } from './view-helpers.ts';
 
 type Async<Value> = Value | Promise<Value>;
@@ -84,6 +87,9 @@ export interface Context<T extends PackTypes = PackTypes> {
   readonly connected: boolean;
   /** `gamehost doctor` is asking, so change nothing on disk. */
   readonly diagnosing: boolean;
+  /** A recording stands in for the game, so look for no program and make no token. */
+  readonly replaying: boolean;
+  readonly platform: Platform;
   /** The pack's locked files. */
   readonly packDir: string;
   /** A folder for this pack to create and write to, shared by its seats. */
@@ -98,6 +104,19 @@ export interface Context<T extends PackTypes = PackTypes> {
   hide(secret: string): void;
   /** Looks for the game that the manifest's `mod` describes. */
   findGame(): Promise<{ dir?: string; modDir?: string; searched: string[] }>;
+  /** For `doctor`: the checks `game folder` and `mod files`. What is missing is only a note if the mod answers. */
+  modChecks(modAnswers?: boolean): Promise<Check[]>;
+  /** Looks on PATH, then in the system's usual places for games. `name` has no `.exe`. */
+  findProgram(name: string, search?: ProgramSearch): Promise<FoundProgram>;
+  /** `pack`, `game` and `mod` are for reading, and `cache` for writing too. `permissions.files` names further ones. */
+  folder(name: 'pack' | 'cache' | 'game' | 'mod' | (string & {})): Folder;
+  /** Whether a program could now listen on this TCP port of 127.0.0.1. */
+  isPortFree(port: number): Promise<boolean>;
+  /**
+   * Waits for what another hook brings about, such as a frame that `receive` keeps. `look` runs now, after each hook,
+   * and at each `report`. Gives its first truthy value, or undefined after `ms`.
+   */
+  until<Value>(look: () => Value, ms: number): Promise<NonNullable<Value> | undefined>;
 }
 
 /** The action's one frame. The host commits the intent, then sends it once. */

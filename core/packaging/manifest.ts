@@ -5,6 +5,7 @@ import type { Manifest } from '../../schemas/types/manifest.js';
 import { messageOf } from '../protocol/errors.ts';
 import { checker } from '../schema/checker.ts';
 import { readDocument, type Document } from '../schema/documents.ts';
+import { own } from '../util/json.ts';
 import { didYouMean } from '../util/suggest.ts';
 import { MANIFEST_FILE, type PackFiles } from './lock.ts';
 import { settingSpecs, settingValue } from './settings.ts';
@@ -97,6 +98,17 @@ function checkMeaning(
     } catch (error) {
       report(['settings', name, 'default'], `does not fit. ${messageOf(error)}`, 'Correct the default or the type.');
     }
+  }
+  for (const [name, { setting, modSetting, userData }] of Object.entries(manifest.permissions?.files ?? {})) {
+    const path = ['permissions', 'files', name];
+    if (setting !== undefined && own(settings, setting)?.type !== 'string')
+      report(
+        path,
+        `uses "${setting}", which is not a setting of the type string.${didYouMean(setting, Object.keys(settings))}`,
+        'Add it to settings.',
+      );
+    if (modSetting && !manifest.mod) report(path, 'has a modSetting, but the pack has no mod', 'Add "mod".');
+    if (!(setting ?? modSetting ?? userData)) report(path, 'has no place', 'Add setting, modSetting or userData.');
   }
   for (const [name, link] of Object.entries(manifest.links ?? {})) {
     const templates = [link.address ?? '', ...(link.command ?? [])].join(' ');

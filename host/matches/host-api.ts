@@ -1,19 +1,20 @@
 import { fault } from '../../core/protocol/errors.ts';
-import type { JsonObject } from '../../core/util/json.ts';
-import type { Manifest } from '../../schemas/types/manifest.js';
 import { findGame } from '../launch/game-folder.ts';
 import type { LinkSet } from '../links/link-set.ts';
+import { grantOf, type Grantee } from '../machine/granted-folders.ts';
+import { modChecks } from '../machine/mod-checks.ts';
+import { PackFolder } from '../machine/pack-folder.ts';
+import { isPortFree } from '../machine/ports.ts';
+import { findProgram } from '../machine/programs.ts';
 import type { HostApi, PlayerMethod } from '../runner/protocol.ts';
 import type { Connection } from './connection.ts';
 
 export type PlayerHandler = (method: PlayerMethod, args: unknown[]) => Promise<unknown>;
 
 /** Read at each call, because a reload may replace any of them. */
-interface Parts {
+interface Parts extends Grantee {
   readonly links: LinkSet;
   readonly connection: Connection;
-  readonly manifest: Manifest;
-  readonly settings: JsonObject;
 }
 
 /** What a runner may ask of the host. `players` has the flow scripts that are running, by number. */
@@ -38,6 +39,14 @@ export function hostApiFor(instance: Parts, players: Map<number, PlayerHandler>)
     },
     close: (link) => instance.links.link(link).close('the pack closed it'),
     findGame: () => findGame(instance.manifest.mod, instance.settings),
+    modChecks: (modAnswers) => modChecks(instance.manifest, instance.settings, modAnswers),
+    findProgram: (name, search = {}) => findProgram(name, search, instance.settings),
+    folder(name, method, args) {
+      const folder = new PackFolder(grantOf(instance, name));
+      const given = args.map((arg) => arg ?? undefined);
+      return (folder[method] as (...all: unknown[]) => unknown).apply(folder, given);
+    },
+    isPortFree,
     async play(run, method, args) {
       const play = players.get(run);
       if (!play) throw fault('STOPPED', 'The flow has ended.');

@@ -1,13 +1,18 @@
-import type { Context, Link } from '../../core/pack/index.ts';
+import type { Context, Link, Platform } from '../../core/pack/index.ts';
 import { LIMITS } from '../../core/protocol/limits.ts';
 import { canonical } from '../../core/util/json.ts';
+import { folderAt } from './folder.ts';
 import type { Answered, Effects, HostApi, Memory, Setup } from './protocol.ts';
 import type { Rpc } from './rpc.ts';
+import { Waits } from './waits.ts';
+
+const PLATFORMS: Record<string, Platform> = { win32: 'windows', darwin: 'macos' };
 
 /** Inside a runner: the `ctx` that hooks get, and the record of what they did to it. */
 export class PackContext {
   readonly ctx: Context & { connected: boolean };
   readonly #host: Rpc<HostApi>;
+  readonly #waits = new Waits();
   #effects: Effects = {};
   #toldSaved = '{}';
   #toldSecrets = '{}';
@@ -31,15 +36,25 @@ export class PackContext {
       packDir,
       cacheDir,
       diagnosing,
+      replaying: typeof settings.replay === 'string',
+      platform: PLATFORMS[process.platform] ?? 'linux',
       live: {},
       saved: {},
       secrets: {},
       connected: false,
       link,
       event: (text, from) => this.#note('events', [String(text), from === undefined ? from : String(from)]),
-      report: (what) => this.#effects.reports?.includes(what) || this.#note('reports', what),
+      report: (what) => {
+        if (!this.#effects.reports?.includes(what)) this.#note('reports', what);
+        this.#waits.lookAgain();
+      },
       hide: (secret) => this.#note('hidden', secret),
       findGame: () => host.call('findGame'),
+      modChecks: (modAnswers = this.ctx.connected) => host.call('modChecks', modAnswers),
+      findProgram: (name, search) => host.call('findProgram', name, search),
+      folder: (name) => folderAt(host, name, diagnosing),
+      isPortFree: (port) => host.call('isPortFree', port),
+      until: (look, ms) => this.#waits.until(look, ms),
     };
   }
 
@@ -96,6 +111,8 @@ export class PackContext {
   }
 
   takeEffects(): Effects | undefined {
+    // The end of every hook sends a message, and so passes here.
+    this.#waits.lookAgain();
     const taken = this.#effects;
     this.#effects = {};
     if (!this.#preparedEvents) taken.saved = this.#changedSaved() ?? taken.saved;

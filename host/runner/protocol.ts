@@ -1,4 +1,12 @@
-import type { OpenOptions, Pack, RequestOptions, Send } from '../../core/pack/index.ts';
+import type {
+  Check,
+  FoundProgram,
+  OpenOptions,
+  Pack,
+  ProgramSearch,
+  RequestOptions,
+  Send,
+} from '../../core/pack/index.ts';
 import type { Call, Verdict, View } from '../../core/pack/view.ts';
 import type { CheckedCall } from '../../core/play/actions.ts';
 import type { Attempt } from '../../core/play/ports.ts';
@@ -89,12 +97,18 @@ export interface ScriptEnd {
 
 export type PlayerMethod = 'observe' | 'act' | 'attempt' | 'wait' | 'waitAtMost' | 'holds' | 'progress';
 
+export type FolderMethod = 'path' | 'stat' | 'list' | 'read' | 'write' | 'move' | 'remove';
+
 export interface HostApi {
   open(link: string | undefined, options: OpenOptions | undefined): Promise<void>;
   request(link: string | undefined, frame: unknown, options: RequestOptions | undefined): Promise<unknown>;
   send(link: string | undefined, frame: unknown): Promise<void>;
   close(link: string | undefined): void;
   findGame(): GameFolder;
+  modChecks(modAnswers: boolean): Check[];
+  findProgram(name: string, search: ProgramSearch | undefined): FoundProgram;
+  folder(name: string, method: FolderMethod, args: unknown[]): unknown;
+  isPortFree(port: number): Promise<boolean>;
   play(run: number, method: PlayerMethod, args: unknown[]): Promise<unknown>;
   /** Carries effects that no other message would. */
   flush(): void;

@@ -23,7 +23,7 @@ export function errnoOf(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
-function unlessMissing<Value>(read: () => Value): Value | undefined {
+export function unlessMissing<Value>(read: () => Value): Value | undefined {
   try {
     return read();
   } catch (error) {

@@ -4,7 +4,7 @@ import { own } from '../../core/util/json.ts';
 import { counted, printable, shorten } from '../../core/util/text.ts';
 import { bundleIndex } from '../../host/packs/bundled.ts';
 import type { LockedPack } from '../../host/packs/folder.ts';
-import type { LinkSpec, Manifest } from '../../schemas/types/manifest.js';
+import type { FolderSpec, LinkSpec, Manifest } from '../../schemas/types/manifest.js';
 
 /** What an owner should know before a pack runs, by label. All of it is read from the files; none of its code runs. */
 export function reachOf({ manifest, files }: LockedPack, imports: string[]): Record<string, string[]> {
@@ -15,6 +15,7 @@ export function reachOf({ manifest, files }: LockedPack, imports: string[]): Rec
     links: Object.values(links).map((link) => linkText(link, manifest)),
     launches: launch ? [withDefaults(launch.command?.join(' ') ?? 'a command that its code chooses', manifest)] : [],
     'mod files': mod ? [`${mod.files.join(', ')} into ${mod.steamFolder}/${mod.target.default}, on install-mod`] : [],
+    folders: Object.values(manifest.permissions?.files ?? {}).map((folder) => folderText(folder, manifest)),
     variables: Object.values(settings).flatMap(({ env = [] }) => env),
     secrets: Object.keys(settings).filter((name) => settings[name]?.secret),
     'Node modules': [...new Set(imports.filter(isBuiltin).map((name) => name.replace(/^node:/, '')))],
@@ -28,6 +29,16 @@ export function reachOf({ manifest, files }: LockedPack, imports: string[]): Rec
 function linkText({ type, address, command }: LinkSpec, manifest: Manifest): string {
   const target = withDefaults(address ?? command?.join(' ') ?? 'that its code chooses', manifest);
   return `${type === 'ws-server' ? 'listens on' : type} ${target}`;
+}
+
+function folderText({ setting, modSetting, userData, write }: FolderSpec, { settings }: Manifest): string {
+  const usual = own(settings, setting ?? '')?.default;
+  const places = [
+    setting && `the folder in the setting ${setting}${usual === undefined ? '' : ` (${String(usual)} unless set)`}`,
+    modSetting && `the folder named by ${modSetting.key} in the mod's ${modSetting.file}`,
+    userData && `${userData} in your data folder`,
+  ];
+  return `${write ? 'reads and changes' : 'reads'} ${places.filter(Boolean).join(', else ')}`;
 }
 
 function withDefaults(template: string, { settings }: Manifest): string {

@@ -1,0 +1,27 @@
+import type { Folder } from '../../core/pack/index.ts';
+import { fault } from '../../core/protocol/errors.ts';
+import type { FolderMethod, HostApi } from './protocol.ts';
+import type { Rpc } from './rpc.ts';
+
+/** Inside a runner: one of the pack's folders, which the host serves. */
+export function folderAt(host: Rpc<HostApi>, name: string, diagnosing: boolean): Folder {
+  const ask = (method: FolderMethod, ...args: unknown[]) => host.call('folder', name, method, args) as Promise<never>;
+  const change = async (method: FolderMethod, ...args: unknown[]) => {
+    if (diagnosing) throw fault('NOT_ALLOWED', 'The pack may change no file while the doctor is asking.');
+    await ask(method, ...args);
+  };
+  const readBytes = async (path: string, start?: number, end?: number) => {
+    const base64: unknown = await ask('read', path, start, end);
+    return typeof base64 === 'string' ? new Uint8Array(Buffer.from(base64, 'base64')) : undefined;
+  };
+  return {
+    path: (path) => ask('path', path),
+    stat: (path) => ask('stat', path),
+    list: (path) => ask('list', path),
+    readBytes,
+    readText: (path) => readBytes(path).then((bytes) => bytes && new TextDecoder().decode(bytes)),
+    write: async (path, content) => change('write', path, Buffer.from(content).toString('base64')),
+    move: (from, to) => change('move', from, to),
+    remove: (path) => change('remove', path),
+  };
+}
