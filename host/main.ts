@@ -1,13 +1,11 @@
-import { randomUUID } from 'node:crypto';
-import { renameSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer, type Socket } from 'node:net';
-import { join } from 'node:path';
-import { LIMITS } from '../core/protocol/limits.ts';
-import { BUILD, HOST_FILE, SOCKET_FILE, type Greeting, type HostFile } from '../core/protocol/wire.ts';
+import type { Socket } from 'node:net';
+import { fault } from '../core/protocol/errors.ts';
 import { DOORS_ON_DEMAND } from './doors/on-demand.ts';
+import { Crowd } from './doors/socket/crowd.ts';
 import { serveSocket } from './doors/socket/door.ts';
+import { Entrance } from './doors/socket/entrance.ts';
 import type { Host } from './operations/host.ts';
-import { takeLock } from './storage/file-lock.ts';
+import { LOOK_MS, Tenancy } from './storage/tenancy.ts';
 
 /** The resident host. A client starts it with the home as its argument; it ends when idle or when asked to. */
 
@@ -17,14 +15,18 @@ const SIGNAL_PATIENCE_MS = 3_000;
 const WARM_UP_MS = 150;
 
 const home = process.argv[2] ?? '';
-const key = randomUUID();
-const clients = new Set<Socket>();
+const entrance = new Entrance(connected);
+const crowd = new Crowd(() => stopping || void stopWhenIdle());
+let tenancy: Tenancy | undefined;
 let loading: Promise<Host> | undefined;
 let idleTimer: NodeJS.Timeout | undefined;
 let stopping = false;
 
 function host(): Promise<Host> {
-  loading ??= import('./operations/host.ts').then((module) => new module.Host(home, DOORS_ON_DEMAND));
+  loading ??= import('./operations/host.ts').then((module) => {
+    confirmHome();
+    return new module.Host(home, confirmHome, DOORS_ON_DEMAND);
+  });
   loading.catch(() => (loading = undefined));
   return loading;
 }
@@ -33,9 +35,9 @@ async function stop(patienceMs: number): Promise<void> {
   if (stopping) return;
   stopping = true;
   // Closing unlinks the socket, so it has to come before the lock passes to a successor.
-  server.close();
+  entrance.close();
   await loading?.then((loaded) => loaded.stop(patienceMs)).catch(() => {});
-  rmSync(HOST_FILE, { force: true });
+  entrance.withdraw();
   // Replies to the calls that just ended are written first.
   setTimeout(() => process.exit(0), 20);
 }
@@ -49,34 +51,57 @@ async function stopWhenIdle(): Promise<void> {
     // Calls report a broken file; the last good idle time holds meanwhile.
   }
   clearTimeout(idleTimer);
-  if (clients.size > 0) return;
+  if (!crowd.isEmpty) return;
   const expire = () => void (loaded?.isPlaying ? stopWhenIdle() : stop(SIGNAL_PATIENCE_MS));
   idleTimer = setTimeout(expire, (config?.last.idleMinutes ?? 1) * 60_000);
 }
 
-const server = createServer((socket) => {
-  socket.on('error', () => {});
-  if (clients.size >= LIMITS.clients) {
-    return void socket.end(
-      `${JSON.stringify({ ...BUILD, pid: process.pid, refusal: `The host has ${LIMITS.clients} clients, which is the limit.` } satisfies Greeting)}\n`,
-    );
-  }
-  clients.add(socket);
-  clearTimeout(idleTimer);
-  socket.on('close', () => clients.delete(socket) && clients.size === 0 && !stopping && void stopWhenIdle());
-  serveSocket(socket, { key, host, stop: () => void stop(STOP_PATIENCE_MS) });
-});
+/** A takeover goes to whichever host has the home, so one that has lost it ends, and does nothing more. */
+function hasHome(): boolean {
+  if (tenancy?.holds(() => entrance.isAnnounced)) return true;
+  tenancy = undefined;
+  void stop(SIGNAL_PATIENCE_MS);
+  return false;
+}
 
-process.umask(0o077);
-// A socket's path is cut silently past about 100 bytes, so it is given relative to the home.
-process.chdir(home);
-// Exactly one process per home gets the lock.
-if (takeLock(join(home, 'host.lock'))) {
-  const pipe = process.platform === 'win32' ? `\\\\.\\pipe\\gamehost-${randomUUID()}` : undefined;
-  rmSync(SOCKET_FILE, { force: true });
-  writeFileSync(`${HOST_FILE}.tmp`, JSON.stringify({ ...BUILD, pid: process.pid, key, pipe } satisfies HostFile));
-  renameSync(`${HOST_FILE}.tmp`, HOST_FILE);
-  server.listen(pipe ?? SOCKET_FILE);
+function confirmHome(): void {
+  if (!hasHome()) throw fault('HOST_RESTARTED', 'The host has lost its home and is ending, so nothing was done.');
+}
+
+function mend(): void {
+  try {
+    if (!stopping && hasHome() && tenancy?.mend()) entrance.mend();
+  } catch {
+    // The next look tries again.
+  }
+}
+
+function watchHome(): void {
+  let wasDamaged = false;
+  setInterval(() => {
+    const isDamaged = !(tenancy?.isIntact && entrance.isListening && entrance.isAnnounced);
+    // Not at first sight: a home that is being deleted must not be filled again.
+    if (isDamaged && wasDamaged) mend();
+    wasDamaged = isDamaged;
+  }, LOOK_MS);
+}
+
+function connected(socket: Socket): void {
+  socket.on('error', () => {});
+  // The client reads host.json once it is greeted.
+  mend();
+  if (stopping) return void socket.destroy();
+  clearTimeout(idleTimer);
+  serveSocket(socket, crowd.admit(socket), { key: entrance.key, host, stop: () => void stop(STOP_PATIENCE_MS) });
+}
+
+async function start(): Promise<void> {
+  process.umask(0o077);
+  process.chdir(home);
+  tenancy = await Tenancy.take(home);
+  if (!tenancy) return;
+  entrance.mend();
+  watchHome();
   setTimeout(() => stopping || void stopWhenIdle(), WARM_UP_MS);
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => void stop(SIGNAL_PATIENCE_MS));
   // One seat's stray rejection must not take the others down.
@@ -86,3 +111,5 @@ if (takeLock(join(home, 'host.lock'))) {
       void loading?.then(({ services }) => services.log.error({ err: error }, 'unhandled rejection')).catch(() => {}),
   );
 }
+
+void start();

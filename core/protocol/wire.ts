@@ -12,9 +12,12 @@ export interface Build {
 
 export interface Greeting extends Build {
   pid: number;
-  /** Why this client is turned away. */
+  /** Why this client is turned away, unless it is here to stop the host or for one of URGENT_OPS. */
   refusal?: string;
 }
+
+/** What the owner can do from the shell however many clients the host has. */
+export const URGENT_OPS = ['takeover', 'resume', 'console'];
 
 export interface ClientOptions extends SettingSources {
   /** Clients with one name are one client. */
@@ -44,6 +47,8 @@ export interface Answer {
 export type Response = Answer | { id: number; progress: string };
 
 export const HOST_FILE = 'host.json';
+/** A full disk still takes an empty file. Its name is this and, in base64url, what a client needs of host.json. */
+export const HOST_FILE_IN_NAME = `${HOST_FILE}=`;
 export const SOCKET_FILE = 'host.sock';
 
 export interface HostFile extends Build {

@@ -5,7 +5,7 @@ import { fault } from '../../core/protocol/errors.ts';
 import { builtFile } from '../paths.ts';
 import { minimalEnv } from '../processes/children.ts';
 import { systemClock } from '../processes/clock.ts';
-import { takeLock } from '../storage/file-lock.ts';
+import { isLocked } from '../storage/file-lock.ts';
 import { readIfPresent } from '../storage/files.ts';
 import { launchedSeats, launchFiles, type Ending, type LaunchFiles, type Order } from './folder.ts';
 
@@ -21,7 +21,6 @@ export interface LaunchState {
 }
 
 const POLL_MS = 50;
-const PROBE_WAIT_MS = 20;
 const STOP_MS = 20_000;
 
 function stored<Value>(path: string): Value | undefined {
@@ -29,12 +28,8 @@ function stored<Value>(path: string): Value | undefined {
   return bytes && (JSON.parse(bytes.toString()) as Value);
 }
 
-/** A pid may have passed to another program since; a lock cannot. */
 function isKept({ lock }: LaunchFiles): boolean {
-  if (!existsSync(lock)) return false;
-  const release = takeLock(lock, PROBE_WAIT_MS);
-  release?.();
-  return !release;
+  return isLocked(lock);
 }
 
 /** Undefined if nothing was launched, or it has been closed. */

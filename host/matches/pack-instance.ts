@@ -28,6 +28,8 @@ export interface InstanceOptions extends PackMemoryOptions {
   pack: StoredPack;
   settings: JsonObject;
   limits: Pick<FullConfig, 'hangSeconds' | 'packHeapMb'>;
+  /** Throws if no action may be taken any more. */
+  confirmHome?: () => void;
   claim: (address: string) => void;
   listen: (link: string, address: string) => Promise<string | void>;
 }
@@ -164,6 +166,7 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
       this.#apply({ events });
     };
     try {
+      this.#options.confirmHome?.();
       if (!isObject(plan) || !('send' in plan || 'outcome' in plan))
         throw fault('PACK_FAILED', 'The pack is at fault: prepare must return {send} or a verdict.');
       this.#calls.set(plan, call);
@@ -176,6 +179,7 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
 
   send(plan: Send, checked: Reading): Delivery {
     try {
+      this.#options.confirmHome?.();
       if (!this.connection.isUp || checked.connection !== this.connection.count)
         throw fault('LINK_LOST', 'The link was lost before the action was sent.');
       if (checked.world !== this.#world) throw fault('STALE', 'The game began a new world before the action was sent.');

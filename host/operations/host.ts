@@ -37,9 +37,9 @@ export class Host {
   readonly #doors: Record<string, DoorOpener>;
   #stopping = false;
 
-  constructor(home: string, doors: Record<string, DoorOpener> = {}) {
+  constructor(home: string, confirmHome: Services['confirmHome'], doors: Record<string, DoorOpener> = {}) {
     this.#doors = doors;
-    this.services = openServices(home);
+    this.services = openServices(home, confirmHome);
     this.services.calls.on('answered', (call) => trace(this.services, call));
   }
 
@@ -126,6 +126,7 @@ export class Host {
   ): Promise<Reply> {
     if (this.#stopping) throw fault('HOST_RESTARTED', 'The host is stopping, so nothing was done.');
     const { services } = this;
+    services.confirmHome();
     const { signal = new AbortController().signal, progress } = options;
     const forOwner = options.owner ? this.#ownerHandler(op) : undefined;
     // A person must be able to take over even while config.json is broken.

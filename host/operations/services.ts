@@ -12,6 +12,8 @@ import { CallFeed } from './calls.ts';
 /** The parts of a running host that handlers and doors work with. */
 export interface Services {
   home: string;
+  /** Throws once this host no longer has its home. */
+  confirmHome: () => void;
   config: ConfigFile;
   redactor: Redactor;
   log: Log;
@@ -27,16 +29,21 @@ const SWEEP_DELAY_MS = 1_000;
 /** The watcher's first scan grows with the number of packs, so the call that started the host goes first. */
 const WATCH_DELAY_MS = 400;
 
-export function openServices(home: string): Services {
+export function openServices(home: string, confirmHome: () => void): Services {
   const redactor = new Redactor();
   const ledger = new Ledger(home);
   const log = openLog(home, redactor);
   const config = new ConfigFile(home);
   const folders = [join(home, 'games'), join(home, 'pins')];
-  for (const folder of folders) mkdirSync(folder, { recursive: true });
   const registry = new Registry(home, log);
-  const seats = new Seats({ home, config, ledger, registry, redactor, log });
+  const seats = new Seats({ home, confirmHome, config, ledger, registry, redactor, log });
   const failed = (error: unknown) => log.error(messageOf(error));
+  try {
+    for (const folder of folders) mkdirSync(folder, { recursive: true });
+  } catch (error) {
+    // A takeover needs neither, and must get through on a full disk.
+    failed(error);
+  }
 
   const sweep = setTimeout(() => {
     try {
@@ -59,5 +66,5 @@ export function openServices(home: string): Services {
   };
   setTimeout(() => void watch().catch(failed), WATCH_DELAY_MS).unref();
   log.info('host started');
-  return { home, config, redactor, log, ledger, registry, seats, calls: new CallFeed(), onStop };
+  return { home, confirmHome, config, redactor, log, ledger, registry, seats, calls: new CallFeed(), onStop };
 }

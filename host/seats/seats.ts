@@ -34,6 +34,7 @@ export interface OpenSeat {
 
 interface Services {
   home: string;
+  confirmHome: () => void;
   config: ConfigFile;
   ledger: Ledger;
   registry: Registry;

@@ -10,11 +10,14 @@ const LOG_BYTES = 8 * 1024 * 1024;
 /** logs/host.log, and one older file beside it. A full disk costs log lines and nothing else. */
 export function openLog(home: string, redactor: Redactor): Log {
   const path = join(home, 'logs', 'host.log');
-  const file = destination({ dest: path, mkdir: true, sync: true, maxLength: LOG_BYTES });
-  file.on('error', () => {});
-  let size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+  let file: ReturnType<typeof destination> | undefined;
+  let size = 0;
   const write = (line: string) => {
     try {
+      if (!file) {
+        file = destination({ dest: path, mkdir: true, sync: true, maxLength: LOG_BYTES }).on('error', () => {});
+        size = statSync(path).size;
+      }
       file.write(redactor.text(line));
       if ((size += line.length) < LOG_BYTES) return;
       size = 0;

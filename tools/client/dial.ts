@@ -1,9 +1,10 @@
-import { existsSync, mkdtempSync, readFileSync, rmdirSync, symlinkSync, unlinkSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmdirSync, symlinkSync, unlinkSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { fault } from '../../core/protocol/errors.ts';
-import { HOST_FILE, SOCKET_FILE, type Greeting, type HostFile } from '../../core/protocol/wire.ts';
+import { HOST_FILE, SOCKET_FILE, type Greeting } from '../../core/protocol/wire.ts';
 import { lineSplitter } from '../../core/util/lines.ts';
+import { readHostFile } from './host-file.ts';
 
 /** An open connection to a host that has greeted us. */
 export interface Wire {
@@ -19,26 +20,25 @@ const SOCKET_PATH_BYTES = 100;
 const READ_BYTES = 64 * 1024;
 const GREETING_MS = 60_000;
 
-/** Undefined if no host is listening. */
-export async function dial(home: string): Promise<Wire | undefined> {
-  const host = hostFileOf(home);
-  const wire = host && (await (host.pipe ? greet(host.pipe) : greetInHome(home)));
-  if (wire && wire.greeting.pid === host?.pid) {
+/** Undefined if no host is listening. Only an `urgent` caller gets in past the limit of clients. */
+export async function dial(home: string, urgent = false): Promise<Wire | undefined> {
+  const wire = await (process.platform === 'win32' ? greetAtPipe(home) : greetInHome(home));
+  if (!wire) return undefined;
+  // The host has put the file right, if need be, before it greeted.
+  const host = readHostFile(home);
+  const refusal = urgent ? undefined : wire.greeting.refusal;
+  if (host?.pid === wire.greeting.pid && !refusal) {
     wire.send({ key: host.key });
     return wire;
   }
-  // Another host has come up since the file was read.
-  wire?.socket.destroy();
-  return wire && hostFileOf(home)?.pid !== host?.pid ? dial(home) : undefined;
+  wire.socket.destroy();
+  if (refusal) throw fault('TOO_LARGE', refusal);
+  return undefined;
 }
 
-function hostFileOf(home: string): HostFile | undefined {
-  try {
-    return JSON.parse(readFileSync(join(home, HOST_FILE), 'utf8')) as HostFile;
-  } catch {
-    // A starting host writes it anew, and names the cause if it cannot.
-    return undefined;
-  }
+async function greetAtPipe(home: string): Promise<Wire | undefined> {
+  const pipe = readHostFile(home)?.pipe;
+  return typeof pipe === 'string' ? greet(pipe) : undefined;
 }
 
 async function greetInHome(home: string): Promise<Wire | undefined> {
@@ -72,7 +72,6 @@ function greet(path: string): Promise<Wire | undefined> {
       if (wire) return wire.onLine(line);
       clearTimeout(silence);
       const greeting = JSON.parse(line.toString()) as Greeting;
-      if (greeting.refusal) return reject(fault('TOO_LARGE', greeting.refusal));
       resolve(
         (wire = {
           socket,

@@ -1,8 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fault } from '../../core/protocol/errors.ts';
 import { homeFolder } from '../../core/protocol/home.ts';
-import type { Answer, ClientOptions } from '../../core/protocol/wire.ts';
+import { URGENT_OPS, type Answer, type ClientOptions, type Hello } from '../../core/protocol/wire.ts';
 import { Channel } from './channel.ts';
+import { dial } from './dial.ts';
+import { reachHost, retire } from './reach.ts';
+import { watchForStop } from './stopped.ts';
 
 type Result = Omit<Answer, 'id'>;
 
@@ -17,7 +20,7 @@ export function portOf(text: string, where: string): number {
 
 /**
  * Has the host listen for as long as this process lives, and has each later host do the same on the same port.
- * Returns only if a host refuses.
+ * Returns if a host refuses, or the owner stops it.
  */
 export async function holdDoor(
   op: string,
@@ -27,10 +30,19 @@ export async function holdDoor(
 ): Promise<Result> {
   let { port } = args;
   let again = false;
-  for (;;) {
-    const channel = new Channel(homeFolder(env), { env, set, door: 'shell' });
+  const home = homeFolder(env);
+  const hello: Hello = { env, set, door: 'shell' };
+  const wasStopped = watchForStop(home);
+  do {
+    const channel = new Channel(home, hello, () => reachHost(home, hello, URGENT_OPS.includes(op)));
     try {
       const wire = await channel.connect();
+      // The stop came while this was starting a host, too early to find it.
+      if (wasStopped()) {
+        const started = await dial(home, true);
+        if (started) await retire(started);
+        break;
+      }
       const result = await channel.call(op, { ...args, port });
       if (!result.body.ok && result.body.code !== 'HOST_RESTARTED') return result;
       if (result.body.ok) {
@@ -42,6 +54,8 @@ export async function holdDoor(
     } finally {
       await channel.close();
     }
-    await sleep(SUCCESSOR_MS);
-  }
+    if (!wasStopped()) await sleep(SUCCESSOR_MS);
+  } while (!wasStopped());
+  const message = `The host was stopped, so gamehost ${op} has ended.`;
+  return { body: { ok: true, message }, text: message };
 }

@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync, readFileSync, statSync } from 'node:fs';
+import { accessSync, closeSync, constants, mkdirSync, openSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fault, messageOf } from '../../core/protocol/errors.ts';
 import { BUILD, isNewer, type Hello } from '../../core/protocol/wire.ts';
@@ -10,12 +10,12 @@ const POLL_MS = 8;
 const FIRST_RESPAWN_MS = 100;
 
 /** Connects to the home's host. Starts one if there is none, and replaces one that is older than this build. */
-export async function reachHost(home: string, hello: Hello): Promise<Wire> {
-  const deadline = Date.now() + PATIENCE_MS;
+export async function reachHost(home: string, hello: Hello, urgent = false): Promise<Wire> {
+  const deadline = performance.now() + PATIENCE_MS;
   let starting: { failure?: Error; lostAt?: number } | undefined;
   let respawnMs = FIRST_RESPAWN_MS;
-  while (Date.now() < deadline) {
-    const wire = await dial(home);
+  while (performance.now() < deadline) {
+    const wire = await dial(home, urgent);
     if (wire && !isNewer(BUILD, wire.greeting)) {
       wire.send(hello);
       return wire;
@@ -23,7 +23,7 @@ export async function reachHost(home: string, hello: Hello): Promise<Wire> {
     if (wire) await retire(wire);
     if (starting?.failure) throw starting.failure;
     // A start that lost the lock is tried again, since the winner may have been on its way out.
-    if (!starting || Date.now() - (starting.lostAt ?? Infinity) > respawnMs) {
+    if (!starting || performance.now() - (starting.lostAt ?? Infinity) > respawnMs) {
       respawnMs = Math.min(2_000, respawnMs * 2);
       starting = await startHost(home);
     }
@@ -38,33 +38,46 @@ export function retire(wire: Wire): Promise<void> {
   return wire.closed;
 }
 
+function isWritableFolder(path: string): boolean {
+  try {
+    accessSync(path, constants.W_OK);
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
 async function startHost(home: string): Promise<{ failure?: Error; lostAt?: number }> {
   const { spawn } = await import('node:child_process');
   const errors = join(home, 'logs', 'crash.log');
-  let stderr: number;
+  let stderr: number | undefined;
   try {
     mkdirSync(dirname(errors), { recursive: true, mode: 0o700 });
     stderr = openSync(errors, 'a', 0o600);
   } catch (error) {
-    throw fault(
-      'HOST_UNAVAILABLE',
-      `The home ${home} cannot be written (${messageOf(error)}). GAMEHOST_HOME names another folder.`,
-    );
+    // A host does without its logs, as on a full disk, but not without a home.
+    if (!isWritableFolder(home))
+      throw fault(
+        'HOST_UNAVAILABLE',
+        `The home ${home} cannot be written (${messageOf(error)}). GAMEHOST_HOME names another folder.`,
+      );
   }
-  const { size: before } = statSync(errors);
+  const logged = () => (stderr === undefined ? undefined : statSync(errors, { throwIfNoEntry: false })?.size) ?? 0;
+  const before = logged();
   const hostFile = join(import.meta.dirname, 'host.cjs');
   const child = spawn(process.execPath, [hostFile, home], {
     detached: true,
-    stdio: ['ignore', 'ignore', stderr],
+    stdio: ['ignore', 'ignore', stderr ?? 'ignore'],
     cwd: home,
     windowsHide: true,
   });
-  closeSync(stderr);
+  if (stderr !== undefined) closeSync(stderr);
   const start: { failure?: Error; lostAt?: number } = {};
   const fail = (cause: string) => (start.failure = fault('HOST_UNAVAILABLE', `The host did not start: ${cause}`));
   child.on('error', (error) => fail(error.message)).unref();
   child.on('exit', (code) => {
-    if (!code) start.lostAt = Date.now();
+    if (!code) start.lostAt = performance.now();
+    else if (logged() <= before) fail(`it ended with code ${code}.`);
     else fail(/^\w*Error.*$/m.exec(readFileSync(errors).subarray(before).toString())?.[0] ?? `see ${errors}`);
   });
   return start;

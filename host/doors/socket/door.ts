@@ -4,11 +4,19 @@ import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { fault } from '../../../core/protocol/errors.ts';
 import { LIMITS } from '../../../core/protocol/limits.ts';
 import { failure, plainReply, type Reply } from '../../../core/protocol/reply.ts';
-import { BUILD, type Greeting, type Hello, type Request, type Response } from '../../../core/protocol/wire.ts';
+import {
+  BUILD,
+  URGENT_OPS,
+  type Greeting,
+  type Hello,
+  type Request,
+  type Response,
+} from '../../../core/protocol/wire.ts';
 import { isObject } from '../../../core/util/json.ts';
 import { lineSplitter } from '../../../core/util/lines.ts';
 import type { Host } from '../../operations/host.ts';
 import { sessionClient, shellClient } from '../../seats/client.ts';
+import type { Admission } from './crowd.ts';
 
 export interface SocketServices {
   key: string;
@@ -20,20 +28,29 @@ type Send = (message: object) => void;
 type Receive = (message: unknown) => void;
 
 /** Serves one client of the local socket. The home is private, so whoever has its key has the owner's rights. */
-export function serveSocket(socket: Socket, services: SocketServices): void {
+export function serveSocket(socket: Socket, { refusal, keep }: Admission, services: SocketServices): void {
   const send: Send = (message) => {
     // A client that does not read its replies is not read either.
     if (socket.writable && !socket.write(`${JSON.stringify(message)}\n`)) socket.pause();
   };
   let receive: Receive = (message) => {
-    if ((message as { key?: unknown }).key === services.key) receive = welcome;
-    else socket.destroy();
+    if ((message as { key?: unknown }).key !== services.key) return void socket.destroy();
+    if (!refusal) keep();
+    receive = welcome;
   };
   const welcome: Receive = (message) => {
     const hello = message as Hello;
-    if (hello.door === 'retire') services.stop();
-    receive =
-      hello.door === 'mcp' ? mcpDoor(socket, send, hello, services) : operationsDoor(socket, send, hello, services);
+    if (hello.door === 'retire') {
+      keep();
+      services.stop();
+    } else if (refusal && hello.door !== 'shell') return void socket.destroy();
+    const door = (hello.door === 'mcp' ? mcpDoor : operationsDoor)(socket, send, hello, services);
+    const urgentOnly: Receive = (request) => {
+      if (!URGENT_OPS.includes((request as { op: string }).op)) return void socket.destroy();
+      keep();
+      door(request);
+    };
+    receive = refusal ? urgentOnly : door;
   };
   const push = lineSplitter(LIMITS.requestBytes, (line) => {
     let message: unknown;
@@ -46,7 +63,7 @@ export function serveSocket(socket: Socket, services: SocketServices): void {
   });
   socket.on('data', (chunk: Buffer) => push(chunk) || socket.destroy());
   socket.on('drain', () => socket.resume());
-  send({ ...BUILD, pid: process.pid } satisfies Greeting);
+  send({ ...BUILD, pid: process.pid, refusal } satisfies Greeting);
 }
 
 function mcpDoor(socket: Socket, send: Send, hello: Hello, { host }: SocketServices): Receive {

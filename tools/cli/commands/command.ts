@@ -2,11 +2,12 @@ import type { Command } from 'commander';
 import { fault, NEXT_STEP } from '../../../core/protocol/errors.ts';
 import { homeFolder } from '../../../core/protocol/home.ts';
 import { failure, plainReply, type Reply } from '../../../core/protocol/reply.ts';
-import type { ClientOptions, Hello } from '../../../core/protocol/wire.ts';
+import { URGENT_OPS, type ClientOptions, type Hello } from '../../../core/protocol/wire.ts';
 import { own } from '../../../core/util/json.ts';
 import { Channel } from '../../client/channel.ts';
 import { dial } from '../../client/dial.ts';
 import { CLIENT_FLAGS, clientOptions, type ClientFlags } from '../../client/options.ts';
+import { reachHost } from '../../client/reach.ts';
 import { printProgress, printReply } from '../play/output.ts';
 
 /** What the commands in this folder share. Each file adds one command to the program. */
@@ -56,7 +57,9 @@ export function done(message: string, fields: object = {}): Result {
 
 /** One call to the home's host, with the owner's rights. */
 export async function callHost(op: string, args: object, options: ClientOptions = {}): Promise<Result> {
-  const channel = new Channel(homeFolder(options.env), { ...options, door: 'shell' });
+  const home = homeFolder(options.env);
+  const hello: Hello = { ...options, door: 'shell' };
+  const channel = new Channel(home, hello, () => reachHost(home, hello, URGENT_OPS.includes(op)));
   try {
     return await channel.call(op, args, { progress: printProgress });
   } finally {

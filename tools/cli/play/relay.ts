@@ -6,11 +6,13 @@ import { lineSplitter } from '../../../core/util/lines.ts';
 import { lostAnswer, tooLarge } from '../../client/channel.ts';
 import type { Wire } from '../../client/dial.ts';
 import { reachHost } from '../../client/reach.ts';
+import { watchForStop } from '../../client/stopped.ts';
 
 interface Message {
   id?: string | number;
   method?: string;
-  params?: { name?: string; requestId?: string | number };
+  params?: { name?: string; requestId?: string | number; cursor?: string };
+  result?: object;
 }
 
 const PRIVATE_ID = 'gamehost-relay';
@@ -26,6 +28,9 @@ export function relay(home: string, hello: Hello): void {
   let wire: Promise<Wire> | undefined;
   let handshake: Message | undefined;
   let inputEnded = false;
+  let wasStopped = () => false;
+  /** The last answer to each request for a list. Clients ask for these by themselves. */
+  const lists = new Map<string, object>();
 
   const toClient = (message: object) => process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
   const exit = () => process.stdout.write('', () => process.exit());
@@ -51,18 +56,30 @@ export function relay(home: string, hello: Hello): void {
     });
   };
 
+  const answerAsBefore = (message: Message) => {
+    const result = lists.get(listAskedFor(message) ?? '');
+    if (!result || message.id === undefined || !wasStopped()) return false;
+    toClient({ id: message.id, result });
+    settled(message.id);
+    return true;
+  };
+
   async function connect(): Promise<Wire> {
     const resumed = handshake;
     const opened = await reachHost(home, hello);
+    wasStopped = watchForStop(home);
     opened.onLine = (line) => {
-      const { id, method } = JSON.parse(line.toString()) as Message;
+      const { id, method, result } = JSON.parse(line.toString()) as Message;
       if (id === PRIVATE_ID) return void toClient({ method: 'notifications/tools/list_changed' });
       process.stdout.write(`${line.toString()}\n`);
-      if (id !== undefined && method === undefined) settled(id);
+      if (id === undefined || method !== undefined) return;
+      const list = listAskedFor(inFlight.get(id));
+      if (list && result) lists.set(list, result);
+      settled(id);
     };
     void opened.closed.then(() => {
       wire = undefined;
-      for (const message of inFlight.values()) fail(message, lostAnswer(mayAct(message)));
+      for (const message of inFlight.values()) if (!answerAsBefore(message)) fail(message, lostAnswer(mayAct(message)));
     });
     if (resumed) {
       opened.send({ ...resumed, id: PRIVATE_ID });
@@ -91,10 +108,12 @@ export function relay(home: string, hello: Hello): void {
     if (line.length > LIMITS.requestBytes) return refuse(message, tooLarge());
     const { id, method, params } = message;
     if (method === 'notifications/cancelled' && params?.requestId !== undefined) inFlight.delete(params.requestId);
-    // Neither is a reason to start a host that was stopped on purpose.
+    // None of these is a reason to start a host that was stopped on purpose.
     if (!wire && id === undefined) return;
     if (!wire && method === 'ping') return void toClient({ id, result: {} });
-    if (id !== undefined && method !== undefined) inFlight.set(id, { id, method, params: { name: params?.name } });
+    if (!wire && answerAsBefore(message)) return;
+    if (id !== undefined && method !== undefined)
+      inFlight.set(id, { id, method, params: { name: params?.name, cursor: params?.cursor } });
     connected().then(
       ({ socket }) => socket.write(`${text}\n`),
       (error: unknown) => refuse(message, error),
@@ -115,6 +134,10 @@ export function relay(home: string, hello: Hello): void {
     if (inFlight.size === 0) exit();
     setTimeout(exit, LAST_REPLIES_MS);
   });
+}
+
+function listAskedFor({ method, params }: Message = {}): string | undefined {
+  return method?.endsWith('/list') ? `${method} ${params?.cursor ?? ''}` : undefined;
 }
 
 function mayAct({ method, params: { name = '' } = {} }: Message): boolean {
