@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, test } from 'vitest';
+import { testClock } from '../support/clock.ts';
 import { ROOT } from '../support/home.ts';
 import { freePort } from '../support/shared.ts';
 import { NeuroGame, neuroHome, startCorridor } from './neuro.ts';
@@ -122,13 +123,14 @@ test('an action that times out is never sent again, and its late result settles 
 });
 
 test('a game that never stops talking still gets its actions answered', async () => {
+  const clock = await testClock();
   const { port, agent } = await neuroHome({ quiet_ms: 1000 });
   const game = new NeuroGame(port).start();
   game.register(plain('go'));
   game.onAction = (action) => game.result(action, true);
   await agent.text('wait', { until: '"go" in legal' });
   const chatter = setInterval(() => game.context('tick'), 100);
-  const reply = await agent.text('act', { action: 'go' }).finally(() => clearInterval(chatter));
+  const reply = await clock.skipWhile(agent.text('act', { action: 'go' })).finally(() => clearInterval(chatter));
   expect(reply).toMatch(/^done \(unverified\)\nrev .*waiting\n\* tick/);
 });
 

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { testClock } from '../support/clock.ts';
 import { CLEAN_ENV, CLI, scratch, writeFiles } from '../support/home.ts';
 import { add, sheetHome } from './flow-pack.ts';
 
@@ -63,8 +64,9 @@ test("the shell runs a user's file as a CI test, and an MCP client cannot name o
 
 test('the shell outwaits the call limit, shows progress, and takes the flow with it when it ends', async () => {
   const waiting = (timeout) => ({ steps: [{ wait: 'sheet.total < 0', timeout }] });
+  const clock = await testClock();
   const home = await sheetHome({ brief: waiting(2), endless: waiting(600) }, { config: { callSeconds: 1 } });
-  const brief = await home.run(['flow', 'sheet', 'run', 'brief']);
+  const brief = await clock.skipWhile(home.run(['flow', 'sheet', 'run', 'brief']));
   expect(brief).toMatchObject({
     code: 1,
     stdout: expect.stringContaining('WAIT_TIMEOUT'),

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { testClock } from '../support/clock.ts';
 import { writeFiles } from '../support/home.ts';
 import { dialHome } from '../support/test-packs.ts';
 import { add, sheetHome } from './flow-pack.ts';
@@ -159,7 +160,7 @@ test('a script plays through the transaction, keeps its memory, and cannot catch
 
 test('a long flow returns running with its progress, holds the lease, and can be stopped', async () => {
   const steps = [add(1), { wait: 'sheet.total < 0', timeout: 600 }, add(1)];
-  const home = await sheetHome({ slow: { steps } }, { config: { callSeconds: 1 } });
+  const home = await sheetHome({ slow: { steps } }, { config: { callSeconds: 1 }, clock: await testClock() });
   const agent = await agentOf(home);
   for (const [name, progress] of [
     ['slow', 'slow: step 2 of 3, wait'],
@@ -175,9 +176,8 @@ test('a long flow returns running with its progress, holds the lease, and can be
 });
 
 test('an action after which the game does not come to rest fails the flow', async () => {
-  const agent = await agentOf(
-    await sheetHome({ spin: { steps: [{ action: 'write', args: { word: 'spin' } }, add(1)] } }),
-  );
+  const spin = { steps: [{ action: 'write', args: { word: 'spin' } }, add(1)] };
+  const agent = await agentOf(await sheetHome({ spin }, { clock: await testClock() }));
   expect(await agent.run('spin')).toMatchObject({
     outcome: 'partial',
     failure: { step: 1, code: 'UNSETTLED' },

@@ -6,6 +6,7 @@ import { expect, test } from 'vitest';
 import { LIMITS } from '../../core/protocol/limits.ts';
 import { OPERATIONS } from '../../core/protocol/operations.ts';
 import { SESSIONS_PER_TOKEN } from '../../host/doors/http/sessions.ts';
+import { testClock } from '../support/clock.ts';
 import { openHome, writeFiles } from '../support/home.ts';
 import { dialHome, tallyHome, testPack } from '../support/test-packs.ts';
 import { api, bearer, foreground, issue, mcp, send, serve } from './http-support.ts';
@@ -184,6 +185,7 @@ test('a reply that was lost with its connection is given again, and the action i
 });
 
 test('the MCP_HTTP variables give the address, a Basic login and the idle time', async () => {
+  const clock = await testClock();
   const { home } = await tallyHome();
   const password = 'pässword:with a colon';
   const env = { MCP_HTTP_HOST: 'localhost', MCP_HTTP_PORT: '0', MCP_HTTP_IDLE_SECONDS: '3' };
@@ -196,8 +198,9 @@ test('the MCP_HTTP variables give the address, a Basic login and the idle time',
   const agent = await mcp(`${url}/mcp/`, basic(`ann:${password}`));
   expect(await agent.call('control', { game: 'tally', op: 'acquire' })).toContain('The lease is yours');
   const outlastsIdleness = { game: 'tally', until: 'sheet.total > 0', timeout: 5 };
-  expect(await agent.call('wait', outlastsIdleness)).toContain('WAIT_TIMEOUT');
-  await expect.poll(() => holderOf(home, 'tally')).toBeUndefined();
+  expect(await clock.skipWhile(agent.call('wait', outlastsIdleness))).toContain('WAIT_TIMEOUT');
+  await clock.pass(3_000);
+  await clock.poll(() => holderOf(home, 'tally')).toBeUndefined();
   await expect(agent.call('games')).rejects.toThrow('Session not found');
   expect(everythingIn(home.dir)).not.toContain('with a colon');
 });

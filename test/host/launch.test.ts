@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { dial } from '../../tools/client/dial.ts';
 import { retire } from '../../tools/client/reach.ts';
+import { testClock } from '../support/clock.ts';
 import { isAlive, openHome, scratch, writeFiles } from '../support/home.ts';
 import { freePort } from '../support/shared.ts';
 
@@ -138,6 +139,7 @@ test("needs the settings in requires, and runs the owner's command without a she
 });
 
 test('an agent waits over several calls, supplies no command, and is kept out by a takeover', async () => {
+  const clock = await testClock();
   const { home, dir, starts } = await toyHome({ config: { callSeconds: 2 }, files: {} });
   const agent = await home.mcp(['toy', '--json']);
   const control = (op, more = {}) => agent.json('control', { op, ...more });
@@ -147,8 +149,8 @@ test('an agent waits over several calls, supplies no command, and is kept out by
   expect((await control('launch', { command: ['other'] })).code).toBe('USAGE');
   expect(starts()).toEqual([]);
 
-  expect((await control('launch', { text: 'other' })).outcome).toBe('running');
-  expect((await control('launch')).outcome).toBe('running');
+  expect((await clock.skipWhile(control('launch', { text: 'other' }))).outcome).toBe('running');
+  expect((await clock.skipWhile(control('launch'))).outcome).toBe('running');
   writeFiles(dir, { go: '' });
   await expect.poll(() => control('launch')).toMatchObject({ ok: true });
   expect(starts()).toMatchObject([{ args: [] }]);
@@ -171,11 +173,12 @@ test('a game that is slow past its limit is left running, and one of another ver
 });
 
 test('a game that a starter script left behind is stopped too, by force if it ignores the request', async () => {
+  const clock = await testClock();
   const { home, toy, starts } = await toyHome({ files: { go: '', stubborn: '' } });
   const starter = `require('node:child_process').spawn(process.execPath, process.argv.slice(1), { stdio: 'inherit' }).unref()`;
   const command = ['{node}', '-e', starter, '{packDir}/game.cjs', '{port}', '{dir}'];
   home.configure({ games: { toy: { ...toy, launch_command: command } } });
   expect(await home.json(['launch', 'toy'])).toMatchObject({ ok: true, started: true });
-  expect((await home.json(['launch', 'toy', '--stop'])).message).toContain('it was killed');
+  expect((await clock.skipWhile(home.json(['launch', 'toy', '--stop']))).message).toContain('it was killed');
   await expect.poll(() => isAlive(starts()[0].pid)).toBe(false);
 });

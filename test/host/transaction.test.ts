@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test } from 'vitest';
+import { testClock } from '../support/clock.ts';
 import { scratch, writeFiles } from '../support/home.ts';
 import { dialHome, nimHome, tallyHome } from '../support/test-packs.ts';
 
@@ -176,20 +177,19 @@ test('writes sent in parallel run in order, and stop as steps do', async () => {
 });
 
 test('a long action returns running, with progress, and wait collects it; in the shell too', async () => {
+  const clock = await testClock();
   const { home, nim, agent } = await nimAgent();
   home.configure({ callSeconds: 1, games: { nim: { port: nim.port } } });
   nim.holding = true;
   const progress = [];
-  const result = await agent.result(
-    'act',
-    { steps: [take(1), take(2)] },
-    { onprogress: (step) => progress.push(step) },
+  const result = await clock.skipWhile(
+    agent.result('act', { steps: [take(1), take(2)] }, { onprogress: (step) => progress.push(step) }),
   );
   expect(result.isError).toBeUndefined();
   expect(JSON.parse(result.content[0].text)).toMatchObject({ outcome: 'running' });
   expect(progress).toEqual([{ progress: 1, message: 'step 1 of 2' }]);
   expect(await agent.json('act', take(1))).toMatchObject({ code: 'BUSY' });
-  expect(await agent.json('wait')).toMatchObject({ outcome: 'running' });
+  expect(await clock.skipWhile(agent.json('wait'))).toMatchObject({ outcome: 'running' });
   nim.release();
   await expect.poll(() => nim.state.pile).toBe(97);
   await expect.poll(async () => (await agent.json('control')).running).toBe(false);
@@ -197,7 +197,8 @@ test('a long action returns running, with progress, and wait collects it; in the
   await agent.json('control', { op: 'release' });
 
   nim.holding = true;
-  expect(await home.run(['act', 'nim', '--steps', JSON.stringify([take(1), take(1)]), '--blind'])).toMatchObject({
+  const twoSteps = home.run(['act', 'nim', '--steps', JSON.stringify([take(1), take(1)]), '--blind']);
+  expect(await clock.skipWhile(twoSteps)).toMatchObject({
     code: 3,
     stderr: '… step 1 of 2\n',
   });

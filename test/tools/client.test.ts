@@ -4,6 +4,7 @@ import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { connect, GamehostError } from '../../dist/client.js';
 import { sheetHome } from '../host/flow-pack.ts';
+import { testClock } from '../support/clock.ts';
 import { CLEAN_ENV, ROOT, scratch, writeFiles } from '../support/home.ts';
 import { dialHome, tallyHome } from '../support/test-packs.ts';
 
@@ -53,13 +54,14 @@ test('a refusal is thrown with its code, or returned by attempt and call', async
 });
 
 test('work that outlasts a call is followed to its outcome, or stopped by a signal', async () => {
+  const clock = await testClock();
   const { dial, home } = await dialHome();
   const game = await open(home, 'dial');
   await game.observe();
   home.configure({ callSeconds: 0.3, games: { dial: { url: dial.url } } });
   const outlastCalls = async () => {
     const enough = dial.reads + 80;
-    await expect.poll(() => dial.reads).toBeGreaterThan(enough);
+    await clock.poll(() => dial.reads).toBeGreaterThan(enough);
   };
   dial.onPost = () => (dial.frozen = true);
 
