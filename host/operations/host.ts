@@ -129,8 +129,8 @@ export class Host {
     services.confirmHome();
     const { signal = new AbortController().signal, progress } = options;
     const forOwner = options.owner ? this.#ownerHandler(op) : undefined;
-    // A person must be able to take over even while config.json is broken.
-    const callMs = (forOwner ? services.config.last : services.config.read()).callSeconds * 1000;
+    // A person must be able to take over and play even while config.json is broken.
+    const callMs = (forOwner || client.person ? services.config.last : services.config.read()).callSeconds * 1000;
     const request: Request = { services, client, signal, progress, deadline: systemClock.now() + callMs };
     if (forOwner) return forOwner(request, isObject(raw) ? raw : {});
     if (!isOperation(op)) throw fault('USAGE', noSuch('operation', op, Object.keys(OPERATIONS)));

@@ -31,6 +31,8 @@ export class SeatSettings {
   readonly #config: ConfigFile;
   readonly #known: KnownPacks;
   readonly #resolved = new WeakMap<Client, Map<string, Resolved>>();
+  /** The explicit settings of the person, whose seat opens in spite of unknown keys. */
+  readonly #ofPerson = new WeakSet<JsonObject>();
 
   constructor({ config, registry, ledger }: { config: ConfigFile; registry: Registry; ledger: Ledger }) {
     this.#config = config;
@@ -48,7 +50,8 @@ export class SeatSettings {
 
   /** `explicit` is what the client who opened the seat gave. */
   forSeat(seat: string, manifest: Manifest, explicit: JsonObject): JsonObject {
-    return resolveSettings(manifest, seat, explicit, this.#config);
+    const configured = this.#ofPerson.has(explicit) ? readablePart(this.#config, manifest) : this.#config;
+    return resolveSettings(manifest, seat, explicit, configured);
   }
 
   #forAgent(seat: string, manifest: Manifest, client: Client): Resolved {
@@ -99,6 +102,7 @@ export class SeatSettings {
     const merged = (configured: Configured) => mergeSettings(manifest, seat, { ...client, configured }, this.#known);
     try {
       const { explicit, settings, denials } = merged(readablePart(config, manifest));
+      this.#ofPerson.add(explicit);
       return { explicit, settings, permits: denials.permits(settings.allow as string[]) };
     } catch (error) {
       if (!inForce || !isGameError(error)) throw error;

@@ -1,4 +1,5 @@
-import { chmodSync, existsSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { randomBytes } from 'node:crypto';
+import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { fault, isGameError, messageOf } from '../../core/protocol/errors.ts';
 import { decodeText } from '../../core/schema/documents.ts';
@@ -7,6 +8,7 @@ import { readIfPresent, writeAtomically } from '../../host/storage/files.ts';
 import type { ClientSpec } from './clients.ts';
 import { renewedEntry } from './entry.ts';
 import { editJson, readJson } from './json-file.ts';
+import { withDenialsOf } from './kept-denials.ts';
 import { editToml, readToml } from './toml-file.ts';
 
 const BYTE_ORDER_MARK = '\ufeff';
@@ -18,7 +20,7 @@ type Format = Pick<ClientSpec, 'format' | 'key'>;
 export function mergedText(client: Format, file: string, text: string, name: string, entry: JsonObject): string {
   const { document, servers } = contentsOf(client, file, text);
   const old = own(servers, name);
-  const wanted = renewedEntry(old, entry);
+  const wanted = renewedEntry(old, withDenialsOf(old, entry));
   const expected = { ...document, [client.key]: { ...servers, [name]: wanted } };
   if (isSame(document, expected)) return text;
   const path = [client.key, name];
@@ -55,19 +57,20 @@ export class ClientFile {
     return mergedText(this.#client, this.path, this.#text, name, entry);
   }
 
-  write(name: string, entry: JsonObject, holdsToken: boolean): { changed: boolean; backup?: string } {
+  write(
+    name: string,
+    entry: JsonObject,
+    { home, holdsToken }: { home: string; holdsToken: boolean },
+  ): { changed: boolean; backup?: string } {
     const text = this.merged(name, entry);
     const bytes = this.#bytes;
     if (text === this.#text) return { changed: false };
     return onFile(this.path, 'written', () => {
       if (!isDeepStrictEqual(readIfPresent(this.path), bytes))
         throw fault('BAD_FILE', `${this.path} was changed by another program meanwhile.`);
-      // People keep these files as links into a repository of their settings.
-      const target = bytes ? realpathSync(this.path) : this.path;
-      const mode = bytes && !holdsToken ? statSync(target).mode : PRIVATE;
-      const backup = bytes && backUp(this.path, bytes);
-      writeAtomically(target, bytes?.toString().startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK + text : text);
-      chmodSync(target, mode);
+      const backup = bytes && backUp(home, this.path, bytes);
+      const marked = bytes?.toString().startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK + text : text;
+      writeAtomically(this.path, marked, { mode: holdsToken ? PRIVATE : undefined });
       return { changed: true, backup };
     });
   }
@@ -86,11 +89,11 @@ function isSame(one: unknown, other: unknown): boolean {
   return isDeepStrictEqual(structuredClone(one), structuredClone(other));
 }
 
-/** An earlier backup is never replaced. */
-function backUp(path: string, bytes: Buffer): string {
-  let backup = `${path}.bak`;
-  for (let number = 2; existsSync(backup); number++) backup = `${path}.${number}.bak`;
-  writeFileSync(backup, bytes, { flag: 'wx', mode: PRIVATE, flush: true });
+/** The file may hold API keys, so its copy goes into the home: beside it, it could be committed. */
+function backUp(home: string, path: string, bytes: Buffer): string {
+  const stamp = `${new Date().toISOString().slice(0, 19).replaceAll(':', '-')}-${randomBytes(2).toString('hex')}`;
+  const backup = join(home, 'client-backups', `${stamp}-${basename(path)}`);
+  writeAtomically(backup, bytes, { existing: 'refuse' });
   return backup;
 }
 

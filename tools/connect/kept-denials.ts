@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
 import { denialKey, denialVariable, withDenialsAdded } from '../../core/packaging/denial-keys.ts';
 import { fault } from '../../core/protocol/errors.ts';
 import { isObject, type JsonObject } from '../../core/util/json.ts';
@@ -18,6 +19,11 @@ export function withDenialsOf(old: unknown, entry: JsonObject): JsonObject {
   const [oldFile, newFile] = [words, wordsOf(entry)].map((each) => valuesOf('--env-file', each).at(-1));
   const isStdio = wordsOf(entry).includes('mcp');
   const dropsFile = oldFile !== undefined && (newFile ? newFile !== oldFile : !isStdio);
+  if (dropsFile && !isAbsolute(oldFile) && !existsSync(oldFile))
+    throw fault(
+      'USAGE',
+      `The entry names ${oldFile}, which may deny something and cannot be found from here. Take it out, then try again.`,
+    );
   const variables = [...(dropsFile && existsSync(oldFile) ? readEnvFile(oldFile) : []), ...variablesOf(old)].filter(
     ([name, value]) => value && denialVariable(name),
   );

@@ -73,7 +73,7 @@ export function setUp(wishes: Wishes): SetUp {
     ...made,
     snippet: entryText(client, name, made.entry),
     next: [...made.next, client.afterwards],
-    ...file?.write(name, made.entry, tokenIn(made.entry) !== undefined),
+    ...file?.write(name, made.entry, { home: wishes.home, holdsToken: tokenIn(made.entry) !== undefined }),
   };
 }
 

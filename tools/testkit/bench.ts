@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { denialKey, withDenialsAdded } from '../../core/packaging/denial-keys.ts';
 import { fault, GameError } from '../../core/protocol/errors.ts';
 import type { Hello } from '../../core/protocol/wire.ts';
 import type { Inspection } from '../../host/operations/dev/handlers.ts';
@@ -49,7 +50,8 @@ export class Bench {
     this.target = target;
     this.#start = start;
     this.#signal = signal;
-    const set = { ...start.settings, ...settings, record: this.wireFile };
+    const given = [start.settings, settings, { deny: target.denied }].flatMap((each) => Object.entries(each ?? {}));
+    const set = { ...withDenialsAdded(given, denialKey), record: this.wireFile };
     // One name for every channel, so that they share the lease.
     this.hello = { door: 'shell', name: 'the test', games: [this.game], set, env: target.env, trace: this.traceDir };
     this.#channel = new Channel(this.home, this.hello);

@@ -8,6 +8,7 @@ import { fault } from '../../core/protocol/errors.ts';
 import type { JsonObject } from '../../core/util/json.ts';
 import type { Draft } from '../author/lend.ts';
 import type { GameOptions, StandIn } from './options.ts';
+import { ownerDenials } from './owner-denials.ts';
 
 /** What a test plays. */
 export interface Target {
@@ -15,6 +16,8 @@ export interface Target {
   /** Each `start` gives a new game, and cheaply. */
   isRenewable: boolean;
   env?: GameOptions['env'];
+  /** What the owner denies on the real game. */
+  denied?: string[];
   start(): Promise<Start>;
 }
 
@@ -43,9 +46,10 @@ export function targetOf(draft: Draft, { standIn, replay, launch, real, settings
     isRenewable: kind === 'in-process',
     start: async () => ({ draft, ...start }),
   });
+  const asOwner = (variables = process.env) => ({ env: variables, denied: ownerDenials(manifest, variables) });
   if (replay) return fixed('recording', { settings: { replay: resolve(replay), allow: RISKY_KINDS } });
-  if (launch) return { ...fixed('launched game', { launches: !hasOwnGame }), env: env ?? process.env };
-  if (real) return { ...fixed('real game'), env: env ?? process.env };
+  if (launch) return { ...fixed('launched game', { launches: !hasOwnGame }), ...asOwner(env) };
+  if (real) return { ...fixed('real game'), ...asOwner(env) };
   if (standIn === true) {
     if (Object.keys(settings).length > 0) return fixed('stand-in');
     throw fault(

@@ -47,13 +47,15 @@ export async function examine(patient: Patient, question: Question): Promise<Exa
 
   const { config, checks } = readConfig(home, known);
   const found: Examination = { checks, settings: {}, actions: {} };
+  let played: string[] = [];
   try {
+    played = ledger.seatNames().map(packIdOf);
     checks.push(checkLedger(ledger), ...ids.flatMap((id) => checkHolds(ledger, seats, id)));
     found.actions = lastActions(ledger, ids);
   } catch (error) {
     checks.push(brokenLedger(home, error));
   }
-  const packs = { ...knownPacks(home, folders), ids: () => known };
+  const packs = { ...knownPacks(home, folders), ids: () => known, wasPlayed: (id: string) => played.includes(id) };
   for (const seat of names) {
     const listing = listPack(home, packIdOf(seat), folders, true);
     const visit = { patient, question, config, seat, listing, packs, report: found.settings };

@@ -32,7 +32,7 @@ export const flowFromShell: OwnerHandler = (request, { shell, ...raw }) => {
   const { client, services } = request;
   if (shell !== undefined && (client.person || !isObject(shell))) throw fault('USAGE', 'Only the shell names files.');
   const { file, source, dir } = (shell ?? {}) as FromShell;
-  services.config.read();
+  if (!client.person) services.config.read();
   const args: OperationArgs<'flow'> = checkArguments('flow', SCHEMA, raw, 'USAGE');
   if (source !== undefined)
     return importFlows(services.home, seated(request, args.game), { source, name: args.name, dir });

@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import { denialVariable } from '../../../core/packaging/denial-keys.ts';
 import { fault } from '../../../core/protocol/errors.ts';
 import { homeFolder } from '../../../core/protocol/home.ts';
 import { CLIENTS } from '../../connect/clients.ts';
@@ -12,7 +13,7 @@ export function addConnect(program: Command): void {
     .description("Print an MCP client's entry for gamehost, or write it into the client's file")
     .argument('<client>', CLIENTS.map(({ id }) => id).join(', '))
     .argument('[games...]', 'Only these games, with a tool for each action')
-    .option('--write', "Merge the entry into the client's file, and keep a backup")
+    .option('--write', "Merge the entry into the client's file, and keep a backup in the home")
     .option('--scope <user|project>', "Which of the client's files")
     .option('--file <path>', 'Another file than the usual one')
     .option('--name <name>', "The entry's name (default: gamehost)")
@@ -53,6 +54,10 @@ function addBridge(program: Command): void {
     ]);
     const token = process.env[TOKEN_VARIABLE];
     if (!token || !URL.canParse(url)) throw fault('USAGE', `bridge takes a URL, and a token in ${TOKEN_VARIABLE}.`);
+    const denial = Object.keys(process.env).find(
+      (name) => process.env[name] && denialVariable(name)?.isForeign === false,
+    );
+    if (denial) throw fault('USAGE', `${denial} cannot hold over HTTP. Move it to config.json or to gamehost serve.`);
     await bridge(new URL(url), token);
   });
 }
