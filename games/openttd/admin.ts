@@ -3,6 +3,7 @@ import { GameError } from 'gamehost/pack';
 import { replyOf, type Incoming, type Outgoing, type Page } from './packets.ts';
 import { explainRefusal } from './receipts.ts';
 import { isLaunchable, removePasswordFile } from './server.ts';
+import { noteWorld } from './setback.ts';
 import type { Ctx, Reply, State, World } from './types.ts';
 
 const SCRIPT_PROTOCOL = 1;
@@ -107,6 +108,7 @@ export async function read(ctx: Ctx): Promise<State> {
   const world = isFree ? await unlessHeld(ctx, ask<World>(ctx, 'state')) : undefined;
   if (!world) return { world: ctx.live.world, held: true };
   Object.assign(ctx.live, { world, held: false });
+  noteWorld(ctx, world);
   if (!world.paused) delete ctx.saved.ownPause;
   return { world, held: false };
 }

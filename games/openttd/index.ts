@@ -1,11 +1,12 @@
 import { definePack } from 'gamehost/pack';
 import { connect, greeted, read, scriptRequest } from './admin.ts';
 import { lookUp } from './lookups.ts';
-import { decode, encode, type Outgoing } from './packets.ts';
+import { decode, encode, replyOf, type Outgoing } from './packets.ts';
 import { judge } from './receipts.ts';
 import { doctor, review } from './reports.ts';
 import { launch } from './server.ts';
-import type { Types } from './types.ts';
+import { noteAction } from './setback.ts';
+import type { Reply, Types } from './types.ts';
 import { view } from './view.ts';
 
 const NEWS = new Map<string, (subject?: number) => string>([
@@ -48,8 +49,10 @@ export default definePack<Types>({
     return { send: scriptRequest(ctx, call.action, call.args) };
   },
 
-  // A read just before the pause began has cleared the mark.
-  concluded(ctx, { call }, { outcome }) {
-    if (call.action === 'pause' && outcome === 'done') ctx.saved.ownPause = true;
+  concluded(ctx, { call, receipt }, verdict) {
+    // A read just before the pause began has cleared the mark.
+    if (call.action === 'pause' && verdict.outcome === 'done') ctx.saved.ownPause = true;
+    const number = receipt?.type === 'page' && replyOf<Reply>(receipt.text).number;
+    if (number) noteAction(ctx, call, number, verdict);
   },
 });

@@ -50,6 +50,8 @@ export interface Company {
 
 export interface World {
   day: number;
+  /** How many actions this game has seen. A server with an older copy of the script does not say. */
+  actions?: number;
   date: [year: number, month: number, day: number];
   paused: boolean;
   size: Place;
@@ -73,6 +75,16 @@ export interface Reply<Value = unknown> {
   failed?: string;
   /** Of an action: how many of the game's commands it carried out, and what came of them. */
   done?: { steps: number; cost: number; station?: number; depot?: number; vehicle?: number; joined?: boolean };
+  /** Of an action that changed the game: its place in the world's `actions`. */
+  number?: number;
+}
+
+/** How far a world had come when it was last read. */
+export interface Progress {
+  day: number;
+  date: string;
+  actions: number;
+  latest: { number: number; text: string }[];
 }
 
 export interface Types {
@@ -81,7 +93,7 @@ export interface Types {
   state: State;
   frame: Incoming;
   live: State;
-  saved: { ownPause: boolean };
+  saved: { ownPause: boolean; progress: Record<string, Progress> };
 }
 
 export type Ctx = Context<Types>;

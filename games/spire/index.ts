@@ -10,6 +10,7 @@ import { battle } from './scripts/battle.ts';
 import { saveStrategy, showStrategy } from './scripts/strategy.ts';
 import { selectorsFor } from './selectors.ts';
 import { translateStep } from './seq.ts';
+import { noteRound } from './setback.ts';
 import type { Spire } from './types.ts';
 import { moveFor, viewOf } from './view.ts';
 import { lookUp } from './wiki.ts';
@@ -25,6 +26,7 @@ export default definePack<Spire>({
     const unfinished = isUnfinished(game, ctx.live, ctx.settings.patience_ms, Date.now());
     const state = { game, unfinished, keys: selectorsFor(game, ctx.live) };
     noteState(state, ctx.saved);
+    noteRound(ctx, state);
     return state;
   },
 

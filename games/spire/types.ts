@@ -55,6 +55,8 @@ export interface Saved {
   /** The cards picked on a grid whose picks the mod does not show. */
   picks: { grid: string; copies: string[] };
   character: string;
+  /** The fight under way, as it was last read. */
+  fight: { place: string; round: number };
 }
 
 export interface Spire {

@@ -7,6 +7,7 @@ import { prepare } from './prepare.ts';
 import type { Hello, Response } from './protocol.ts';
 import { read } from './read.ts';
 import { keepDiary, review } from './review.ts';
+import { notePlay, noteProgress } from './setback.ts';
 import type { Types } from './types.ts';
 import { view } from './view.ts';
 
@@ -20,11 +21,18 @@ export default definePack<Types>({
     return { version: (await greet(ctx)).gameVersion };
   },
   receive: (ctx, frame: Response) => (isHello(frame) ? onHeartbeat(ctx, frame) : undefined),
-  read,
+  async read(ctx) {
+    const state = await read(ctx);
+    noteProgress(ctx, state);
+    return state;
+  },
   view: (state, ctx) => view(state, ctx.settings),
   prepare,
   judge,
-  concluded: keepDiary,
+  concluded(ctx, step, verdict) {
+    keepDiary(ctx, step, verdict);
+    notePlay(ctx, step, verdict);
+  },
   control,
   review,
   doctor,

@@ -8,7 +8,11 @@ import { dateText, SEASONS } from './words.ts';
 const DAYS_KEPT = 112;
 const FIELD_WORK: Record<string, string> = { Hoe: 'tilled', Seeds: 'sown', WateringCan: 'watered' };
 
-function dayNumber({ year, season, day }: Snapshot['date']): number {
+export function farmName({ player }: Snapshot): string {
+  return `${player.name} of ${player.farmName}`;
+}
+
+export function dayNumber({ year, season, day }: Snapshot['date']): number {
   return ((year - 1) * SEASONS.length + SEASONS.indexOf(season)) * 28 + day;
 }
 
@@ -16,7 +20,7 @@ export function keepDiary(ctx: Ctx, step: Step<Types>, verdict: Verdict): void {
   const after = step.after?.farm?.snapshot;
   if (!after) return;
   const before = step.before.farm?.snapshot ?? after;
-  const farm = `${after.player.name} of ${after.player.farmName}`;
+  const farm = farmName(after);
   const first = { day: dayNumber(before.date), money: before.player.money };
   const kept = ctx.saved.diary?.farm === farm ? ctx.saved.diary : { mornings: [first], tallies: {} };
   const diary: Diary = { ...kept, farm, date: dateText(after.date), money: after.player.money };

@@ -41,13 +41,23 @@ export interface Diary {
   tallies: Record<string, number>;
 }
 
+/** How far the farm had come when it was last read. */
+export interface Progress {
+  farm: string;
+  world: string;
+  day: number;
+  moment: string;
+  /** Something has happened since the night's save. */
+  hasPlayed: boolean;
+}
+
 export interface Types {
   call: Call;
   settings: Settings & { replay?: string };
   state: State;
   frame: Response<WriteResult>;
   live: { watch: Watch; saves: { world: string; entries: Save[] } };
-  saved: { diary: Diary };
+  saved: { diary: Diary; progress: Progress };
 }
 
 export type Ctx = Context<Types>;

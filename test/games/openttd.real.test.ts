@@ -79,6 +79,26 @@ test('a bus line is built and earns money, and is still there after a close', { 
   expect(view.vehicles[vehicle]).toMatchObject({ state: 'stopped', orders: ordered.view.vehicles[vehicle].orders });
 });
 
+test('after a kill, the agent is told what the older save lacks', async () => {
+  const { home, agent, launch } = await launchedWorld();
+  const { depot } = (await agent.done('build_depot', { x: 210, y: 209, facing: 'west' })).data;
+  await agent.json('control', { op: 'close' });
+  await launch();
+  expect((await agent.observe()).events).toEqual([]);
+  const [bus] = (await agent.done('engines')).data;
+  await agent.done('buy_vehicle', { depot, engine: bus.id });
+
+  const [{ pid }] = (await agent.json('games')).games[0].launched;
+  process.kill(pid, 'SIGKILL');
+  await home.killHost();
+  await launch();
+  const { events, view } = await agent.observe();
+  expect(view.vehicles).toBeUndefined();
+  expect(events).toEqual([expect.stringMatching(/went back.*are gone: buy_vehicle depot=\d+ .*vehicle \d+, cost £/)]);
+  expect(events[0]).not.toContain('build_depot');
+  expect((await agent.done('set_loan', { amount: 110_000 })).events).toEqual([]);
+});
+
 test("every other action has the game's effects and refusals", async () => {
   const { home, agent } = await launchedWorld({ allow: ['destructive'] });
   const { act, done } = agent;

@@ -4,6 +4,9 @@ require("queries.nut");
 require("commands.nut");
 require("orders.nut");
 
+// Counts the requests that changed the game. It is saved with the game, so an older save has a lower count.
+actionsDone <- 0;
+
 // Answers each request {id, op, company, args} from the admin port once, in the order of arrival.
 class Gamehost extends GSController {
   wire = null;
@@ -23,8 +26,8 @@ class Gamehost extends GSController {
     }
   }
 
-  function Save() { return {}; }
-  function Load(version, data) {}
+  function Save() { return { actions = ::actionsDone }; }
+  function Load(version, data) { if ("actions" in data) ::actionsDone = data.actions; }
 
   function Handle(event) {
     switch (event.GetEventType()) {
@@ -53,6 +56,7 @@ class Gamehost extends GSController {
     }
     ::done.cost <- accounts.GetCosts();
     if (request.op in COMMANDS) reply.done <- ::done;
+    if (::done.steps > 0) reply.number <- ++::actionsDone;
     this.wire.Reply(request.id, reply);
   }
 

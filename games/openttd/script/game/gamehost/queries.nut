@@ -143,6 +143,7 @@ QUERIES.state <- function (args, company) {
   local day = GSDate.GetCurrentDate();
   return {
     day = day,
+    actions = ::actionsDone,
     date = [GSDate.GetYear(day), GSDate.GetMonth(day), GSDate.GetDayOfMonth(day)],
     paused = GSGame.IsPaused(),
     size = [GSMap.GetMapSizeX(), GSMap.GetMapSizeY()],

@@ -1,0 +1,30 @@
+import type { Step, Verdict } from 'gamehost/pack';
+import { dayNumber, farmName } from './review.ts';
+import type { Ctx, State, Types } from './types.ts';
+import { dateText, timeText } from './words.ts';
+
+/** The game saves only overnight, so loading a save undoes all that was done since that morning. */
+
+const MORNING = 600;
+
+export function noteProgress(ctx: Ctx, { world, farm: loaded }: State): void {
+  if (!loaded) return;
+  const { snapshot } = loaded;
+  const [before, farm, day] = [ctx.saved.progress, farmName(snapshot), dayNumber(snapshot.date)];
+  const goesOn = before?.world === world && before.day === day;
+  const moment = `${dateText(snapshot.date)} ${timeText(snapshot.time)}`;
+  // A loaded game's clock runs for a moment before anyone can pause it, so only a change of the time counts.
+  const hasPlayed = goesOn && (before.hasPlayed || (snapshot.time > MORNING && moment !== before.moment));
+  ctx.saved.progress = { farm, world, day, moment, hasPlayed };
+  if (before?.farm !== farm || before.world === world) return;
+  if (day < before.day || (day === before.day && before.hasPlayed))
+    ctx.event(
+      `The game went back: a save was loaded. You last saw ${before.moment}, and all that was done since the morning of ${dateText(snapshot.date)} is gone.`,
+    );
+}
+
+export function notePlay({ saved: { progress } }: Ctx, { before }: Step<Types>, { outcome }: Verdict): void {
+  const isToday =
+    before.farm && before.world === progress?.world && dayNumber(before.farm.snapshot.date) === progress.day;
+  if (isToday && outcome !== 'refused') progress.hasPlayed = true;
+}
