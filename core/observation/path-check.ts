@@ -1,3 +1,4 @@
+import type { Budget } from '../util/budget.ts';
 import { isObject, own, type JsonObject } from '../util/json.ts';
 import { didYouMean } from '../util/suggest.ts';
 import { quote, shorten } from '../util/text.ts';
@@ -12,10 +13,11 @@ interface Known {
   facts: JsonObject;
   guarded: ReadonlySet<string>;
   seen?: SeenPaths;
+  budget: Budget;
 }
 
 /** Whether all of a path is there now. Throws if it is not and nothing says that it may come. */
-export function isThere(path: Path, { facts, guarded, seen }: Known): boolean {
+export function isThere(path: Path, { facts, guarded, seen, budget }: Known): boolean {
   let holders: unknown[] = [facts];
   let shapes = seen ? [seen.sections] : [];
   let whole = true;
@@ -23,6 +25,9 @@ export function isThere(path: Path, { facts, guarded, seen }: Known): boolean {
     const values: unknown[] = [];
     for (const holder of holders) whole = collect(holder, step, values) && whole;
     const shapesBelow = shapes.flatMap((shape) => below(shape, step));
+    // Listing a map's keys is slower than reading a list.
+    const areListed = typeof step === 'symbol' && holders.some(isObject);
+    budget.spend((holders.length + shapes.length) / 4 + values.length * (areListed ? 2 : 1 / 8));
     if (values.length === 0 && typeof step === 'string') {
       if (guarded.has(guardKey(path.slice(0, depth + 1)))) return false;
       const isBlank = depth >= ROW_DEPTH && holders.every(isEmpty);

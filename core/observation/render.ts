@@ -3,6 +3,7 @@ import type { Status, View } from '../pack/view.ts';
 import type { Actions } from '../play/actions.ts';
 import { fault } from '../protocol/errors.ts';
 import { LIMITS } from '../protocol/limits.ts';
+import { countWork } from '../util/fair-share.ts';
 import { own } from '../util/json.ts';
 import { noSuch } from '../util/suggest.ts';
 import { indented } from '../util/text.ts';
@@ -25,6 +26,7 @@ export function observationOf(view: View, actions: Actions, events: string[], no
     const rows = section?.rows.map(({ key, text, data }) => [key, data === undefined ? (text ?? null) : data] as const);
     return rows ? [[name, Object.fromEntries(rows)] as const] : [];
   });
+  countWork(view.legal.length + sections.reduce((sum, [name]) => sum + 4 * (view.sections[name]?.rows.length ?? 0), 0));
   return {
     status: view.status,
     over: view.status === 'over',

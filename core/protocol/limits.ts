@@ -7,6 +7,8 @@ export const LIMITS = {
   steps: 200,
   queuedCalls: 64,
   conditionChars: 2_000,
+  conditionSteps: 300_000,
+  schemaParts: 1_000,
   frameBytes: 16 * 1024 * 1024,
   sections: 32,
   events: 500,

@@ -1,7 +1,9 @@
-import { Ajv2020, type ErrorObject, type ValidateFunction } from 'ajv/dist/2020.js';
+import type { ErrorObject, ValidateFunction } from 'ajv/dist/2020.js';
+import { Budget } from '../util/budget.ts';
 import { isObject, type JsonObject } from '../util/json.ts';
 import { didYouMean } from '../util/suggest.ts';
 import { shorten } from '../util/text.ts';
+import { meteredValidator, type Validator } from './metered-validator.ts';
 
 export interface Mistake {
   /** Keys and indices from the root of the value. */
@@ -9,8 +11,10 @@ export interface Mistake {
   message: string;
 }
 
-/** Every mistake in a value; none when it fits. */
-export type Checker = (value: unknown) => Mistake[];
+/** The first mistakes in a value; none when it fits. */
+export type Checker = (value: unknown, budget?: Budget) => Mistake[];
+
+const MISTAKES_DESCRIBED = 50;
 
 export const AJV_OPTIONS = {
   strict: false,
@@ -33,13 +37,26 @@ export function forAjv(schema: object): JsonObject {
 
 /** Compiles on first use. Each schema gets its own ajv, so equal `$id`s never clash and nothing outlives a reload. */
 export function checker(schema: object, options?: { $data: boolean }): Checker {
-  let validate = (schema as { [PRECOMPILED]?: ValidateFunction })[PRECOMPILED];
-  return (value) => {
-    validate ??= new Ajv2020({ ...AJV_OPTIONS, ...options, code: { optimize: false } }).compile(forAjv(schema));
-    if (validate(value)) return [];
-    const mistakes = (validate.errors ?? []).filter((error) => error.keyword !== 'propertyNames').map(describe);
+  const ours = (schema as { [PRECOMPILED]?: ValidateFunction })[PRECOMPILED];
+  let validate: Validator | undefined = ours && ((value) => (ours(value) ? [] : (ours.errors ?? [])));
+  return (value, budget = new Budget(Infinity)) => {
+    const mistakes = (validate ??= compiled(schema, options))(value, budget)
+      .filter((error) => error.keyword !== 'propertyNames')
+      .slice(0, MISTAKES_DESCRIBED)
+      .map(describe);
     return [...new Map(mistakes.map((mistake) => [mistakeText(mistake), mistake])).values()];
   };
+}
+
+/** A schema that does not compile is not tried again. */
+function compiled(schema: object, options?: object): Validator {
+  try {
+    return meteredValidator(forAjv(schema), { ...AJV_OPTIONS, ...options });
+  } catch (error) {
+    return () => {
+      throw error;
+    };
+  }
 }
 
 export function mistakeText({ path, message }: Mistake): string {
@@ -62,6 +79,6 @@ function describe(error: ErrorObject): Mistake {
   if (error.propertyName) return { path: [...path, error.propertyName], message: `is a bad name: it ${error.message}` };
   const found = `, not ${shorten(JSON.stringify(error.data) ?? 'nothing', 60)}`;
   if (error.keyword !== 'enum') return { path, message: `${error.message}${found}` };
-  const allowed = (params.allowedValues as unknown[]).map((value) => JSON.stringify(value));
+  const allowed = (params.allowedValues as unknown[]).slice(0, 200).map((value) => JSON.stringify(value));
   return { path, message: `must be one of ${shorten(allowed.join(', '), 400)}${found}` };
 }

@@ -115,9 +115,3 @@ test('the reader of people’s JSON agrees with JSON.parse, and gives a finding 
   ]);
   expect(readDocument('f', Buffer.from('['.repeat(100_000))).findings).toHaveLength(1);
 });
-
-test('a pattern that would backtrack for hours is given up on', () => {
-  const greedy = { properties: { word: { type: 'string', pattern: '^(a+)+$' } } };
-  expect(checkArguments('say', greedy, { word: 'aaa' })).toEqual({ word: 'aaa' });
-  expect(() => checkArguments('say', greedy, { word: `${'a'.repeat(60)}!` })).toThrow('more than 2s');
-});

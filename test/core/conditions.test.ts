@@ -33,7 +33,6 @@ test.each([
   ['player.hp', 'not true or false'],
   ['player.hp = 7', 'player.hp = 7'],
   ['player.name.matches("(a+)+$")', 'matches() is not offered'],
-  [`${'hand.cards.all(card, '.repeat(40)}true${')'.repeat(40)}`, 'more than 2s'],
 ])('%s is an error, never false', (source, message) => {
   expect(() => holds(source)).toThrow(
     expect.objectContaining({ code: 'BAD_CONDITION', message: expect.stringContaining(message) }),
