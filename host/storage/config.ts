@@ -1,5 +1,7 @@
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
+import { lstatSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { denialKey } from '../../core/packaging/denial-keys.ts';
+import { fault } from '../../core/protocol/errors.ts';
 import { checker } from '../../core/schema/checker.ts';
 import { parseDocument, readDocument, type Document } from '../../core/schema/documents.ts';
 import configSchema from '../../schemas/config.schema.json' with { type: 'json' };
@@ -7,6 +9,8 @@ import type { Config } from '../../schemas/types/config.js';
 import { readIfPresent, stampOf } from './files.ts';
 
 const DEFAULTS = { idleMinutes: 30, callSeconds: 45, hangSeconds: 20, packHeapMb: 1024, games: {} };
+/** Some editors move a file away before they write it anew. */
+const SAVING_MS = 250;
 const checkConfig = checker(configSchema);
 
 export type FullConfig = Required<Omit<Config, '$schema'>>;
@@ -14,7 +18,7 @@ export type FullConfig = Required<Omit<Config, '$schema'>>;
 /** config.json as it is now. A broken file is an error, never the defaults: it may hold a `deny`. */
 export class ConfigFile {
   readonly path: string;
-  #stamp = 'absent';
+  #stamp?: string;
   #lineOf: Document<Config>['lineOf'] = () => 1;
   /** The last that could be read. */
   last: FullConfig = DEFAULTS;
@@ -30,6 +34,13 @@ export class ConfigFile {
     const stamp = stats ? stampOf(stats) : 'absent';
     if (stamp !== this.#stamp) {
       const bytes = readIfPresent(this.path);
+      if (!bytes && lstatSync(this.path, { throwIfNoEntry: false })?.isSymbolicLink())
+        throw fault('BAD_SETTING', `${this.path} is a link to a file that is not there.`);
+      if (!bytes?.length && this.#deniesAnything()) {
+        if (bytes)
+          throw fault('BAD_SETTING', `${this.path} held a deny and is now empty. For no settings, write {} in it.`);
+        if (this.#mayComeBack()) return this.last;
+      }
       this.last = {
         ...DEFAULTS,
         ...(bytes?.length && parseDocument<Config>(this.path, bytes, checkConfig, 'BAD_SETTING')),
@@ -43,6 +54,15 @@ export class ConfigFile {
 
   get games(): FullConfig['games'] {
     return this.last.games;
+  }
+
+  #deniesAnything(): boolean {
+    return Object.values(this.last.games).some((settings) => Object.keys(settings).some(denialKey));
+  }
+
+  #mayComeBack(): boolean {
+    const home = statSync(dirname(this.path), { throwIfNoEntry: false });
+    return !home || Math.abs(Date.now() - home.mtimeMs) < SAVING_MS;
   }
 
   placeOf(path: string[]): string {

@@ -1,18 +1,26 @@
+import { rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { ConfigFile } from '../../host/storage/config.ts';
 import { openHome, scratch, writeFiles } from '../support/home.ts';
 import { nimHome, tallyHome, testPack } from '../support/test-packs.ts';
 import { openConsole, PANEL, signIn } from './console-support.ts';
 
 test('denials from config.json, a file of variables, the variables and --set all hold at once', async () => {
   const home = openHome({ config: { games: { Showdown: { deny: 'showdown_forfeit' } } } });
-  const files = writeFiles(scratch(), { '.env': '\ufeff  \r\n  # mine\r\nset GAMEHOST_SHOWDOWN_DENY=switch\r\n' });
+  const files = writeFiles(scratch(), {
+    other: 'GAMEHOST_SHOWDOWN_DENY=start',
+    '.env': '\ufeff  \r\n  # mine\r\nset GAMEHOST_SHOWDOWN_DENY=switch\r\n',
+  });
   const toolsWith = async (args, env = {}) => {
     const { client } = await home.mcp(['showdown', ...args], { env });
     return (await client.listTools()).tools.map(({ name }) => name).filter((name) => name.startsWith('showdown_'));
   };
   expect(await toolsWith(['--env-file', join(files, '.env')], { GAMEHOST_SHOWDOWN_DENY: 'move' })).toEqual([
     'showdown_start',
+  ]);
+  expect(await toolsWith(['--env-file', join(files, '.env'), '--env-file', join(files, 'other')])).toEqual([
+    'showdown_move',
   ]);
   expect(await toolsWith(['--set', 'deny=move', '--set', 'deny=start'])).toEqual(['showdown_switch']);
 });
@@ -50,6 +58,22 @@ test('a denial that is written while steps run holds for those still to come', a
   nim.release();
   expect(await acting).toMatchObject({ outcome: 'partial', code: 'NOT_ALLOWED' });
   expect(nim.actions).toHaveLength(1);
+});
+
+test('a denial outlasts the moment in which an editor has emptied config.json or moved it away', () => {
+  const games = { go: { deny: 'pass' } };
+  const home = writeFiles(scratch(), { 'config.json': { games } });
+  const config = new ConfigFile(home);
+  config.read();
+  writeFiles(home, { 'config.json': '' });
+  expect(() => config.read()).toThrow('held a deny and is now empty');
+  rmSync(config.path);
+  utimesSync(home, 1_000, 1_000);
+  const now = vi.spyOn(Date, 'now').mockReturnValue(1_000_100);
+  onTestFinished(() => now.mockRestore());
+  expect(config.read().games).toEqual(games);
+  now.mockReturnValue(1_001_000);
+  expect(config.read().games).toEqual({});
 });
 
 test('a denial for a pack that was played and removed stops no other game', async () => {

@@ -12,7 +12,7 @@ export const CLIENT_FLAGS = {
   json: { type: 'boolean', help: 'Reply with one JSON object' },
   as: { type: 'string', value: 'NAME', help: 'Commands with one name are one client (or GAMEHOST_CLIENT)' },
   set: { type: 'string', multiple: true, value: 'KEY=VALUE', help: 'A setting of the game' },
-  'env-file': { type: 'string', value: 'FILE', help: 'Variables, in the format of .env' },
+  'env-file': { type: 'string', multiple: true, value: 'FILE', help: 'Variables, in the format of .env' },
   record: { type: 'string', value: 'FILE', help: "Keep the seat's wire traffic" },
   replay: { type: 'string', value: 'FILE', help: 'Let a recording stand in for the game' },
   trace: { type: 'string', value: 'DIR', help: 'Keep commands, replies and screenshots' },
@@ -22,7 +22,7 @@ export interface ClientFlags {
   json?: boolean;
   as?: string;
   set?: string[];
-  'env-file'?: string;
+  'env-file'?: string | string[];
   record?: string;
   replay?: string;
   trace?: string;
@@ -48,10 +48,10 @@ export function readEnvFile(file: string): [name: string, value: string][] {
   return variablesIn(file, new TextDecoder().decode(bytes));
 }
 
-/** As with Node's own --env-file, a variable that is already set wins over the file. Denials add up instead. */
-export function environment(file: string | undefined): Record<string, string | undefined> {
-  if (file === undefined) return process.env;
-  return withDenialsAdded([...readEnvFile(file), ...Object.entries(process.env)], denialVariable);
+/** As with Node's own --env-file, a variable that is already set wins, and then a later file. Denials add up instead. */
+export function environment(files: string | string[] = []): Record<string, string | undefined> {
+  if (files.length === 0) return process.env;
+  return withDenialsAdded([...[files].flat().flatMap(readEnvFile), ...Object.entries(process.env)], denialVariable);
 }
 
 export function clientOptions(

@@ -18,7 +18,7 @@ interface Common {
 
 export interface StdioPlan extends Common {
   home: string;
-  envFile?: string;
+  envFiles?: string[];
   /** Variables whose values may be written down. */
   env?: Record<string, string>;
   /** Variables that hold secrets, which the client is to hand on from its own environment. */
@@ -46,13 +46,13 @@ const TRANSPORT_KEYS = [
 ];
 
 export function stdioEntry(client: ClientSpec, plan: StdioPlan): JsonObject {
-  const { node, cli, home, games = [], tools, envFile, env, forwarded = [] } = plan;
+  const { node, cli, home, games = [], tools, envFiles = [], env, forwarded = [] } = plan;
   const args = [
     cli,
     'mcp',
     ...games,
     ...(tools ? ['--tools', tools] : []),
-    ...(envFile ? ['--env-file', envFile] : []),
+    ...envFiles.flatMap((file) => ['--env-file', file]),
   ];
   const written = { GAMEHOST_HOME: home, ...env };
   refuseExpansion(client, [node, ...args, ...Object.values(written)]);

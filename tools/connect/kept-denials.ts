@@ -16,15 +16,11 @@ export function withDenialsOf(old: unknown, entry: JsonObject): JsonObject {
     (word) => DENIAL_IN_WORD.test(word) && !sets.includes(word.replace(/^--set=/, '')),
   );
   if (unread !== undefined) throw wouldLose('its command line', 'Give it as --set GAME.deny=… there');
-  const [oldFile, newFile] = [words, wordsOf(entry)].map((each) => valuesOf('--env-file', each).at(-1));
   const isStdio = wordsOf(entry).includes('mcp');
-  const dropsFile = oldFile !== undefined && (newFile ? newFile !== oldFile : !isStdio);
-  if (dropsFile && !isAbsolute(oldFile) && !existsSync(oldFile))
-    throw fault(
-      'USAGE',
-      `The entry names ${oldFile}, which may deny something and cannot be found from here. Take it out, then try again.`,
-    );
-  const variables = [...(dropsFile && existsSync(oldFile) ? readEnvFile(oldFile) : []), ...variablesOf(old)].filter(
+  const [oldFiles, newFiles] = [valuesOf('--env-file', words), valuesOf('--env-file', wordsOf(entry))];
+  const files = isStdio && newFiles.length === 0 ? oldFiles : [];
+  const dropped = oldFiles.filter((file) => !files.includes(file) && !newFiles.includes(file));
+  const variables = [...dropped.flatMap(variablesOfFile), ...variablesOf(old)].filter(
     ([name, value]) => value && denialVariable(name),
   );
   if (!isStdio) {
@@ -37,7 +33,7 @@ export function withDenialsOf(old: unknown, entry: JsonObject): JsonObject {
     if (lost) throw wouldLose(lost, 'An entry over HTTP has no settings. Move it to config.json or to gamehost serve');
     return entry;
   }
-  const kept = [...sets.flatMap((pair) => ['--set', pair]), ...(oldFile && !newFile ? ['--env-file', oldFile] : [])];
+  const kept = [...sets.flatMap((pair) => ['--set', pair]), ...files.flatMap((file) => ['--env-file', file])];
   const env = withDenialsAdded([...variables, ...variablesOf(entry)], denialVariable);
   return { ...entry, args: [...wordsOf(entry), ...kept], env };
 }
@@ -48,6 +44,15 @@ function wordsOf({ args }: JsonObject): string[] {
 
 function variablesOf({ env }: JsonObject): [string, unknown][] {
   return isObject(env) ? Object.entries(env) : [];
+}
+
+function variablesOfFile(file: string): [string, string][] {
+  if (existsSync(file)) return readEnvFile(file);
+  if (isAbsolute(file)) return [];
+  throw fault(
+    'USAGE',
+    `The entry names ${file}, which may deny something and cannot be found from here. Take it out, then try again.`,
+  );
 }
 
 function valuesOf(flag: string, words: string[]): string[] {

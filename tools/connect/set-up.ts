@@ -18,7 +18,7 @@ export interface Wishes {
   games: string[];
   home: string;
   set: Record<string, unknown>;
-  envFile?: string;
+  envFile?: string[];
   write?: boolean;
   scope?: string;
   file?: string;
@@ -89,7 +89,7 @@ function overStdio(client: ClientSpec, wishes: Wishes): Made {
     home,
     games,
     tools,
-    envFile: envFile && resolve(envFile),
+    envFiles: envFile?.map((file) => resolve(file)),
   });
   const next = carried.forwarded.map((variable) =>
     client.forward

@@ -15,7 +15,7 @@ import { printProgress, printReply } from '../play/output.ts';
 export type Result = Pick<Reply, 'body' | 'text'>;
 
 export interface Flags extends Omit<ClientFlags, 'env-file'> {
-  envFile?: string;
+  envFile?: string[];
   yes?: boolean;
 }
 
@@ -42,9 +42,10 @@ function forThePerson({ body, text }: Result): Result {
 }
 
 export function withSettings(command: Command): Command {
+  const collect = (value: string, earlier: string[] = []) => [...earlier, value];
   return command
-    .option('--set <key=value>', CLIENT_FLAGS.set.help, (pair, pairs?: string[]) => [...(pairs ?? []), pair])
-    .option('--env-file <file>', CLIENT_FLAGS['env-file'].help);
+    .option('--set <key=value>', CLIENT_FLAGS.set.help, collect)
+    .option('--env-file <file>', CLIENT_FLAGS['env-file'].help, collect);
 }
 
 export function optionsOf({ envFile, ...flags }: Flags, games: string[] = []): ReturnType<typeof clientOptions> {
