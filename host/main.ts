@@ -31,15 +31,17 @@ function host(): Promise<Host> {
   return loading;
 }
 
-async function stop(patienceMs: number): Promise<void> {
-  if (stopping) return;
+/** Resolves, just before the process ends, to the seats whose game in progress is lost. */
+async function stop(patienceMs: number): Promise<string[]> {
+  if (stopping) return [];
   stopping = true;
   // Closing unlinks the socket, so it has to come before the lock passes to a successor.
   entrance.close();
-  await loading?.then((loaded) => loaded.stop(patienceMs)).catch(() => {});
+  const lost = await loading?.then((loaded) => loaded.stop(patienceMs)).catch(() => []);
   entrance.withdraw();
   // Replies to the calls that just ended are written first.
   setTimeout(() => process.exit(0), 20);
+  return lost ?? [];
 }
 
 async function stopWhenIdle(): Promise<void> {
@@ -92,7 +94,7 @@ function connected(socket: Socket): void {
   mend();
   if (stopping) return void socket.destroy();
   clearTimeout(idleTimer);
-  serveSocket(socket, crowd.admit(socket), { key: entrance.key, host, stop: () => void stop(STOP_PATIENCE_MS) });
+  serveSocket(socket, crowd.admit(socket), { key: entrance.key, host, stop: () => stop(STOP_PATIENCE_MS) });
 }
 
 async function start(): Promise<void> {

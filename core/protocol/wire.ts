@@ -35,6 +35,12 @@ export interface Hello extends ClientOptions {
   tools?: 'compact' | 'full';
 }
 
+/** The last line to a client that has asked the host to retire. */
+export interface Farewell {
+  /** The seats whose game in progress ended with the host. */
+  lost: string[];
+}
+
 export type Request = { id: number; op: string; args: object } | { cancel: number };
 
 export interface Answer {

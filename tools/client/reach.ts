@@ -1,7 +1,7 @@
 import { accessSync, closeSync, constants, mkdirSync, openSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fault, messageOf } from '../../core/protocol/errors.ts';
-import { BUILD, isNewer, type Hello } from '../../core/protocol/wire.ts';
+import { BUILD, isNewer, type Farewell, type Hello } from '../../core/protocol/wire.ts';
 import { dial, type Wire } from './dial.ts';
 
 /** Long enough for an older host to finish the action that it is in. */
@@ -33,9 +33,12 @@ export async function reachHost(home: string, hello: Hello, urgent = false): Pro
 }
 
 /** Asks a host to end after its actions in flight, and resolves when it has. */
-export function retire(wire: Wire): Promise<void> {
+export async function retire(wire: Wire): Promise<Farewell> {
+  let farewell: Farewell = { lost: [] };
+  wire.onLine = (line) => (farewell = JSON.parse(line.toString()) as Farewell);
   wire.send({ door: 'retire' } satisfies Hello);
-  return wire.closed;
+  await wire.closed;
+  return farewell;
 }
 
 function isWritableFolder(path: string): boolean {

@@ -7,6 +7,7 @@ import { failure, plainReply, type Reply } from '../../../core/protocol/reply.ts
 import {
   BUILD,
   URGENT_OPS,
+  type Farewell,
   type Greeting,
   type Hello,
   type Request,
@@ -21,7 +22,7 @@ import type { Admission } from './crowd.ts';
 export interface SocketServices {
   key: string;
   host: () => Promise<Host>;
-  stop: () => void;
+  stop: () => Promise<Farewell['lost']>;
 }
 
 type Send = (message: object) => void;
@@ -42,7 +43,7 @@ export function serveSocket(socket: Socket, { refusal, keep }: Admission, servic
     const hello = message as Hello;
     if (hello.door === 'retire') {
       keep();
-      services.stop();
+      void services.stop().then((lost) => send({ lost } satisfies Farewell));
     } else if (refusal && hello.door !== 'shell') return void socket.destroy();
     const door = (hello.door === 'mcp' ? mcpDoor : operationsDoor)(socket, send, hello, services);
     const urgentOnly: Receive = (request) => {
