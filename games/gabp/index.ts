@@ -1,5 +1,4 @@
-import { randomBytes } from 'node:crypto';
-import { definePack } from 'gamehost/pack';
+import { definePack, randomSecret } from 'gamehost/pack';
 import { judge, prepare } from './calls.ts';
 import { doctor } from './doctor.ts';
 import { receive } from './events.ts';
@@ -22,7 +21,7 @@ export default definePack<Types>({
   },
 
   launch(ctx) {
-    const token = ctx.settings.token ?? (ctx.secrets.token = randomBytes(32).toString('hex'));
+    const token = ctx.settings.token ?? (ctx.secrets.token = randomSecret());
     return { env: { GABP_TOKEN: token } };
   },
 });

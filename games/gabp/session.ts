@@ -1,12 +1,10 @@
-import { randomUUID } from 'node:crypto';
-import { GameError, textOf } from 'gamehost/pack';
+import { GameError, randomId, textOf } from 'gamehost/pack';
 import manifest from './plugin.json' with { type: 'json' };
 import { listTools } from './tools.ts';
 import type { Ctx } from './types.ts';
 import { askOr, errorOf, fieldsOf, namesOf, request } from './wire.ts';
 
 const SHORTEST_TOKEN = 32;
-const PLATFORMS: Record<string, string> = { win32: 'windows', darwin: 'macos' };
 
 function badToken(cause: string): GameError {
   return new GameError('BAD_TOKEN', `${cause} Ask the person to put the mod's token in the setting token.`);
@@ -16,8 +14,7 @@ async function hello(ctx: Ctx): Promise<unknown> {
   const token = ctx.settings.token ?? ctx.secrets.token;
   if (!token) throw badToken('The mod needs a token.');
   if (token.length < SHORTEST_TOKEN) throw badToken(`A token has at least ${SHORTEST_TOKEN} characters.`);
-  const platform = PLATFORMS[process.platform] ?? 'linux';
-  const params = { token, bridgeVersion: manifest.version, platform, launchId: randomUUID() };
+  const params = { token, bridgeVersion: manifest.version, platform: ctx.platform, launchId: randomId() };
   const response = await ctx.link().request(request('session/hello', params));
   const error = errorOf(response);
   if (error?.code === 'BAD_TOKEN') throw badToken('The mod refused the token, which may change each time it starts.');

@@ -1,5 +1,4 @@
-import { randomInt } from 'node:crypto';
-import { GameError } from 'gamehost/pack';
+import { GameError, randomSeed } from 'gamehost/pack';
 import { ask, askPoints } from './engine.ts';
 import type { Call } from './plugin.js';
 import { moverOf, other, PASS, type Ctx, type Game, type Position, type Result } from './types.ts';
@@ -16,7 +15,7 @@ function mostHandicap(size: number): number {
 }
 
 export function newGame(options: Options = {}): Game {
-  const { size = 9, color = 'black', level = 5, handicap = 0, seed = randomInt(1, 1e9) } = options;
+  const { size = 9, color = 'black', level = 5, handicap = 0, seed = randomSeed(1e9) } = options;
   const most = mostHandicap(size);
   if (handicap > most)
     throw new GameError('BAD_ARGUMENTS', `A board of size ${size} takes at most ${most} handicap stones.`);

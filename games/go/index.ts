@@ -1,5 +1,5 @@
 import { definePack } from 'gamehost/pack';
-import { absence, findEngine, HOW_TO_INSTALL, startEngine } from './engine.ts';
+import { findEngine, HOW_TO_INSTALL, startEngine } from './engine.ts';
 import { answer, newGame, playMove, readPosition, setUp } from './game.ts';
 import type { Call } from './plugin.js';
 import { other, PASS, type Ctx, type Game, type Types } from './types.ts';
@@ -37,10 +37,10 @@ export default definePack<Types>({
     return { outcome: 'done', revealed: call.action !== 'start' || game.moves.length > 0 };
   },
 
-  doctor(ctx) {
-    const program = findEngine(ctx);
-    if (!program)
-      return [{ name: 'engine', status: 'problem', detail: absence(ctx), fix: `Please ${HOW_TO_INSTALL}.` }];
+  async doctor(ctx) {
+    const { path: program, absence } = await findEngine(ctx);
+    if (program === undefined)
+      return [{ name: 'engine', status: 'problem', detail: absence, fix: `Please ${HOW_TO_INSTALL}.` }];
     return [{ name: 'engine', status: 'ok', detail: `It is at ${program}.` }];
   },
 });

@@ -1,5 +1,4 @@
-import { randomUUID } from 'node:crypto';
-import { actionName, declaredAction, isObject, quote, textOf } from 'gamehost/pack';
+import { actionName, declaredAction, isObject, quote, randomId, textOf } from 'gamehost/pack';
 import type { Ctx, Force, Registered } from './types.ts';
 
 type Data = Record<string, unknown>;
@@ -65,7 +64,7 @@ function unregister(ctx: Ctx, data: Data): void {
 
 function openForce(ctx: Ctx, data: Data): void {
   ctx.saved.force = {
-    id: randomUUID(),
+    id: randomId(),
     game: ctx.live.game ?? '',
     query: text(data.query, QUERY_CHARS),
     state: text(data.state),

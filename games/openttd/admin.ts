@@ -1,5 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { GameError } from 'gamehost/pack';
+import { GameError, sleep } from 'gamehost/pack';
 import { replyOf, type Incoming, type Outgoing, type Page } from './packets.ts';
 import { explainRefusal } from './receipts.ts';
 import { isLaunchable, removePasswordFile } from './server.ts';
@@ -14,7 +13,8 @@ const FOUNDING = { tries: 10, pauseMs: 200 };
 type Greeting = Extract<Incoming, { type: 'welcome' | 'refusal' }>;
 type Hello = { protocol: number; hasCompany: boolean };
 
-let onGreeting: ((frame: Greeting) => void) | undefined;
+/** Not in `live`, which is emptied when the server hangs up after a refusal. */
+let greeting: Greeting | undefined;
 
 const hasCode = (error: unknown, code: string) => (error as GameError).code === code;
 
@@ -40,7 +40,7 @@ export async function ask<Value>(ctx: Ctx, op: string, args?: object, timeoutMs?
 
 /** The answer to a login carries no id, so it arrives through `receive`. */
 export function greeted(frame: Greeting): void {
-  onGreeting?.(frame);
+  greeting ??= frame;
 }
 
 /** Logs in, and gives the game's version. */
@@ -55,13 +55,13 @@ async function join(ctx: Ctx): Promise<string> {
       'NO_PASSWORD',
       'This server was not launched from here. Ask the person for its admin password in the setting password.',
     );
-  const greeting = new Promise<Greeting>((resolve) => (onGreeting = resolve));
+  greeting = undefined;
   link.send({ type: 'join', password } satisfies Outgoing);
   const lost = await link.request({ type: 'ping' } satisfies Outgoing).then(
     () => false,
     (error: unknown) => (hasCode(error, 'LINK_TIMEOUT') ? Promise.reject(error) : true),
   );
-  const answer = await Promise.race([greeting, sleep(lost ? HELD_MS : WELCOME_MS, undefined)]);
+  const answer = await ctx.until(() => greeting, lost ? HELD_MS : WELCOME_MS);
   if (answer?.type === 'welcome') return answer.version;
   const reason = answer?.reason ?? 'it hung up, as it does when the password is wrong';
   throw new GameError(
@@ -94,7 +94,7 @@ export async function hello(ctx: Ctx, timeoutMs?: number): Promise<Hello | undef
 
 export async function connect(ctx: Ctx): Promise<{ version: string }> {
   const version = await join(ctx);
-  removePasswordFile(ctx);
+  await removePasswordFile(ctx);
   for (const to of ['script', 'chat'] as const) ctx.link().send({ type: 'subscribe', to } satisfies Outgoing);
   // A server that has just been launched founds its company a moment after it begins to listen.
   for (let tries = 0; tries < FOUNDING.tries && (await hello(ctx))?.hasCompany === false; tries++)

@@ -1,5 +1,3 @@
-import { unescape } from 'node:querystring';
-
 /** The admin port's packets without their length: a type byte, then little-endian numbers and zero-ended strings. */
 
 export type Outgoing =
@@ -48,18 +46,18 @@ const ERRORS: Record<number, string> = { 6: 'it does not allow this login', 10: 
 /** The server hangs up on a larger packet. */
 const MAX_BYTES = 1458;
 
-function integer(value: number, bytes: 1 | 2 | 4): Buffer {
-  const buffer = Buffer.alloc(bytes);
-  buffer.writeUIntLE(value, 0, bytes);
-  return buffer;
+const toText = new TextDecoder('utf-8', { ignoreBOM: true });
+
+function integer(value: number, bytes: 1 | 2 | 4): number[] {
+  return Array.from({ length: bytes }, (_, at) => (value >>> (8 * at)) & 0xff);
 }
 
-function string(text: string): Buffer {
+function string(text: string): number[] {
   if (text.includes('\0')) throw new Error('a string for OpenTTD cannot hold a zero byte');
-  return Buffer.from(`${text}\0`);
+  return [...new TextEncoder().encode(text), 0];
 }
 
-function fieldsOf(frame: Outgoing): Buffer[] {
+function fieldsOf(frame: Outgoing): number[][] {
   switch (frame.type) {
     case 'join':
       return [frame.password, 'gamehost', '1'].map(string);
@@ -81,31 +79,29 @@ function fieldsOf(frame: Outgoing): Buffer[] {
 
 export function encode(frame: unknown): Uint8Array {
   const outgoing = frame as Outgoing;
-  const packet = Buffer.concat([integer(SENT[outgoing.type], 1), ...fieldsOf(outgoing)]);
+  const packet = Uint8Array.from([SENT[outgoing.type], ...fieldsOf(outgoing).flat()]);
   if (packet.length > MAX_BYTES) throw new Error(`a packet for OpenTTD has at most ${MAX_BYTES} bytes`);
   return packet;
 }
 
 class Reader {
-  readonly #bytes: Buffer;
+  readonly #bytes: Uint8Array;
   #at = 0;
 
   constructor(bytes: Uint8Array) {
-    this.#bytes = Buffer.from(bytes);
+    this.#bytes = bytes;
   }
 
   integer(bytes: 1 | 4): number {
-    return this.#take(bytes).readUIntLE(0, bytes);
+    return this.#take(bytes).reduceRight((value, byte) => value * 256 + byte, 0);
   }
 
   string(): string {
     const end = this.#bytes.indexOf(0, this.#at);
-    return this.#take(end === -1 ? Infinity : end + 1 - this.#at)
-      .subarray(0, -1)
-      .toString();
+    return toText.decode(this.#take(end === -1 ? Infinity : end + 1 - this.#at).subarray(0, -1));
   }
 
-  #take(count: number): Buffer {
+  #take(count: number): Uint8Array {
     if (this.#at + count > this.#bytes.length) throw new Error('the packet ends too soon');
     return this.#bytes.subarray(this.#at, (this.#at += count));
   }
@@ -159,6 +155,12 @@ export function decode(bytes: Uint8Array): Incoming {
     default:
       return { type: 'other' };
   }
+}
+
+/** Unlike decodeURIComponent, it takes a name that the game has cut in the middle of a letter. */
+function unescape(text: string): string {
+  const bytesOf = (run: string) => Uint8Array.from(run.slice(1).split('%'), (hex) => parseInt(hex, 16));
+  return text.replace(/(%[\da-f]{2})+/gi, (run) => toText.decode(bytesOf(run)));
 }
 
 /** Reads what script/game/gamehost/wire.nut wrote. */

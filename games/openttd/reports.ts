@@ -1,6 +1,6 @@
 import type { Check, Review } from 'gamehost/pack';
 import { ask, hello } from './admin.ts';
-import { findProgram, HOW_TO_INSTALL, isLaunchable, latestSave, worldFolder } from './server.ts';
+import { findProgram, HOW_TO_INSTALL, isLaunchable, latestSave } from './server.ts';
 import type { Ctx, Quarter, World } from './types.ts';
 import { dateText } from './view.ts';
 
@@ -36,13 +36,13 @@ export async function review(ctx: Ctx): Promise<Review> {
   };
 }
 
-function launchChecks(ctx: Ctx): Check[] {
-  const program = findProgram(ctx.settings);
-  const save = latestSave(worldFolder(ctx));
+async function launchChecks(ctx: Ctx): Promise<Check[]> {
+  const { path: program, absence } = await findProgram(ctx);
+  const save = await latestSave(ctx);
   return [
-    program
+    program !== undefined
       ? { name: 'program', status: 'ok', detail: program }
-      : { name: 'program', status: 'problem', detail: 'OpenTTD was not found.', fix: HOW_TO_INSTALL },
+      : { name: 'program', status: 'problem', detail: absence, fix: HOW_TO_INSTALL },
     { name: 'world', status: 'ok', detail: save ? `A launch continues ${save}.` : 'A launch begins a new map.' },
   ];
 }
@@ -82,6 +82,6 @@ async function scriptChecks(ctx: Ctx): Promise<Check[]> {
 }
 
 export async function doctor(ctx: Ctx): Promise<Check[]> {
-  const setup = isLaunchable(ctx.settings) ? launchChecks(ctx) : ownServerChecks(ctx);
+  const setup = isLaunchable(ctx.settings) ? await launchChecks(ctx) : ownServerChecks(ctx);
   return ctx.connected ? [...setup, ...(await scriptChecks(ctx))] : setup;
 }

@@ -1,16 +1,10 @@
-import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
-import { delimiter, dirname, join } from 'node:path';
-import { GameError, type Launch } from 'gamehost/pack';
+import { GameError, randomSecret, type Folder, type FoundProgram, type Launch } from 'gamehost/pack';
 import type { Settings } from './plugin.js';
 import type { Ctx } from './types.ts';
 
 /** A private dedicated server: its folder, its configuration and its command line. */
 
 const LOOPBACK = '127.0.0.1';
-const USUAL_FOLDERS = ['/usr/games', '/usr/local/games', '/Applications/OpenTTD.app/Contents/MacOS'];
 /** The game takes 32 characters of a password. */
 const PASSWORD_BYTES = 15;
 const SECRETS_FILE = 'secrets.cfg';
@@ -24,46 +18,40 @@ export function isLaunchable({ host, password }: Pick<Settings, 'host' | 'passwo
   return !password && (host === LOOPBACK || host === 'localhost');
 }
 
-export function findProgram({ program }: Settings): string | undefined {
-  const { PATH = '', ProgramFiles } = process.env;
-  const folders = [...PATH.split(delimiter), ...USUAL_FOLDERS, ProgramFiles && join(ProgramFiles, 'OpenTTD')];
-  const name = process.platform === 'win32' ? 'openttd.exe' : 'openttd';
-  const candidates = program ? [program] : folders.flatMap((folder) => (folder ? join(folder, name) : []));
-  return candidates.find((path) => existsSync(path));
+export function findProgram(ctx: Ctx): Promise<FoundProgram> {
+  return ctx.findProgram('openttd', { setting: 'program', app: 'OpenTTD' });
 }
 
-export function worldFolder({ cacheDir, seat, settings: { world } }: Ctx): string {
+/** Its path in the cache folder. */
+function worldFolder({ seat, settings: { world } }: Ctx): string {
   if (!/^[\w-]{1,60}$/.test(world))
     throw new GameError('BAD_SETTING', 'The setting world takes up to 60 letters, digits, - and _.');
-  return join(cacheDir, seat.replace(':', '-'), world);
+  return `${seat.replace(':', '-')}/${world}`;
 }
 
 /** A save that a crash cut short lacks the end mark of its xz stream, and the game would not load it. */
-function isWhole(save: string): boolean {
-  const bytes = readFileSync(save);
-  return (
-    bytes.length > SAVE_HEADER_BYTES &&
-    (bytes.toString('latin1', 0, 4) !== 'OTTX' || bytes.subarray(-2).toString() === 'YZ')
-  );
+async function isWhole(cache: Folder, save: string): Promise<boolean> {
+  const text = async (start: number, end?: number) => new TextDecoder().decode(await cache.readBytes(save, start, end));
+  return (await text(0, 4)) !== 'OTTX' || (await text(-2)) === 'YZ';
 }
 
 /** The game saves each month and when it is stopped. */
-export function latestSave(folder: string): string | undefined {
-  const saves = join(folder, 'save', 'autosave');
-  const paths = existsSync(saves) ? readdirSync(saves).map((name) => join(saves, name)) : [];
-  return paths
-    .filter((path) => path.endsWith('.sav'))
-    .toSorted((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs)
-    .find(isWhole);
+export async function latestSave(ctx: Ctx): Promise<string | undefined> {
+  const [cache, folder] = [ctx.folder('cache'), `${worldFolder(ctx)}/save/autosave`];
+  const saves = (await cache.list(folder))
+    .filter(({ name, bytes }) => name.endsWith('.sav') && bytes > SAVE_HEADER_BYTES)
+    .toSorted((a, b) => b.modifiedAt - a.modifiedAt)
+    .map(({ name }) => `${folder}/${name}`);
+  for (const save of saves) if (await isWhole(cache, save)) return cache.path(save);
+  return undefined;
 }
 
-/** Without its port the game neither serves nor ends. */
-async function refuseTakenPort({ game_port }: Settings): Promise<void> {
-  const server = createServer().listen(game_port, LOOPBACK);
-  await once(server, 'listening').catch(() => {
-    throw new GameError('BAD_SETTING', `The port ${game_port} of the setting game_port is not free.`);
-  });
-  await once(server.close(), 'close');
+async function copyScripts(ctx: Ctx, from: string, to: string): Promise<void> {
+  const pack = ctx.folder('pack');
+  for (const { name, kind } of await pack.list(from)) {
+    if (kind === 'folder') await copyScripts(ctx, `${from}/${name}`, `${to}/${name}`);
+    else await ctx.folder('cache').write(`${to}/${name}`, (await pack.readBytes(`${from}/${name}`)) ?? '');
+  }
 }
 
 function ini(groups: Record<string, Record<string, string | number | boolean>>): string {
@@ -95,8 +83,9 @@ function configuration({ admin_port, map_size, year }: Settings, password: strin
 }
 
 /** The game takes its password from a file only, and reads that once. */
-export function removePasswordFile(ctx: Ctx): void {
-  if (isLaunchable(ctx.settings) && !ctx.diagnosing) rmSync(join(worldFolder(ctx), SECRETS_FILE), { force: true });
+export async function removePasswordFile(ctx: Ctx): Promise<void> {
+  if (isLaunchable(ctx.settings) && !ctx.diagnosing && !ctx.replaying)
+    await ctx.folder('cache').remove(`${worldFolder(ctx)}/${SECRETS_FILE}`);
 }
 
 export async function launch(ctx: Ctx): Promise<Launch | undefined> {
@@ -109,24 +98,24 @@ export async function launch(ctx: Ctx): Promise<Launch | undefined> {
     );
   }
   if (settings.company !== 1) throw new GameError('BAD_SETTING', 'A launched server has only company 1.');
-  const program = findProgram(settings);
-  if (!program) throw new GameError('NOT_INSTALLED', `OpenTTD was not found. Tell the person: ${HOW_TO_INSTALL}`);
-  await refuseTakenPort(settings);
-  const folder = worldFolder(ctx);
-  const save = latestSave(folder);
-  const password = (ctx.secrets.password ??= randomBytes(PASSWORD_BYTES).toString('hex'));
+  const { path: program, absence } = await findProgram(ctx);
+  if (!program) throw new GameError('NOT_INSTALLED', `${absence} Tell the person: ${HOW_TO_INSTALL}`);
+  // Without its port the game neither serves nor ends.
+  if (!(await ctx.isPortFree(settings.game_port)))
+    throw new GameError('BAD_SETTING', `The port ${settings.game_port} of the setting game_port is not free.`);
+  const [cache, folder] = [ctx.folder('cache'), worldFolder(ctx)];
+  const save = await latestSave(ctx);
+  const password = (ctx.secrets.password ??= randomSecret(PASSWORD_BYTES));
   const files = {
     ...configuration(settings, password),
     'scripts/game_start.scr': save ? 'unpause\n' : 'start_ai GamehostClerk\n',
   };
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true, mode: 0o700 });
-    writeFileSync(join(folder, name), content, { mode: 0o600 });
-  }
-  cpSync(join(ctx.packDir, 'script'), folder, { recursive: true });
+  for (const [name, content] of Object.entries(files)) await cache.write(`${folder}/${name}`, content);
+  await copyScripts(ctx, 'script', folder);
+  const config = await cache.path(`${folder}/openttd.cfg`);
   const map = save ? ['-g', save] : settings.seed === undefined ? [] : ['-G', String(settings.seed)];
   return {
-    command: [program, '-D', `${LOOPBACK}:${settings.game_port}`, '-c', join(folder, 'openttd.cfg'), '-x', ...map],
-    cwd: folder,
+    command: [program, '-D', `${LOOPBACK}:${settings.game_port}`, '-c', config, '-x', ...map],
+    cwd: await cache.path(folder),
   };
 }

@@ -1,5 +1,4 @@
-import { randomInt } from 'node:crypto';
-import { definePack, type Context, type Verdict } from 'gamehost/pack';
+import { definePack, randomSeed, type Context, type Verdict } from 'gamehost/pack';
 import { choicesOf } from './choices.ts';
 import { library } from './library.ts';
 import { Match, newScript, type Script } from './match.ts';
@@ -49,7 +48,7 @@ export default definePack<Types>({
 
   async prepare(ctx, call) {
     if (call.action === 'start') {
-      const { seed = randomInt(2 ** 47), format = 'gen9randombattle', opponent = 'smart' } = call.args;
+      const { seed = randomSeed(2 ** 47), format = 'gen9randombattle', opponent = 'smart' } = call.args;
       const simulator = await library();
       cached = new Match(simulator, newScript(simulator, { seed, format, opponent }));
       return commit(ctx, cached, { outcome: 'done' });

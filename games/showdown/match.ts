@@ -1,6 +1,5 @@
-import { createHash } from 'node:crypto';
 import type { Battle, PRNGSeed } from '@pkmn/sim';
-import { GameError } from 'gamehost/pack';
+import { digest, GameError } from 'gamehost/pack';
 import { choicesOf } from './choices.ts';
 import { Knowledge } from './knowledge.ts';
 import type { Dex, Library } from './library.ts';
@@ -17,13 +16,13 @@ export interface Script {
   inputs: string[];
 }
 
-function digest(seed: number, purpose: string): Buffer {
-  return createHash('sha256').update(`${seed} ${purpose}`).digest();
+/** A whole number made of `bytes` bytes of the digest, from the byte `offset` on. */
+function drawn(seed: number, purpose: string, bytes: number, offset = 0): number {
+  return parseInt(digest(`${seed} ${purpose}`).slice(2 * offset, 2 * (offset + bytes)), 16);
 }
 
 function seedFor(seed: number, purpose: string): PRNGSeed {
-  const bytes = digest(seed, purpose);
-  return [0, 2, 4, 6].map((offset) => bytes.readUInt16BE(offset)).join(',') as PRNGSeed;
+  return [0, 2, 4, 6].map((offset) => drawn(seed, purpose, 2, offset)).join(',') as PRNGSeed;
 }
 
 export function newScript({ TeamGenerators, Teams }: Library, options: Omit<Script, 'teams' | 'inputs'>): Script {
@@ -81,8 +80,7 @@ export class Match {
   pick(side: SideId, player: Script['opponent']): ReturnType<(typeof OPPONENTS)['random']> {
     const request = this.request(side);
     let draws = 0;
-    const random = () =>
-      digest(this.script.seed, `${side} ${this.script.inputs.length} ${draws++}`).readUInt32BE() / 2 ** 32;
+    const random = () => drawn(this.script.seed, `${side} ${this.script.inputs.length} ${draws++}`, 4) / 2 ** 32;
     return OPPONENTS[player]({
       side,
       request,

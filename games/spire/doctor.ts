@@ -1,30 +1,9 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Check } from 'gamehost/pack';
 import { greet, readGame } from './mod/api.ts';
-import manifest from './plugin.json' with { type: 'json' };
 import type { Ctx } from './types.ts';
 
 const reason = (error: unknown) =>
   (error instanceof Error ? error.message : String(error)).replace(/ Ask the person.*/, '');
-
-/** While the mod answers, files that cannot be found only matter to `install-mod`. */
-async function folderChecks(ctx: Ctx, modAnswers: boolean): Promise<Check[]> {
-  const status = modAnswers ? 'note' : 'problem';
-  const { dir, modDir, searched } = await ctx.findGame();
-  if (!dir || !modDir) {
-    const detail = `Not found in ${searched.join(', ') || 'any Steam library'}.`;
-    return [{ name: 'game folder', status, detail, fix: "Set STS2_GAME_DIR to the game's folder." }];
-  }
-  const missing = manifest.mod.files.filter((file) => !existsSync(join(modDir, file)));
-  const fix = 'Install the STS2MCP mod with gamehost install-mod spire.';
-  return [
-    { name: 'game folder', status: 'ok', detail: dir },
-    missing.length > 0
-      ? { name: 'mod files', status, detail: `${modDir} lacks ${missing.join(' and ')}.`, fix }
-      : { name: 'mod files', status: 'ok', detail: modDir },
-  ];
-}
 
 async function buildCheck(ctx: Ctx): Promise<Check> {
   const name = 'mod build';
@@ -64,5 +43,5 @@ async function readCheck(ctx: Ctx): Promise<Check> {
 export async function doctor(ctx: Ctx): Promise<Check[]> {
   const build = await buildCheck(ctx);
   const modAnswers = build.status !== 'problem';
-  return [...(await folderChecks(ctx, modAnswers)), build, ...(modAnswers ? [await readCheck(ctx)] : [])];
+  return [...(await ctx.modChecks(modAnswers)), build, ...(modAnswers ? [await readCheck(ctx)] : [])];
 }

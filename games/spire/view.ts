@@ -1,5 +1,4 @@
-import { createHash } from 'node:crypto';
-import { section, type View } from 'gamehost/pack';
+import { digest, section, type View } from 'gamehost/pack';
 import { fingerprint, isFight, type Blocks, type Game } from './mod/state.ts';
 import { isMoving } from './pace.ts';
 import type { Call, Settings } from './plugin.js';
@@ -90,9 +89,7 @@ export function viewOf(state: State, saved: Partial<Saved>, settings: Settings):
   const saysItIsReady = isFight(game) && game.battle?.ready_for_action;
   return {
     status: busy ? 'busy' : atRest,
-    basis: createHash('sha256')
-      .update(fingerprint([game, saved.picks, saved.character]))
-      .digest('base64url'),
+    basis: digest(fingerprint([game, saved.picks, saved.character])),
     sections: { ...sections, owner, ...(stalled && { note: section({ stuck: help }) }) },
     legal: moves.map(({ wire: _wire, ...legal }) => legal),
     legalText: phrases,

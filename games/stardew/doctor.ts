@@ -1,10 +1,8 @@
-import { existsSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
 import type { Check } from 'gamehost/pack';
 import { isOurs } from './lease.ts';
 import { ask } from './mod.ts';
 import type { Hello } from './protocol.ts';
-import { modConfig, storedToken, tokenPath } from './token.ts';
+import { modConfig, storedToken, TOKEN_FILE, tokenPath } from './token.ts';
 import type { Ctx } from './types.ts';
 
 const ok = (name: string, detail: string): Check => ({ name, status: 'ok', detail });
@@ -21,36 +19,29 @@ export async function doctor(ctx: Ctx): Promise<Check[]> {
 }
 
 async function installation(ctx: Ctx): Promise<Check[]> {
-  const { dir, modDir, searched } = await ctx.findGame();
-  if (!dir || !modDir)
-    return [note('game folder', `Not found in ${searched.join(', ')}.`, 'Name it in the setting game_dir.')];
-  // A mod that answers is installed, whatever its folder is called.
-  const lacking = ctx.connected ? note : problem;
-  const hasSmapi = existsSync(join(dirname(dirname(modDir)), 'StardewModdingAPI.dll'));
-  const hasMod = ['StardewAgentBridge.dll', 'manifest.json'].every((file) => existsSync(join(modDir, file)));
-  return [
-    ok('game folder', dir),
-    hasSmapi ? ok('SMAPI', 'Installed.') : lacking('SMAPI', 'Not installed.', 'Install SMAPI 4.5.2 or later.'),
-    hasMod
-      ? ok('mod files', modDir)
-      : lacking('mod files', `Not in ${modDir}.`, 'Run gamehost install-mod stardew FOLDER.'),
-  ];
+  const checks = await ctx.modChecks();
+  if (!(await ctx.folder('game').stat())) return checks;
+  const beside = await ctx.folder('game').list(ctx.platform === 'macos' ? 'Contents/MacOS' : '');
+  if (beside.some(({ name }) => name === 'StardewModdingAPI.dll')) return [...checks, ok('SMAPI', 'Installed.')];
+  return [...checks, (ctx.connected ? note : problem)('SMAPI', 'Not installed.', 'Install SMAPI 4.5.2 or later.')];
 }
+
+const spelling = (path: string) => path.replace(/[/\\]+/g, '/').replace(/\/$/, '');
 
 async function modSettings(ctx: Ctx): Promise<Check[]> {
   const { Port: port, DataDirectory: dataDir } = await modConfig(ctx);
   const checks: Check[] = [];
   if (typeof port === 'number' && port !== ctx.settings.port)
     checks.push(problem('port', `The mod listens on ${port}, not ${ctx.settings.port}.`, `Set port to ${port}.`));
-  if (typeof dataDir === 'string' && dataDir && resolve(dataDir) !== dirname(await tokenPath(ctx)))
+  if (typeof dataDir === 'string' && dataDir && spelling(dataDir) !== spelling(await ctx.folder('data').path()))
     checks.push(problem('data folder', `The mod reads its token from ${dataDir}.`, 'Unset data_dir (SAB_HOME).'));
   return checks;
 }
 
 async function token(ctx: Ctx): Promise<Check[]> {
   const path = await tokenPath(ctx);
-  if (!storedToken(path)) return [note('token', `${path} has none yet.`, 'The first observe makes it.')];
-  const isShared = process.platform !== 'win32' && (statSync(path).mode & 0o077) !== 0;
+  if (!(await storedToken(ctx))) return [note('token', `${path} has none yet.`, 'The first observe makes it.')];
+  const isShared = (await ctx.folder('data').stat(TOKEN_FILE))?.isShared;
   return [isShared ? problem('token', `Other users can open ${path}.`, 'Give it the mode 600.') : ok('token', path)];
 }
 

@@ -1,5 +1,4 @@
-import { createHash } from 'node:crypto';
-import { GameError, type ControlOp } from 'gamehost/pack';
+import { digest, GameError, type ControlOp } from 'gamehost/pack';
 import { compare } from './epoch.ts';
 import { request, respond, resultOf } from './mod.ts';
 import type { Hello, Response } from './protocol.ts';
@@ -11,12 +10,12 @@ const MARGIN_MS = 10_000;
 
 /** The same after a restart, so that a lease left behind is known as ours, and another home's is not. */
 function holderName(ctx: Ctx): string {
-  return `gamehost-${createHash('sha256').update(ctx.cacheDir).digest('hex').slice(0, 8)}`;
+  return `gamehost-${digest(ctx.cacheDir).slice(0, 8)}`;
 }
 
 /** A recording may have been made in any home. */
 export function isOurs(ctx: Ctx, holder: string | null): boolean {
-  return holder === holderName(ctx) || Boolean(ctx.settings.replay);
+  return holder === holderName(ctx) || ctx.replaying;
 }
 
 /** Tells the host what a hello reveals. True if the player pressed the stop key. */

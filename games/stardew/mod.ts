@@ -35,9 +35,9 @@ export async function ask<Result>(ctx: Ctx, command: string, args: object = {}):
 }
 
 export async function dial(ctx: Ctx): Promise<void> {
-  if (ctx.settings.replay) return;
+  if (ctx.replaying) return;
   const path = await tokenPath(ctx);
-  const token = storedToken(path) ?? (ctx.diagnosing ? undefined : createToken(path));
+  const token = (await storedToken(ctx)) ?? (ctx.diagnosing ? undefined : await createToken(ctx));
   if (token) ctx.hide(token);
   try {
     await ctx.link().open({ headers: token ? { Authorization: `Bearer ${token}` } : {} });

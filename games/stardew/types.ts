@@ -53,7 +53,7 @@ export interface Progress {
 
 export interface Types {
   call: Call;
-  settings: Settings & { replay?: string };
+  settings: Settings;
   state: State;
   frame: Response<WriteResult>;
   live: { watch: Watch; saves: { world: string; entries: Save[] } };

@@ -282,7 +282,7 @@ export interface Frames {
 const FRAME_BYTES = 65_500;
 
 export function fitsOneFrame(frame: object): boolean {
-  return Buffer.byteLength(JSON.stringify(frame)) <= FRAME_BYTES;
+  return new TextEncoder().encode(JSON.stringify(frame)).length <= FRAME_BYTES;
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {

@@ -4,12 +4,13 @@ import { cpSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import { findProgram, HOW_TO_INSTALL } from '../../games/openttd/server.ts';
+import { HOW_TO_INSTALL } from '../../games/openttd/server.ts';
+import { findProgram } from '../../host/machine/programs.ts';
 import { ROOT, scratch, writeFiles } from '../support/home.ts';
 import { freePort } from '../support/shared.ts';
 
 export function openttdProgram() {
-  const program = findProgram({});
+  const program = findProgram('openttd', { app: 'OpenTTD' }, {}).path;
   if (!program) throw new Error(`This test needs the real game. ${HOW_TO_INSTALL}`);
   return program;
 }

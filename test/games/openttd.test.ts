@@ -21,7 +21,7 @@ describe('packets', () => {
     [{ type: 'ping', id: 0x01020304 }, packet([7, 4, 3, 2, 1])],
     [{ type: 'console', command: 'pause', id: 12 }, packet([5], 'pause 12')],
     [{ type: 'script', op: 'state', company: 0, id: 2e9 }, packet([6], '{"id":"2000000000","op":"state","company":0}')],
-  ])('%j is sent as the protocol says', (frame, bytes) => expect(encode(frame)).toEqual(bytes));
+  ])('%j is sent as the protocol says', (frame, bytes) => expect(Buffer.from(encode(frame))).toEqual(bytes));
 
   test.each([
     [packet([104], 'Server', '13.0', [1], '', Array(13).fill(0)), { type: 'welcome', version: '13.0' }],

@@ -1,5 +1,4 @@
-import { createHash } from 'node:crypto';
-import type { Observation } from 'gamehost/pack';
+import { digest, type Observation } from 'gamehost/pack';
 import { isRecord } from '../mod/shape.ts';
 import { askDecider, deciderAddress } from './decider.ts';
 import { cardPlays, END_TURN, type Play } from './plays.ts';
@@ -61,9 +60,7 @@ class Consultation {
     if (this.#tokens >= settings.decider_tokens)
       return { reason: 'token_budget', detail: `${this.#tokens} input tokens spent` };
     const state = { ...view, definitions, strategy: strategy && { reason: strategy.reason, order: strategy.order } };
-    const question = createHash('sha256')
-      .update(JSON.stringify([state, settings.min_confidence]))
-      .digest('base64url');
+    const question = digest(JSON.stringify([state, settings.min_confidence]));
     if (memory.doubted === question)
       return { reason: 'repeated_state', detail: 'the decider was unsure of this very state' };
     const { choice, confidence, tokens } = await askDecider(

@@ -1,5 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { GameError, type Send } from 'gamehost/pack';
+import { GameError, sleep, type Send } from 'gamehost/pack';
 import { simulatorSettled } from '../battle/simulator.ts';
 import type { Call } from '../plugin.js';
 import { sceneOf, type Scene } from '../scene.ts';

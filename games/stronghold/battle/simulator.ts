@@ -1,8 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { quote } from 'gamehost/pack';
-import { discard } from '../cache.ts';
-import { until } from '../patience.ts';
+import { cacheOf } from '../cache.ts';
 import type { Ctx, Live, SimulatorState } from '../state.ts';
 import { causeOf } from '../words.ts';
 import { cached, findSource, whyOff } from './source.ts';
@@ -51,11 +50,12 @@ async function load(ctx: Ctx, live: Partial<Live>): Promise<SimulatorState> {
   // Node cannot unload modules, and the server may have changed.
   await link.close();
   const folder = await cached(ctx, await findSource(ctx, live));
-  await link.open({ command: processCommand(ctx.packDir, folder), cwd: folder });
+  const cwd = await cacheOf(ctx).path(folder);
+  await link.open({ command: processCommand(ctx.packDir, cwd), cwd });
   const { problem } = await link.request<{ problem?: unknown }>({ t: 'loaded' });
   if (problem === undefined) return { is: 'ready' };
   await link.close();
-  await discard(folder);
+  await cacheOf(ctx).remove(folder);
   throw new Error(`the simulator did not load: ${causeText(problem)}`);
 }
 
@@ -68,5 +68,5 @@ export function causeText(cause: unknown): string {
 export async function simulatorSettled(ctx: Ctx): Promise<void> {
   if (ctx.live.simulator?.is === 'failed' || ctx.live.simulator?.is === 'crashed') delete ctx.live.simulator;
   startSimulator(ctx, () => {});
-  await until(() => ctx.live.simulator?.is !== 'loading', ENTRY_PATIENCE_MS);
+  await ctx.until(() => ctx.live.simulator?.is !== 'loading', ENTRY_PATIENCE_MS);
 }

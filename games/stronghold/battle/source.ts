@@ -1,7 +1,5 @@
-import { existsSync } from 'node:fs';
-import { isDeepStrictEqual } from 'node:util';
-import { quote } from 'gamehost/pack';
-import { cacheFolder, isHash, publish } from '../cache.ts';
+import { quote, sameJson } from 'gamehost/pack';
+import { cacheFolder, cacheOf, isHash, publish } from '../cache.ts';
 import { getJson, siteAt, siteOf } from '../connection/site.ts';
 import { dataFiles } from '../data/load.ts';
 import type { Settings } from '../plugin.js';
@@ -43,10 +41,11 @@ export function findSource(ctx: Ctx, { version, content }: { version?: string; c
   return named ? localSource(ctx, named, version, content) : pluginSource(ctx, version);
 }
 
-/** The folder that holds the source's files, whole. */
+/** The folder in the cache that holds the source's files, whole. */
 export async function cached(ctx: Ctx, source: Source): Promise<string> {
   const folder = cacheFolder(ctx, 'simulator', source.fingerprint);
-  if (!existsSync(folder)) await publish(folder, await source.files());
+  const cache = cacheOf(ctx);
+  if (!(await cache.stat(folder))) await publish(cache, folder, await source.files());
   return folder;
 }
 
@@ -63,7 +62,7 @@ async function localSource(ctx: Ctx, named: string, version?: string, content?: 
   refuseOtherVersion('the install in sim_root', app.version, version);
   for (const [name, theirs] of Object.entries((await dataFiles(ctx, content)).files)) {
     const ours = data.get(name);
-    if (ours && theirs && !isDeepStrictEqual(JSON.parse(ours), theirs))
+    if (ours && theirs && !sameJson(JSON.parse(ours), theirs))
       throw new Error(`${name}.json in sim_root differs from the server's`);
   }
   return { from: root, fingerprint, files: async () => laidOut(sources, data) };

@@ -1,6 +1,5 @@
 import { GameError } from 'gamehost/pack';
 import { refusalText } from '../actions/refusals.ts';
-import { until } from '../patience.ts';
 import { noteNoRoom } from '../review/log.ts';
 import type { Ctx } from '../state.ts';
 import type { Refusal, Welcome } from '../wire.ts';
@@ -60,7 +59,7 @@ export async function resync(ctx: Ctx, seatedAs?: string): Promise<void> {
   // No frame ends a resync. The pong follows one that is sent at once; one that is delayed has to be waited for.
   await ctx.link().request({ t: 'ping', c: 0 });
   const hasHeard = () => !ctx.live.frames || ctx.live.frames['room.state'] || ctx.live.frames['room.closed'];
-  if (seatedAs === welcome.playerId) await until(hasHeard, RESYNC_PATIENCE_MS);
+  if (seatedAs === welcome.playerId) await ctx.until(hasHeard, RESYNC_PATIENCE_MS);
   if (ctx.live.frames?.['room.state']) ctx.saved.seatedAs = welcome.playerId;
   else if (ctx.live.frames) noteNoRoom(ctx);
   delete ctx.live.needsResync;

@@ -1,5 +1,4 @@
-import { isDeepStrictEqual } from 'node:util';
-import { quote } from 'gamehost/pack';
+import { quote, sameJson } from 'gamehost/pack';
 import { refusalText } from '../actions/refusals.ts';
 import { hearOfBattle } from '../battle/duties.ts';
 import { noteFrame, noteNoRoom } from '../review/log.ts';
@@ -16,7 +15,7 @@ export function receiveFromGame(ctx: Ctx, frame: Frame): void {
   if (NOT_KEPT.has(frame.t) || !TYPE_NAME.test(frame.t)) return;
   const frames = (ctx.live.frames ??= {});
   // A progress report that the server refuses would be refused every second.
-  if (frame.t === 'error' && isDeepStrictEqual(frame, frames.error)) return;
+  if (frame.t === 'error' && sameJson(frame, frames.error)) return;
   dropOutdated(ctx, frames, frame);
   const isOfPastMatch = frame.t === 'm.public' && frame.phase === 'RESULT' && !frames['room.state']?.inMatch;
   const isKept = frame.t in frames || STATE_TYPES.test(frame.t) || Object.keys(frames).length < TYPES_KEPT;

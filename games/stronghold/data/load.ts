@@ -1,9 +1,6 @@
-import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { cacheFolder, discard, isHash, publish } from '../cache.ts';
+import type { Folder } from 'gamehost/pack';
+import { cacheFolder, cacheOf, isHash, publish } from '../cache.ts';
 import { getJson, healthOf } from '../connection/site.ts';
-import { until } from '../patience.ts';
 import type { Ctx } from '../state.ts';
 import { isRecord } from '../wire.ts';
 import { causeOf } from '../words.ts';
@@ -34,7 +31,7 @@ export async function loadData(ctx: Ctx): Promise<GameData> {
   if (!held || held.content !== content) {
     const first: Holding = (held = { content, data: NO_DATA });
     void fill(ctx, first);
-    await until(() => first.loadedAt, FIRST_LOAD_PATIENCE_MS);
+    await ctx.until(() => first.loadedAt, FIRST_LOAD_PATIENCE_MS);
   } else if (held.data.problem && held.loadedAt && Date.now() - held.loadedAt > RETRY_MS) void fill(ctx, held);
   return heldData();
 }
@@ -58,26 +55,26 @@ export async function dataFiles(
   ctx: Ctx,
   content: string | undefined,
 ): Promise<{ files: DataFiles; problem?: string }> {
-  if (ctx.settings.data_dir) return readAll(fromFolder(ctx.settings.data_dir));
+  if (ctx.settings.data_dir) return readAll(fromFolder(ctx.folder('data'), '.'));
+  const cache = cacheOf(ctx);
   const folder = isHash(content) && !ctx.diagnosing ? cacheFolder(ctx, 'data', content) : undefined;
-  if (folder && existsSync(folder)) {
-    const cached = await readAll(fromFolder(folder));
+  if (folder && (await cache.stat(folder).catch(() => undefined))) {
+    const cached = await readAll(fromFolder(cache, folder));
     if (!cached.problem) return cached;
-    await discard(folder).catch(() => {});
+    await cache.remove(folder).catch(() => {});
   }
   const fetched = await readAll((name) => getJson(ctx, `data/${name}.json`));
   if (folder && !fetched.problem) {
     const texts = Object.entries(fetched.files).map(([name, file]) => [`${name}.json`, JSON.stringify(file)] as const);
     // A cache that cannot be written costs only the next download.
-    await publish(folder, new Map(texts)).catch(() => {});
+    await publish(cache, folder, new Map(texts)).catch(() => {});
   }
   return fetched;
 }
 
-function fromFolder(folder: string): Reader {
+function fromFolder(root: Folder, folder: string): Reader {
   return async (name) => {
-    const path = join(folder, `${name}.json`);
-    const file: unknown = existsSync(path) ? JSON.parse(await readFile(path, 'utf8')) : undefined;
+    const file: unknown = JSON.parse((await root.readText(`${folder}/${name}.json`)) ?? 'null');
     return isRecord(file) ? file : undefined;
   };
 }

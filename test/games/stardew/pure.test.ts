@@ -10,8 +10,8 @@ import { judge } from '../../../games/stardew/judge.ts';
 import manifest from '../../../games/stardew/plugin.json' with { type: 'json' };
 import { find, labelOf } from '../../../games/stardew/things.ts';
 import { parseTile, rangesText, tileText } from '../../../games/stardew/tiles.ts';
-import { defaultDataDir } from '../../../games/stardew/token.ts';
 import { view } from '../../../games/stardew/view.ts';
+import { userDataDir } from '../../../host/machine/granted-folders.ts';
 import { Observer } from './snapshot.ts';
 import { ITEMS, newWorld, SAVES, stack } from './world.ts';
 
@@ -175,5 +175,6 @@ test.each([
   ['linux', { XDG_DATA_HOME: 'relative' }, join('home', '.local', 'share')],
   ['darwin', {}, join('home', '.local', 'share')],
 ])('the data folder on %s with %j', (platform, env, parent) => {
-  expect(defaultDataDir(platform, env, 'home')).toBe(join(parent, 'StardewAgentBridge'));
+  const folder = join(userDataDir(platform, env, 'home'), manifest.permissions.files.data.userData);
+  expect(folder).toBe(join(parent, 'StardewAgentBridge'));
 });

@@ -6,6 +6,8 @@ import { expect, test } from 'vitest';
 import { placeOf, whyOff } from '../../../games/stronghold/battle/source.ts';
 import { publish } from '../../../games/stronghold/cache.ts';
 import { readInstall, routesFor } from '../../../games/stronghold/server-plugin/stronghold-agent/server.js';
+import { PackFolder } from '../../../host/machine/pack-folder.ts';
+import { folderAt } from '../../../host/runner/folder.ts';
 import { ROOT, scratch, writeFiles } from '../../support/home.ts';
 import { writeInstall } from './stand-in/site.ts';
 import { agentAt, startSolo, strongholdHome, trusting } from './support.ts';
@@ -108,9 +110,11 @@ test('trust is given to one origin, however it is written', () => {
 
 test('a cache folder appears whole or not at all, also when seats race', async () => {
   const cache = scratch();
+  const served = new PackFolder({ name: 'cache', root: cache, isWritable: true });
+  const folder = folderAt({ call: async (_, __, method, args) => served[method](...args) }, 'cache', false);
   const files = (text) => new Map(['a.js', 'deep/b.js'].map((path) => [path, text]));
-  await expect(publish(join(cache, 'broken'), new Map([...files('x'), ['a.js/c.js', '']]))).rejects.toThrow();
-  await Promise.all(['1', '2', '3'].map((text) => publish(join(cache, 'whole'), files(text))));
+  await expect(publish(folder, 'broken', new Map([...files('x'), ['a.js/c.js', '']]))).rejects.toThrow();
+  await Promise.all(['1', '2', '3'].map((text) => publish(folder, 'whole', files(text))));
   expect(readdirSync(cache)).toEqual(['whole']);
   expect(readFileSync(join(cache, 'whole', 'a.js'))).toEqual(readFileSync(join(cache, 'whole', 'deep', 'b.js')));
 });
