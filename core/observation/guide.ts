@@ -6,6 +6,7 @@ import { filesIn } from '../packaging/manifest.ts';
 import { propertiesOf, shapeOf } from '../schema/tool-schema.ts';
 import { isObject } from '../util/json.ts';
 import { shorten } from '../util/text.ts';
+import { isText } from '../util/utf8.ts';
 
 type Index = Search<Page & { at: number }>;
 
@@ -15,8 +16,10 @@ const EXCERPT_CHARS = 300;
 
 /** The pack's Markdown pages. Each is named after its file and titled by its first heading. */
 export function writtenPages(manifest: Manifest, files: PackFiles): Page[] {
-  return [...filesIn(files, manifest.guide ?? 'guide', '.md')].map(([id, { bytes }]) => {
-    const text = new TextDecoder().decode(bytes).replaceAll('\r\n', '\n').trim();
+  return [...filesIn(files, manifest.guide ?? 'guide', '.md')].map(([id, { path, bytes }]) => {
+    if (!isText(bytes))
+      return { id, title: 'unreadable', text: `${path} is not UTF-8 text. The pack's author must save it as UTF-8.` };
+    const text = new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n').trim();
     return { id, title: /^#+ +(.+)$/m.exec(text)?.[1] ?? id, text };
   });
 }

@@ -7,6 +7,7 @@ import {
   type ParseError,
 } from 'jsonc-parser';
 import { fault, type ErrorCode } from '../protocol/errors.ts';
+import { isText, NOT_TEXT } from '../util/utf8.ts';
 import { mistakeText, type Checker } from './checker.ts';
 
 export interface Finding {
@@ -31,7 +32,8 @@ export function findingText({ file, line, message, fix }: Finding): string {
 
 /** Drops a byte order mark, and throws on anything but UTF-8. */
 export function decodeText(bytes: Uint8Array): string {
-  return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  if (!isText(bytes)) throw new Error(`${NOT_TEXT.message}. ${NOT_TEXT.fix}`);
+  return new TextDecoder().decode(bytes);
 }
 
 /** The one reader of JSON that people write: manifests, config, flows and step files, with comments and trailing commas. */
@@ -47,7 +49,7 @@ export function readDocument<Value>(file: string, bytes: Uint8Array, check?: Che
   try {
     text = decodeText(bytes);
   } catch {
-    return unreadable('It is not UTF-8 text', 'Save it as UTF-8.');
+    return unreadable(NOT_TEXT.message, NOT_TEXT.fix);
   }
   try {
     tree = parseTree(text, errors, { allowTrailingComma: true });

@@ -1,13 +1,28 @@
+import { isUtf8 } from 'node:buffer';
 import type { LinkSpec } from '../../schemas/types/manifest.js';
 
-/** Mutex frames into bytes and back. Only a pack's own codec is asynchronous, because it runs in the runner. */
+/** Turns frames into bytes and back. Only a pack's own codec is asynchronous, because it runs in the runner. */
 export interface Encoding {
   binary: boolean;
   encode(frame: unknown): Buffer | Promise<Buffer>;
   decode(body: Buffer): unknown;
 }
 
-const decodeJson = (body: Buffer): unknown => JSON.parse(body.toString());
+/** A frame of the game's own, unlike a stray line that is not JSON, whose text would come out garbled. */
+export class NotUtf8 extends Error {
+  constructor() {
+    super('the game sent text that is not UTF-8, for which its pack needs "encoding": "codec"');
+  }
+}
+
+const utf8 = new TextDecoder();
+
+function unlessGarbled<Frame>(body: Buffer, frame: Frame): Frame {
+  if (!isUtf8(body)) throw new NotUtf8();
+  return frame;
+}
+
+const decodeJson = (body: Buffer): unknown => unlessGarbled(body, JSON.parse(utf8.decode(body)));
 const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
 export const ENCODINGS: Record<Exclude<LinkSpec['encoding'], 'codec' | undefined>, Encoding> = {
@@ -23,6 +38,6 @@ export const ENCODINGS: Record<Exclude<LinkSpec['encoding'], 'codec' | undefined
       if (typeof frame !== 'string') throw new Error('a frame on a text link must be a string');
       return Buffer.from(frame);
     },
-    decode: (body) => body.toString(),
+    decode: (body) => unlessGarbled(body, utf8.decode(body)),
   },
 };

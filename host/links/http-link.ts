@@ -124,8 +124,8 @@ export class HttpLink implements HostLink {
         .on('error', (error) => reject(fault('LINK_LOST', `The link was lost: ${error.message}.`)));
     });
     const { statusCode: status = 0, headers } = response;
-    const text = new TextDecoder().decode(Buffer.concat(chunks));
     try {
+      const text = textOf(Buffer.concat(chunks), headers['content-type']);
       return {
         status,
         headers,
@@ -135,4 +135,14 @@ export class HttpLink implements HostLink {
       throw fault('BAD_FRAME', `The game's reply (HTTP ${status}) cannot be read: ${messageOf(error)}`);
     }
   }
+}
+
+/** In the charset that the reply declares, and else in UTF-8. */
+function textOf(body: Buffer, contentType = ''): string {
+  const declared = /;\s*charset="?([^\s";]+)/i.exec(contentType)?.[1] ?? 'utf-8';
+  // This name leaves the byte order to a mark.
+  const charset = /^utf-16$/i.test(declared) && body[0] === 0xfe && body[1] === 0xff ? 'utf-16be' : declared;
+  const decoder = new TextDecoder(charset, { fatal: true });
+  // Unless it streams, Node 20 reads windows-1252 as ISO 8859-1, and loses its quotes and dashes.
+  return decoder.decode(body, { stream: true }) + decoder.decode();
 }

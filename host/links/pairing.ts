@@ -60,13 +60,14 @@ export class Pairing {
     return true;
   }
 
-  /** Where order pairs, an unreadable frame still used up its request's place. */
-  claimUnreadable(error: Error): void {
+  /** Where order pairs, an unreadable frame still used up its request's place. False if it answers nothing. */
+  claimUnreadable(error: Error): boolean {
     const id = this.#spec === 'order' ? this.#first() : undefined;
     const waiter = id === undefined ? undefined : this.#waiters.get(id);
-    if (id === undefined || !waiter || waiter.match) return;
+    if (id === undefined || !waiter || waiter.match) return false;
     this.#waiters.delete(id);
     waiter.reject(error);
+    return true;
   }
 
   rejectAll(error: Error): void {

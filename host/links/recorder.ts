@@ -6,6 +6,7 @@ import type { RecordingLine } from '../../schemas/types/recording.js';
 import { readIfPresent } from '../storage/files.ts';
 import { REDACTED, type Redactor } from '../storage/redactor.ts';
 
+const NEWLINE = 0x0a;
 const LINES_HELD = 1_000;
 const CREDENTIALS = /^(authorization|cookie|set-cookie)$/i;
 
@@ -38,6 +39,7 @@ export class Recorder {
       if (!before?.length) writeFileSync(path, header);
       else if (before.toString('utf8', 0, header.length) !== header)
         throw new Error(`it holds something other than a recording of ${pack}`);
+      else if (before.at(-1) !== NEWLINE) appendFileSync(path, '\n');
     } catch (error) {
       throw fault('BAD_SETTING', `The recording ${path} cannot be written: ${messageOf(error)}`);
     }

@@ -3,7 +3,7 @@ import type { Delivery } from '../../core/play/ports.ts';
 import { fault, messageOf } from '../../core/protocol/errors.ts';
 import { Mutex } from '../../core/util/time.ts';
 import type { LinkSpec } from '../../schemas/types/manifest.js';
-import type { Encoding } from './encoding.ts';
+import { NotUtf8, type Encoding } from './encoding.ts';
 import { undeliverable, type HostLink, type LinkEvents, type Outgoing } from './link.ts';
 import { Pacer, type Ticket } from './pacer.ts';
 import { Pairing } from './pairing.ts';
@@ -129,7 +129,9 @@ export class StreamLink implements HostLink {
       connection !== this.#connection || connection.pairing?.claim(frame) ? undefined : this.#events.frame(frame);
     const unreadable = (error: unknown) => {
       this.#events.unreadable(messageOf(error));
-      connection.pairing?.claimUnreadable(fault('BAD_FRAME', `The game's reply cannot be read: ${messageOf(error)}`));
+      const why = fault('BAD_FRAME', `The game's reply cannot be read: ${messageOf(error)}`);
+      // Going on without a frame that the game meant would show a state that is out of date.
+      if (!connection.pairing?.claimUnreadable(why) && error instanceof NotUtf8) this.#end(connection, error.message);
     };
     let handled: Promise<unknown> | undefined;
     try {

@@ -1,14 +1,13 @@
-import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Screenshot } from '../../core/pack/index.ts';
 import { messageOf } from '../../core/protocol/errors.ts';
 import type { Reply } from '../../core/protocol/reply.ts';
 import type { TraceLine } from '../../schemas/types/trace.js';
 import type { Client } from '../seats/client.ts';
-import { namesIn } from '../storage/files.ts';
+import { namesIn, writeUserFile } from '../storage/files.ts';
+import { refuseOtherFile, TRACE, TRACE_FILE } from '../storage/outputs.ts';
 import type { Services } from './services.ts';
-
-const TRACE_FILE = 'trace.jsonl';
 
 interface Call {
   client: Client;
@@ -25,6 +24,7 @@ export function trace({ seats, redactor }: Services, { client, op, args, reply, 
   if (!dir) return;
   try {
     mkdirSync(dir, { recursive: true });
+    refuseOtherFile(join(dir, TRACE_FILE), TRACE);
     const pack = seats.find(reply.body.game ?? '')?.instance.pack;
     const line: TraceLine = {
       format: 1,
@@ -49,6 +49,6 @@ export function trace({ seats, redactor }: Services, { client, op, args, reply, 
 function keepImage(dir: string, { mimeType, base64 }: Screenshot): string {
   const last = namesIn(dir).reduce((most, name) => Math.max(most, Number(/^shot-(\d+)\./.exec(name)?.[1] ?? 0)), 0);
   const name = `shot-${String(last + 1).padStart(4, '0')}.${mimeType === 'image/jpeg' ? 'jpg' : 'png'}`;
-  writeFileSync(join(dir, name), Buffer.from(base64, 'base64'), { flag: 'wx' });
+  writeUserFile(join(dir, name), Buffer.from(base64, 'base64'), { existing: 'refuse' });
   return name;
 }

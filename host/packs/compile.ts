@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire, isBuiltin } from 'node:module';
 import { join, posix } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { BuildFailure, Loader, OnResolveResult, Plugin } from 'esbuild';
+import type { BuildFailure, Loader, OnResolveResult, Plugin, PluginBuild } from 'esbuild';
 import satisfies from 'semver/functions/satisfies.js';
 import type { PackFiles } from '../../core/packaging/lock.ts';
 import { mainOf } from '../../core/packaging/manifest.ts';
@@ -10,6 +10,7 @@ import { messageOf } from '../../core/protocol/errors.ts';
 import type { Finding } from '../../core/schema/documents.ts';
 import { own } from '../../core/util/json.ts';
 import { didYouMean } from '../../core/util/suggest.ts';
+import { isText, NOT_TEXT } from '../../core/util/utf8.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
 import { builtFile, PACKAGE_ROOT } from '../paths.ts';
 import { readIfPresent } from '../storage/files.ts';
@@ -86,7 +87,7 @@ export async function compilePack(files: PackFiles, manifest: Manifest, dir: str
     if (!errors) throw error;
     const findings = errors.map(({ text, location, detail }) => ({
       file: location?.file.replace(`${NAMESPACE}:`, '') ?? mainOf(manifest),
-      line: location?.line,
+      line: location?.line || undefined,
       message: text.startsWith('Top-level await') ? 'A pack cannot use top-level await' : text,
       fix:
         typeof detail === 'string'
@@ -120,9 +121,12 @@ function lockedFiles(files: PackFiles, manifest: Manifest, dir: string, imports:
         return isBundled ? adapterFor(path, kind, namespace) : resolvePackage(manifest, path);
       });
       loadAdapters(build);
-      build.onLoad({ filter: /^/, namespace: NAMESPACE }, ({ path }) => {
+      build.onLoad({ filter: /^/, namespace: NAMESPACE }, async ({ path }) => {
         const loader = LOADERS[posix.extname(path)] ?? 'text';
-        const source = new TextDecoder().decode(files.get(path));
+        const bytes = files.get(path) ?? Buffer.alloc(0);
+        const source = new TextDecoder().decode(bytes);
+        if (!isText(bytes) && (await isGarbled(build, source, loader)))
+          return { errors: [{ text: NOT_TEXT.message, detail: NOT_TEXT.fix, location: { file: path } }] };
         const stored = join(dir, path);
         const place = JSON.stringify({ url: pathToFileURL(stored).href, path: stored, dir: join(stored, '..') });
         const knowsPlace = (loader === 'ts' || loader === 'js') && source.includes('import.meta');
@@ -130,6 +134,15 @@ function lockedFiles(files: PackFiles, manifest: Manifest, dir: string, imports:
       });
     },
   };
+}
+
+/** Whether bytes that are not text reach the running code. In a comment, such as a name in a licence, they do not. */
+async function isGarbled({ esbuild }: PluginBuild, source: string, loader: Loader): Promise<boolean> {
+  const bare = { loader, charset: 'utf8', minifyWhitespace: true, legalComments: 'none' } as const;
+  return esbuild.transform(source, bare).then(
+    ({ code }) => loader === 'text' || code.includes('\ufffd'),
+    () => true,
+  );
 }
 
 function refusal(text: string, fix: string): OnResolveResult {

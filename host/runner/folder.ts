@@ -1,5 +1,6 @@
 import type { Folder } from '../../core/pack/index.ts';
 import { fault } from '../../core/protocol/errors.ts';
+import { isText } from '../../core/util/utf8.ts';
 import type { FolderMethod, HostApi } from './protocol.ts';
 import type { Rpc } from './rpc.ts';
 
@@ -19,7 +20,11 @@ export function folderAt(host: Rpc<HostApi>, name: string, diagnosing: boolean):
     stat: (path) => ask('stat', path),
     list: (path) => ask('list', path),
     readBytes,
-    readText: (path) => readBytes(path).then((bytes) => bytes && new TextDecoder().decode(bytes)),
+    async readText(path) {
+      const bytes = await readBytes(path);
+      if (bytes && !isText(bytes)) throw fault('BAD_FILE', `${path} in the ${name} folder is not UTF-8 text.`);
+      return bytes && new TextDecoder().decode(bytes);
+    },
     write: async (path, content) => change('write', path, Buffer.from(content).toString('base64')),
     move: (from, to) => change('move', from, to),
     remove: (path) => change('remove', path),

@@ -48,6 +48,8 @@ export function namesIn(folder: string): string[] {
 export interface WriteOptions {
   /** The file's rights. By default it keeps those that it has. */
   mode?: number;
+  /** By default it keeps the owner that it has. */
+  owner?: { uid: number; gid: number };
   /** A new file and its new folders get the rights that any program's would. By default they are private. */
   shared?: boolean;
   /**
@@ -74,7 +76,8 @@ export function writeAtomically(path: string, content: string | Uint8Array, opti
   try {
     writeFileSync(draft, content, { mode: shared && mode === undefined ? 0o666 : 0o600, flush: true });
     const made = statSync(draft);
-    if (old && (old.uid !== made.uid || old.gid !== made.gid)) chownSync(draft, old.uid, old.gid);
+    const { uid, gid } = options.owner ?? old ?? made;
+    if (uid !== made.uid || gid !== made.gid) chownSync(draft, uid, gid);
     if (mode !== undefined && mode !== (made.mode & 0o7777)) chmodSync(draft, mode);
     if (existing === 'refuse') moveToFreeName(draft, target);
     else renameSync(draft, target);

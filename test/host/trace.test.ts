@@ -25,7 +25,7 @@ test('a trace keeps commands, replies and screenshots of the shell and of MCP, w
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
-  expect(lines.flatMap(checker(traceSchema))).toEqual([]);
+  expect(lines.flatMap((line) => checker(traceSchema)(line))).toEqual([]);
   expect(lines).toMatchObject([
     {
       op: 'observe',

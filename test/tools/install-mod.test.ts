@@ -1,7 +1,18 @@
 import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
@@ -163,6 +174,35 @@ test('finds each bundled game in a second Steam library, and says where it looke
     expect(readdirSync(modDir).toSorted()).toEqual(mod.files.toSorted());
   }
 });
+
+test.skipIf(process.platform === 'win32')(
+  'undo brings back links and rights, and no link is written through',
+  async () => {
+    const { game, install } = await toyHome({ ...MOD, files: ['toy.dll', 'toy.json', 'run.sh'] });
+    const mods = join(game, 'mods', 'toy');
+    writeFiles(game, { 'build/toy.dll': 'my build', 'mods/toy/run.sh': 'my script' });
+    chmodSync(join(mods, 'run.sh'), 0o750);
+    symlinkSync('../../build/toy.dll', join(mods, 'toy.dll'));
+    symlinkSync('gone.json', join(mods, 'toy.json'));
+    const modeOfScript = () => statSync(join(mods, 'run.sh')).mode & 0o777;
+
+    const files = { ...version(1), 'run.sh': 'script 1' };
+    expect((await install([release(files, Buffer.from(`\ufeff${sumsOf(files)}`, 'utf16le'))])).output).toContain(
+      'SHA256SUMS: It is not UTF-8 text',
+    );
+    expect((await install([release(files), '--yes'])).code).toBe(0);
+    expect([contents(mods), modeOfScript()]).toEqual([files, 0o750]);
+    expect(contents(join(game, 'build'))).toEqual({ 'toy.dll': 'my build' });
+
+    chmodSync(join(mods, 'run.sh'), 0o644);
+    expect((await install(['--undo', '--yes'])).code).toBe(0);
+    expect(['toy.dll', 'toy.json'].map((name) => readlinkSync(join(mods, name)))).toEqual([
+      '../../build/toy.dll',
+      'gone.json',
+    ]);
+    expect([readFileSync(join(mods, 'run.sh'), 'utf8'), modeOfScript()]).toEqual(['my script', 0o750]);
+  },
+);
 
 test('a write that fails takes the earlier ones back', () => {
   const dir = writeFiles(scratch(), { a: 'old', blocked: 'a file, where a folder is needed' });

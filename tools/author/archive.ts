@@ -1,5 +1,5 @@
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { gunzipSync, gzipSync } from 'node:zlib';
+import { constants, gunzipSync, gzipSync } from 'node:zlib';
 import type { ReadEntry } from 'tar';
 import { isLitter, LOCK_FILE, lockText, MANIFEST_FILE } from '../../core/packaging/lock.ts';
 import { fault, messageOf } from '../../core/protocol/errors.ts';
@@ -7,9 +7,11 @@ import { LIMITS } from '../../core/protocol/limits.ts';
 import { byKey } from '../../core/util/json.ts';
 import { quote, shorten } from '../../core/util/text.ts';
 import type { Folder, LockedPack } from '../../host/packs/folder.ts';
-import { errnoOf, writeUserFile } from '../../host/storage/files.ts';
+import { errnoOf } from '../../host/storage/files.ts';
+import { writeOutput, type OutputKind } from '../../host/storage/outputs.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
 
+const GZIP_MARK = 0x1f;
 const BLOCK = 512;
 /** A pack at both limits, with the headers and the padding of each file. */
 export const ARCHIVE_BYTES = LIMITS.packBytes + LIMITS.packFiles * 6 * BLOCK;
@@ -29,6 +31,16 @@ export function archivePath(named: string | true, dir: string, { id, version }: 
   return /[\\/]$/.test(named) ? resolve(join(named, name)) : resolve(named);
 }
 
+/** An archive of any version of a pack: its first entry lies in the pack's folder. */
+export function archiveOf({ id }: Manifest): OutputKind {
+  const fits = (start: Buffer) =>
+    start.readUInt8() === GZIP_MARK &&
+    gunzipSync(start, { finishFlush: constants.Z_SYNC_FLUSH })
+      .subarray(0, 2 * BLOCK)
+      .includes(`${id}/`);
+  return { name: `an archive of ${id}`, fits };
+}
+
 /** A gzipped tar of the locked bytes, with no times or owners: the same pack always gives the same entries. */
 export async function writeArchive(file: string, { files, lock, manifest }: LockedPack): Promise<void> {
   const { Header, Pax } = await import('tar');
@@ -41,7 +53,7 @@ export async function writeArchive(file: string, { files, lock, manifest }: Lock
     const padding = Buffer.alloc((BLOCK - (bytes.length % BLOCK)) % BLOCK);
     return [...(needsLongName ? [new Pax({ path }).encode()] : []), block, bytes, padding];
   });
-  writeUserFile(file, gzipSync(Buffer.concat([...blocks, Buffer.alloc(2 * BLOCK)])));
+  writeOutput(file, gzipSync(Buffer.concat([...blocks, Buffer.alloc(2 * BLOCK)])), archiveOf(manifest));
 }
 
 function notAnArchive(name: string, why: string): Error {

@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { PACKAGE_ROOT } from '../../host/paths.ts';
-import { readIfPresent } from '../../host/storage/files.ts';
+import { readIfPresent, writeUserFile } from '../../host/storage/files.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
 import { actionTypes, TYPES_FILE } from './action-types.ts';
 
@@ -29,5 +29,5 @@ export function linkGamehost(dir: string, { $schema }: Manifest): void {
 export async function writeEditorFiles(dir: string, manifest: Manifest): Promise<void> {
   linkGamehost(dir, manifest);
   const types = await actionTypes(manifest);
-  if (readIfPresent(join(dir, TYPES_FILE))?.toString() !== types) writeFileSync(join(dir, TYPES_FILE), types);
+  if (readIfPresent(join(dir, TYPES_FILE))?.toString() !== types) writeUserFile(join(dir, TYPES_FILE), types);
 }

@@ -1,5 +1,5 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { mkdirSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
 import { isLitter, MANIFEST_FILE } from '../../core/packaging/lock.ts';
 import { PACK_API_VERSION } from '../../core/packaging/versions.ts';
 import { fault, messageOf } from '../../core/protocol/errors.ts';
@@ -8,7 +8,7 @@ import type { JsonObject } from '../../core/util/json.ts';
 import { readFolder } from '../../host/packs/folder.ts';
 import { bundledFolders } from '../../host/packs/pack-folders.ts';
 import { PACKAGE_ROOT } from '../../host/paths.ts';
-import { namesIn } from '../../host/storage/files.ts';
+import { namesIn, writeUserFile } from '../../host/storage/files.ts';
 import manifestSchema from '../../plugin.schema.json' with { type: 'json' };
 import { done, type Result } from '../cli/commands/command.ts';
 import { LINKED_SCHEMA, writeEditorFiles } from './editor.ts';
@@ -55,10 +55,7 @@ export async function newPack(dir: string, template: TemplateName, id = idFor(di
     throw fault('BAD_FILE', `${dir} cannot be made a folder: ${messageOf(error)}`);
   }
   const files = templateFiles(template, id);
-  for (const [path, content] of files) {
-    mkdirSync(dirname(join(dir, path)), { recursive: true });
-    writeFileSync(join(dir, path), content);
-  }
+  for (const [path, content] of files) writeUserFile(join(dir, path), content, { existing: 'refuse' });
   await writeEditorFiles(dir, parseDocument(MANIFEST_FILE, Buffer.from(files.get(MANIFEST_FILE) ?? '')));
   const shown = /[^\w./\\:-]/.test(dir) ? `"${dir}"` : dir;
   const next = [

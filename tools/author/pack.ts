@@ -1,4 +1,4 @@
-import { mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { realpathSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { LOCK_FILE, lockText, type PackFiles } from '../../core/packaging/lock.ts';
 import { counted } from '../../core/util/text.ts';
@@ -6,9 +6,11 @@ import { bundleIndex } from '../../host/packs/bundled.ts';
 import { readFolder } from '../../host/packs/folder.ts';
 import { approve } from '../../host/packs/pins.ts';
 import { BUNDLED_GAMES } from '../../host/paths.ts';
+import { writeUserFile } from '../../host/storage/files.ts';
+import { refuseOtherFile } from '../../host/storage/outputs.ts';
 import { done, type Result } from '../cli/commands/command.ts';
 import { actionTypes, TYPES_FILE } from './action-types.ts';
-import { archivePath, writeArchive } from './archive.ts';
+import { archiveOf, archivePath, writeArchive } from './archive.ts';
 import { checkContent, findingsResult } from './check.ts';
 import { linkGamehost } from './editor.ts';
 import { GIT_ATTRIBUTES, keepingLineEndings } from './git-attributes.ts';
@@ -18,9 +20,7 @@ import { locked } from './locked.ts';
 function writeGenerated(dir: string, present: PackFiles, wanted: PackFiles): void {
   for (const path of present.keys()) if (!wanted.has(path)) rmSync(join(dir, path));
   for (const [path, bytes] of wanted) {
-    if (present.get(path)?.equals(bytes)) continue;
-    mkdirSync(dirname(join(dir, path)), { recursive: true });
-    writeFileSync(join(dir, path), bytes);
+    if (!present.get(path)?.equals(bytes)) writeUserFile(join(dir, path), bytes);
   }
 }
 
@@ -31,6 +31,7 @@ export async function packFolder(dir: string, home: string, archive?: string | t
   const { manifest, findings } = checked;
   if (!manifest || findings.length > 0) return findingsResult(dir, checked);
   const archiveFile = archive && archivePath(archive, dir, manifest);
+  if (archiveFile) refuseOtherFile(archiveFile, archiveOf(manifest));
   const files = new Map(checked.files).set(TYPES_FILE, Buffer.from(await actionTypes(manifest)));
   // The bundled packs have this rule at the root of their repository.
   if (dirname(realpathSync(dir)) !== BUNDLED_GAMES)
@@ -38,7 +39,7 @@ export async function packFolder(dir: string, home: string, archive?: string | t
   const pack = locked(files, manifest);
   approve(home, manifest.id, pack.hash);
   writeGenerated(dir, folder.files, files);
-  writeFileSync(join(dir, LOCK_FILE), lockText(pack.lock));
+  writeUserFile(join(dir, LOCK_FILE), lockText(pack.lock));
   linkGamehost(dir, manifest);
   if (archiveFile) await writeArchive(archiveFile, pack);
 

@@ -1,13 +1,11 @@
-import { writeFileSync } from 'node:fs';
 import { homedir, release } from 'node:os';
 import { join, resolve } from 'node:path';
-import { fault, messageOf } from '../../core/protocol/errors.ts';
 import { BUILD } from '../../core/protocol/wire.ts';
 import { readDocument } from '../../core/schema/documents.ts';
 import { isObject } from '../../core/util/json.ts';
 import type { Examination } from '../../host/operations/doctor/examine.ts';
 import { PACKAGE_ROOT } from '../../host/paths.ts';
-import { namesIn, readIfPresent } from '../../host/storage/files.ts';
+import { namesIn, readIfPresent, writeUserFile } from '../../host/storage/files.ts';
 import { REDACTED } from '../../host/storage/redactor.ts';
 import type { Consultation } from './diagnose.ts';
 
@@ -40,11 +38,7 @@ export function writeBundle(consultation: Consultation, found: Examination, file
     logs: { host: lastLines(consultation.home, 'host.log'), crash: lastLines(consultation.home, 'crash.log') },
   };
   const path = resolve(file ?? `gamehost-report-${made.replace(/\D/g, '').slice(0, 14)}.json`);
-  try {
-    writeFileSync(path, `${JSON.stringify(report, scrubber(consultation), 2)}\n`, { flag: 'wx', mode: 0o600 });
-  } catch (error) {
-    throw fault('BAD_FILE', `The report cannot be written: ${messageOf(error)}`);
-  }
+  writeUserFile(path, `${JSON.stringify(report, scrubber(consultation), 2)}\n`, { existing: 'refuse', mode: 0o600 });
   return path;
 }
 

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { fault, messageOf } from '../../core/protocol/errors.ts';
 import { noSuch } from '../../core/util/suggest.ts';
-import { writeAtomically } from '../../host/storage/files.ts';
+import { JUNIT_REPORT, refuseOtherFile, writeOutput } from '../../host/storage/outputs.ts';
 import { withCodeFrame } from '../author/dev-text.ts';
 import type { Draft } from '../author/lend.ts';
 import { Bench } from './bench.ts';
@@ -135,11 +135,12 @@ async function resultsOf(dir: string | URL, options: TestOptions) {
 
 /** The conformance run of `gamehost test`. A fault of the pack is in the report; only wrong options throw. */
 export async function testPack(dir: string | URL, options: TestOptions = {}): Promise<TestReport> {
+  if (options.junit) refuseOtherFile(options.junit, JUNIT_REPORT);
   const { suite, subject, results } = await resultsOf(dir, options);
   try {
-    if (options.junit) writeAtomically(resolve(options.junit), junitOf(suite, results), { shared: true });
+    if (options.junit) writeOutput(options.junit, junitOf(suite, results), JUNIT_REPORT);
   } catch (error) {
-    results.push(failed('junit', `${options.junit} cannot be written: ${messageOf(error)}`));
+    results.push(failed('junit', messageOf(error)));
   }
   return reportOf(subject, options.seed ?? DEFAULTS.seed, results);
 }

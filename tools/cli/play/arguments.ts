@@ -46,6 +46,9 @@ const SHELL_FLAGS: Partial<Record<OperationName | 'mcp', Record<string, Flag>>> 
   mcp: { tools: { type: 'string', value: 'compact|full', help: 'The eight fixed tools, or also one per action' } },
 };
 
+/** Any other empty flag counts as left out. An empty text clears a note; the files decide what may be played, and where. */
+const MEANT_WHEN_EMPTY = ['text', 'replay', 'env-file'];
+
 export type Flags = ClientFlags & Record<string, string | boolean | string[] | undefined>;
 
 function flagsOf(command: OperationName | 'mcp'): Record<string, Flag> {
@@ -90,7 +93,8 @@ export function helpFor(command: OperationName | 'mcp'): string {
 export function parseCommand(command: OperationName | 'mcp', words: string[]): { flags: Flags; positionals: string[] } {
   try {
     const { values, positionals } = parseArgs({ args: words, options: flagsOf(command), allowPositionals: true });
-    return { flags: values as Flags, positionals };
+    const given = Object.entries(values).filter(([name, value]) => value !== '' || MEANT_WHEN_EMPTY.includes(name));
+    return { flags: Object.fromEntries(given) as Flags, positionals };
   } catch (error) {
     throw fault('USAGE', `${messageOf(error).split(/\. (?=[A-Z])/)[0]}. See gamehost ${command} --help.`);
   }

@@ -1,5 +1,5 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { mkdirSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import type { Screenshot } from '../../../core/pack/index.ts';
 import { fault, messageOf } from '../../../core/protocol/errors.ts';
 import { homeFolder } from '../../../core/protocol/home.ts';
@@ -7,6 +7,15 @@ import type { OperationName } from '../../../core/protocol/operations.ts';
 import { failure, plainReply } from '../../../core/protocol/reply.ts';
 import type { Answer } from '../../../core/protocol/wire.ts';
 import { printable } from '../../../core/util/text.ts';
+import { writeUserFile } from '../../../host/storage/files.ts';
+import {
+  JUNIT_REPORT,
+  PICTURE,
+  refuseOtherFile,
+  TRACE,
+  TRACE_FILE,
+  writeOutput,
+} from '../../../host/storage/outputs.ts';
 import { Channel } from '../../client/channel.ts';
 import { clientOptions, terminalName } from '../../client/options.ts';
 import { argumentsOf, helpFor, parseCommand } from './arguments.ts';
@@ -29,6 +38,8 @@ export async function playCommand(command: OperationName | 'mcp', words: string[
   }
 
   const args = await argumentsOf(command, flags, positionals);
+  if (typeof flags.junit === 'string') refuseOtherFile(flags.junit, JUNIT_REPORT);
+  if (typeof flags.out === 'string') refuseOtherFile(flags.out, PICTURE);
   const options = clientOptions(flags, typeof args.game === 'string' ? [args.game] : []);
   const home = homeFolder(options.env);
   const channel = new Channel(home, { ...options, door: 'shell', name: options.name ?? terminalName() });
@@ -57,11 +68,14 @@ function prepareTrace(dir: string): void {
   } catch (error) {
     throw fault('BAD_FILE', `--trace needs a folder: ${messageOf(error)}`);
   }
+  const file = join(dir, TRACE_FILE);
+  if (statSync(file, { throwIfNoEntry: false })?.isFile()) refuseOtherFile(file, TRACE);
 }
 
 function saveScreenshot({ mimeType, base64 }: Screenshot, out: string | undefined, home: string): string {
+  const bytes = Buffer.from(base64, 'base64');
   const path = out === undefined ? join(home, `screenshot.${mimeType === 'image/jpeg' ? 'jpg' : 'png'}`) : resolve(out);
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, Buffer.from(base64, 'base64'));
+  if (out === undefined) writeUserFile(path, bytes, { shared: false });
+  else writeOutput(path, bytes, PICTURE);
   return path;
 }

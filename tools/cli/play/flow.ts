@@ -1,10 +1,10 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { junitXml, type JunitCase } from '../../../core/flows/junit.ts';
 import type { Failure, FlowResult } from '../../../core/flows/result.ts';
-import { fault, messageOf } from '../../../core/protocol/errors.ts';
+import { fault } from '../../../core/protocol/errors.ts';
 import type { Reply } from '../../../core/protocol/reply.ts';
 import type { JsonObject } from '../../../core/util/json.ts';
+import { JUNIT_REPORT, writeOutput } from '../../../host/storage/outputs.ts';
 
 const LOOKS_LIKE_A_FILE = /[\\/]|\.json$/;
 
@@ -52,10 +52,5 @@ function casesOf({ body, text }: Pick<Reply, 'body' | 'text'>, asked: string): J
 export function writeJunit(path: string, { game, name, shell }: JsonObject, reply: Pick<Reply, 'body' | 'text'>): void {
   const asked = [name, (shell as JsonObject | undefined)?.file].find((part) => typeof part === 'string') ?? 'flow';
   const suite = reply.body.game ?? (typeof game === 'string' ? game : 'gamehost');
-  try {
-    mkdirSync(dirname(resolve(path)), { recursive: true });
-    writeFileSync(path, junitXml([{ name: suite, cases: casesOf(reply, asked) }]));
-  } catch (error) {
-    throw fault('BAD_FILE', `${path} cannot be written: ${messageOf(error)}`);
-  }
+  writeOutput(path, junitXml([{ name: suite, cases: casesOf(reply, asked) }]), JUNIT_REPORT);
 }

@@ -2,12 +2,12 @@ import { join } from 'node:path';
 import { fault } from '../../../core/protocol/errors.ts';
 import { parseDocument } from '../../../core/schema/documents.ts';
 import { namesIn, readIfPresent, writeAtomically } from '../../../host/storage/files.ts';
-import { changeOf, describe, digestOf, isNeeded, type Change } from './changes.ts';
+import { changeOf, describe, digestOf, isNeeded, type Change, type Entry } from './changes.ts';
 
 /** What one installation did. The files that it replaced lie beside it, under `files/`. */
 interface Receipt {
   modDir: string;
-  files: ReturnType<typeof describe>[];
+  files: (ReturnType<typeof describe> & { was?: Entry })[];
   createdFolders: string[];
 }
 
@@ -33,7 +33,11 @@ export class Backups {
   keep(dir: string, modDir: string, changes: Change[], createdFolders: string[]): void {
     const needed = changes.filter(isNeeded);
     for (const { name, from } of needed) if (from) writeAtomically(join(dir, 'files', name), from);
-    const receipt: Receipt = { modDir, files: needed.map(describe), createdFolders };
+    const receipt: Receipt = {
+      modDir,
+      files: needed.map((change) => ({ ...describe(change), was: change.was })),
+      createdFolders,
+    };
     writeAtomically(join(dir, RECEIPT_FILE), JSON.stringify(receipt, null, 2));
   }
 
@@ -55,11 +59,11 @@ export class Backups {
 
 /** The changes that take an installation back. A file that someone has changed since is not ours to overwrite. */
 export function reversalOf({ dir, modDir, files }: Backup): Change[] {
-  return files.map(({ file, sha256, previous }) => {
+  return files.map(({ file, sha256, previous, was }) => {
     const kept = join(dir, 'files', file);
-    const change = changeOf(modDir, file, readIfPresent(kept));
+    const change = { ...changeOf(modDir, file, readIfPresent(kept)), becomes: was };
     if (digestOf(change.to) !== previous) throw fault('BAD_FILE', `The backup ${kept} is missing or damaged.`);
-    if (![sha256, previous, null].includes(digestOf(change.from)))
+    if (isNeeded(change) && ![sha256, previous, null].includes(digestOf(change.from)))
       throw fault('BAD_FILE', `${join(modDir, file)} has changed since it was installed. Move it away to undo.`);
     return change;
   });

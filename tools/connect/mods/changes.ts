@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readlinkSync, rmdirSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { fault } from '../../../core/protocol/errors.ts';
-import { namesIn, readIfPresent, writeAtomically } from '../../../host/storage/files.ts';
+import { namesIn, readIfPresent, unlessMissing, writeAtomically } from '../../../host/storage/files.ts';
 import { sha256Of } from './source.ts';
 
 /** One file of the mod's folder, as it is and as it is to be. Undefined is no file. */
@@ -9,7 +9,13 @@ export interface Change {
   name: string;
   from?: Buffer;
   to?: Buffer;
+  was?: Entry;
+  /** By default a plain file, with the rights and owner of the one that it replaces. */
+  becomes?: Entry;
 }
+
+/** What a folder says of a file, beside its bytes. */
+export type Entry = { link: string } | { mode: number; uid: number; gid: number };
 
 const MOD_FILE_MODE = 0o644;
 
@@ -22,16 +28,28 @@ export function refuseOutside(folder: string, path: string): void {
 
 export function changeOf(modDir: string, name: string, to: Buffer | undefined): Change {
   refuseOutside(modDir, join(modDir, name));
-  return { name, from: readIfPresent(join(modDir, name)), to };
+  return { name, from: readIfPresent(join(modDir, name)), to, was: entryAt(join(modDir, name)) };
+}
+
+function entryAt(path: string): Entry | undefined {
+  const stats = unlessMissing(() => lstatSync(path));
+  if (stats?.isSymbolicLink()) return { link: readlinkSync(path) };
+  return stats && { mode: stats.mode & 0o7777, uid: stats.uid, gid: stats.gid };
+}
+
+export function linkOf(entry: Entry | undefined): string | undefined {
+  return entry && 'link' in entry ? entry.link : undefined;
 }
 
 export function digestOf(bytes: Buffer | undefined): string | null {
   return bytes ? sha256Of(bytes) : null;
 }
 
-export function describe({ name, from, to }: Change) {
+export function describe({ name, from, to, was, becomes }: Change) {
   const [previous, sha256] = [digestOf(from), digestOf(to)];
-  const step = previous === sha256 ? 'keep' : !to ? 'remove' : from ? 'replace' : 'add';
+  const link = linkOf(becomes);
+  const isSame = link === undefined ? previous === sha256 : link === linkOf(was);
+  const step = isSame ? 'keep' : !to && link === undefined ? 'remove' : from ? 'replace' : 'add';
   return { step, file: name, sha256, previous };
 }
 
@@ -57,18 +75,24 @@ export function apply(modDir: string, changes: Change[]): void {
   const made: Change[] = [];
   try {
     for (const change of changes.filter(isNeeded)) {
-      put(join(modDir, change.name), change.to);
+      put(join(modDir, change.name), change.to, change.becomes ?? (linkOf(change.was) ? undefined : change.was));
       made.push(change);
     }
   } catch (error) {
-    for (const { name, from } of made) put(join(modDir, name), from);
+    for (const { name, from, was } of made) put(join(modDir, name), from, was);
     throw error;
   }
 }
 
-function put(path: string, bytes: Buffer | undefined): void {
-  if (!bytes) return rmSync(path, { force: true });
-  // Made here, because a game's folders are not private as the home's are.
-  mkdirSync(dirname(path), { recursive: true });
-  writeAtomically(path, bytes, { mode: MOD_FILE_MODE, existing: 'replace' });
+/** A link is replaced, never written through: what it leads to is not the game's. */
+function put(path: string, bytes: Buffer | undefined, entry: Entry | undefined): void {
+  if (entry && 'link' in entry) {
+    mkdirSync(dirname(path), { recursive: true });
+    rmSync(path, { force: true });
+    symlinkSync(entry.link, path);
+  } else if (bytes) {
+    // Only root can give a file away.
+    const owner = process.getuid?.() === 0 ? entry : undefined;
+    writeAtomically(path, bytes, { shared: true, existing: 'replace', mode: entry?.mode ?? MOD_FILE_MODE, owner });
+  } else rmSync(path, { force: true });
 }

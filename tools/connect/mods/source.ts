@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import { join, posix } from 'node:path';
 import { fault } from '../../../core/protocol/errors.ts';
+import { findingText } from '../../../core/schema/documents.ts';
+import { isText, NOT_TEXT } from '../../../core/util/utf8.ts';
 import { readIfPresent } from '../../../host/storage/files.ts';
 
 export const SUMS_FILE = 'SHA256SUMS';
@@ -37,6 +39,7 @@ export function verifiedFiles(folder: string, names: string[], sumsPath = join(f
       'BAD_FILE',
       `There is no ${sumsPath} to check the files against. Put the publisher's digests there, or name their file with --sums.`,
     );
+  if (!isText(listing)) throw fault('BAD_FILE', findingText({ file: sumsPath, ...NOT_TEXT }));
   const sums = parseSums(new TextDecoder().decode(listing));
   for (const { name, sha256 } of files) {
     const exact = sums.filter((sum) => sum.name === name);
