@@ -106,12 +106,11 @@ async function start(): Promise<void> {
   watchHome();
   setTimeout(() => stopping || void stopWhenIdle(), WARM_UP_MS);
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => void stop(SIGNAL_PATIENCE_MS));
-  // One seat's stray rejection must not take the others down.
-  process.on(
-    'unhandledRejection',
-    (error) =>
-      void loading?.then(({ services }) => services.log.error({ err: error }, 'unhandled rejection')).catch(() => {}),
-  );
+  // What one client or game sets off in a handler must not take the others down. A host that never listened does end.
+  process.on('uncaughtException', (error, origin) => {
+    if (!loading && origin === 'uncaughtException') throw error;
+    loading?.then(({ services }) => services.log.error({ err: error }, origin)).catch(() => {});
+  });
 }
 
 void start();

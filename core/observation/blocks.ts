@@ -1,7 +1,8 @@
 import type { Row, View } from '../pack/view.ts';
 import type { Actions } from '../play/actions.ts';
-import { indented, printable, shorten } from '../util/text.ts';
+import { indented, isAllVisible, oneLine, shorten, spelledOut } from '../util/text.ts';
 import { legalRows } from './legal-text.ts';
+import { mimicsHost } from './lookalikes.ts';
 
 /** One section as a reader has it: the line of each row by its key, and a note when there is more. */
 export interface Block {
@@ -17,15 +18,9 @@ export type Blocks = Map<string, Block>;
 const BLOCKS_CHARS = 7_000;
 const SUMMARY_CHARS = 1_000;
 
+/** A key begins a line, so it is in quotes unless it is clear where it ends and that the host did not write it. */
 export function keyText(key: string): string {
-  const plain =
-    /^[^\s"[*!(-](?:[^\n,]*[^\s,:])?$/.test(key) && !key.includes(': ') && key !== ':' && printable(key) === key;
-  return plain
-    ? key
-    : JSON.stringify(key).replace(
-        /[^\P{Cc}]|[\u2028-\u202e\u2066-\u2069]/gu,
-        (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`,
-      );
+  return /,|: |[: ]$/.test(key) || !isAllVisible(key) || mimicsHost(key) ? spelledOut(key) : key;
 }
 
 export function rowLine(key: string, text: string): string {
@@ -53,7 +48,7 @@ export function blocksOf(view: View, actions: Actions): Blocks {
     if (section?.summary !== undefined) {
       blocks.set(name, {
         lines: new Map(),
-        note: shorten(printable(section.summary).replaceAll('\n', ' '), SUMMARY_CHARS),
+        note: shorten(oneLine(section.summary), SUMMARY_CHARS),
       });
     } else if (section) {
       const lines = linesOf(section.rows);

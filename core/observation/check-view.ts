@@ -1,11 +1,13 @@
 import type { Verdict, View } from '../pack/view.ts';
 import { fault } from '../protocol/errors.ts';
 import { LIMITS } from '../protocol/limits.ts';
-import { isObject } from '../util/json.ts';
+import { deeperThan, isObject } from '../util/json.ts';
 
 const STATUSES = ['busy', 'idle', 'turn', 'over'];
 const OUTCOMES = ['done', 'partial', 'refused', 'no_effect', 'unknown'];
 const RESERVED = new Set(['legal', 'events', 'defs', 'gone', 'result', 'status', 'over', 'view']);
+/** What only the host can know. As a verdict's code, a game's own word would get the host's advice added. */
+const HOSTS_OWN_CODES = /^(TAKEN_OVER|LEASE_HELD|HALTED|NOT_OBSERVED|LEDGER_FAILED|UNTRUSTED|LOCK_MISMATCH|HOST_.*)$/;
 
 function demand(holds: unknown, mistake: string): asserts holds {
   if (!holds) throw fault('PACK_FAILED', `The pack is at fault: ${mistake}`);
@@ -18,6 +20,7 @@ const holdsTexts = (value: unknown) =>
 /** Packs are not all typed, and a malformed view must fail its own seat with a message that names the mistake. */
 export function checkView(view: View): View {
   demand(isObject(view), 'view() must return an object');
+  demand(!deeperThan(view, LIMITS.viewDepth), `a view is nested at most ${LIMITS.viewDepth} levels deep`);
   demand(STATUSES.includes(view.status), `a view's status must be one of ${STATUSES.join(', ')}`);
   demand(view.basis !== undefined, 'a view needs a basis');
   demand(isObject(view.sections), 'a view needs sections');
@@ -53,8 +56,17 @@ export function checkView(view: View): View {
 
 export function checkVerdict(verdict: Verdict): Verdict {
   demand(OUTCOMES.includes(verdict?.outcome), `a verdict's outcome must be one of ${OUTCOMES.join(', ')}`);
+  demand(!deeperThan(verdict, LIMITS.viewDepth), `a verdict is nested at most ${LIMITS.viewDepth} levels deep`);
   const { outcome, code, message, data, revealed, unverified, screenshot } = verdict;
   const asText = (value: unknown) =>
     typeof value === 'string' ? value : (JSON.stringify(value ?? undefined) as string | undefined);
-  return { outcome, code: asText(code), message: asText(message), data, revealed, unverified, screenshot };
+  return {
+    outcome,
+    code: asText(code)?.replace(HOSTS_OWN_CODES, 'GAME_$&'),
+    message: asText(message),
+    data,
+    revealed,
+    unverified,
+    screenshot,
+  };
 }

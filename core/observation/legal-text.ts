@@ -1,11 +1,15 @@
 import type { Legal, View } from '../pack/view.ts';
 import type { Actions } from '../play/actions.ts';
 import { requiredOf } from '../schema/tool-schema.ts';
+import { countWork } from '../util/fair-share.ts';
 import { isObject } from '../util/json.ts';
-import { printable } from '../util/text.ts';
+import { isAllVisible, jsonText } from '../util/text.ts';
 
 /** Per argument, the values that it may take. Every combination is legal. */
 type Product = Map<string, string[]>;
+
+/** Each argument takes a pass over all entries. Past this many values in all, the rest stays unmerged. */
+const MERGED_VALUES = 100_000;
 
 /** One line per action: `card=BASH|STRIKE target=1|2; card=DEFEND`, with `name=…` or `name?` for a free argument. */
 export function legalRows(view: View, actions: Actions): Map<string, string> {
@@ -26,14 +30,20 @@ export function legalRows(view: View, actions: Actions): Map<string, string> {
 
 function choicesText(entries: Legal[], input: Record<string, unknown> | undefined): string {
   let products = entries.map(
-    ({ args = {} }): Product => new Map(Object.entries(args).map(([name, value]) => [name, [valueText(value)]])),
+    ({ args = {} }): Product =>
+      new Map(Object.entries(args).map(([name, value]) => [valueText(name), [valueText(value)]])),
   );
   const bound = new Set(products.flatMap((product) => [...product.keys()]));
-  for (const name of [...bound].toReversed()) products = mergeOn(name, products);
-  const required = requiredOf(input);
+  let room = MERGED_VALUES;
+  for (const name of [...bound].toReversed()) {
+    if ((room -= products.reduce((sum, { size }) => sum + size + 1, 0)) < 0) break;
+    products = mergeOn(name, products);
+  }
+  countWork((MERGED_VALUES - room + entries.length) * 10);
+  const required = new Set(requiredOf(input));
   const free = Object.keys(isObject(input?.properties) ? input.properties : {})
-    .filter((name) => !bound.has(name))
-    .map((name) => (required.includes(name) ? `${name}=…` : `${name}?`));
+    .filter((name) => !bound.has(valueText(name)))
+    .map((name) => (required.has(name) ? `${valueText(name)}=…` : `${valueText(name)}?`));
   const choices = products.map((product) =>
     [...product].map(([name, values]) => `${name}=${values.join('|')}`).join(' '),
   );
@@ -55,6 +65,6 @@ function mergeOn(name: string, products: Product[]): Product[] {
 }
 
 function valueText(value: unknown): string {
-  const plain = typeof value === 'string' && /^[^\s|;="'…]+$/.test(value) && printable(value) === value;
-  return plain ? value : JSON.stringify(value);
+  const plain = typeof value === 'string' && /^[^\s|;="'…]+$/.test(value) && isAllVisible(value);
+  return plain ? value : jsonText(value);
 }

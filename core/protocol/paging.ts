@@ -15,7 +15,7 @@ export function paged(text: string, part: number, ask: string): string {
   for (let start = 0; start < text.length || parts.length === 0;) {
     let end = start + PART_CHARS;
     if (end < text.length) {
-      const lineEnd = text.lastIndexOf('\n', end);
+      const lineEnd = start + text.slice(start, end + 1).lastIndexOf('\n');
       if (lineEnd > start + PART_CHARS / 2) end = lineEnd;
       else if (/[\ud800-\udbff]/.test(text.charAt(end - 1))) end--;
     }

@@ -1,7 +1,7 @@
 import type { Screenshot } from '../pack/index.ts';
 import type { Observation } from '../pack/player.ts';
 import type { Verdict } from '../pack/view.ts';
-import { indented, shorten } from '../util/text.ts';
+import { indented, shorten, spelledOut } from '../util/text.ts';
 import { asGameError, explain } from './errors.ts';
 
 export type Outcome = Verdict['outcome'] | 'running';
@@ -40,9 +40,15 @@ export function failure(error: unknown, outcome?: Outcome): Report {
   return { ok: false, ...(outcome && { outcome }), code, message: explain({ code, message }) };
 }
 
+/** A game's code may be any text. */
+export function codeText(code: string): string {
+  const short = shorten(code, 60);
+  return /^[\w./-]+(?::[\w./-]+)*…?$/.test(short) ? short : spelledOut(short);
+}
+
 export function headline({ ok, outcome, code, message, unverified }: Report): string {
   const word = outcome ?? (ok ? '' : 'error');
-  const label = [word, unverified && '(unverified)', code && shorten(code, 60)].filter(Boolean).join(' ');
+  const label = [word, unverified && '(unverified)', code && codeText(code)].filter(Boolean).join(' ');
   return indented([label, message].filter(Boolean).join(': '));
 }
 

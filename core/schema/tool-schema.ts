@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { isObject, own, type JsonObject } from '../util/json.ts';
-import { shorten } from '../util/text.ts';
+import { isAllVisible, jsonText, oneLine, printable, shorten, spelledOut } from '../util/text.ts';
 
 export const TOOL_NAME_LENGTH = 40;
 const MAX_DEPTH = 8;
@@ -10,6 +10,9 @@ const SHAPE_NODES = 200;
 const MAX_BRANCHES = 32;
 const DESCRIPTION_CHARS = 1_000;
 const ENUM_CHARS = 4_000;
+const ENUM_VALUES = ENUM_CHARS / 2;
+const SHAPE_CHARS = 1_200;
+const CHARS_PER_NODE = 200;
 const SCHEMA_CHARS = 30_000;
 const TYPES = new Set(['string', 'number', 'integer', 'boolean', 'array', 'object']);
 const PROPERTY_NAME = /^[\w.-]{1,64}$/;
@@ -34,12 +37,18 @@ export function branchesOf(schema: JsonObject): unknown[] {
 /** The JSON types that a schema accepts; empty when it does not say. */
 export function typesOf(schema: JsonObject, root: JsonObject, budget = { branches: MAX_BRANCHES }): string[] {
   if (schema.type !== undefined) return [schema.type].flat().filter((name) => typeof name === 'string');
-  const values = Array.isArray(schema.enum) ? schema.enum : 'const' in schema ? [schema.const] : undefined;
+  const values = valuesOf(schema);
   if (values) return [...new Set(values.map(typeOfValue))];
   if (schema.properties) return ['object'];
   const branches = branchesOf(schema).slice(0, budget.branches);
   budget.branches -= branches.length;
   return [...new Set(branches.flatMap((branch) => typesOf(dereference(branch, root), root, budget)))];
+}
+
+/** The values that a schema lists: of very many, one more than could ever be shown. */
+function valuesOf(schema: JsonObject): unknown[] | undefined {
+  if (Array.isArray(schema.enum)) return schema.enum.slice(0, ENUM_VALUES + 1);
+  return 'const' in schema ? [schema.const] : undefined;
 }
 
 export function typeOfValue(value: unknown): string {
@@ -73,23 +82,20 @@ export function safeSchema(root: JsonObject = {}): JsonObject {
     if (++nodes > MAX_NODES) return { type: 'string' };
     const schema = dereference(raw, root);
     const type = depth === 0 ? 'object' : (typesOf(schema, root).find((name) => TYPES.has(name)) ?? 'string');
-    const values: unknown[] | undefined = Array.isArray(schema.enum)
-      ? schema.enum
-      : 'const' in schema
-        ? [schema.const]
-        : undefined;
+    const values = valuesOf(schema);
     const listed =
       type === 'string' &&
       values?.length &&
-      values.every((value) => typeof value === 'string') &&
+      values.every((value) => typeof value === 'string' && printable(value) === value) &&
       values.join().length <= ENUM_CHARS;
-    const facts = BOUNDS.filter((key) => key in schema).map((key) => `${key} ${JSON.stringify(schema[key])}`);
-    if (values && !listed) facts.unshift(`one of ${JSON.stringify(values)}`);
+    const facts = BOUNDS.filter((key) => key in schema).map((key) => `${key} ${jsonText(schema[key])}`);
+    if (values && !listed) facts.unshift(`one of ${jsonText(values)}`);
     const words = typeof schema.description === 'string' ? schema.description : '';
     const description = `${words} ${facts.length ? `(${facts.join(', ')})` : ''}`.trim();
+    nodes += Math.floor(description.length / CHARS_PER_NODE) + (listed ? values.length / 20 : 0);
     const safe: JsonObject = {
       type,
-      ...(depth > 0 && description && { description: shorten(description, DESCRIPTION_CHARS) }),
+      ...(depth > 0 && description && { description: printable(shorten(description, DESCRIPTION_CHARS)) }),
       ...(listed && { enum: values }),
     };
     const cut = depth >= MAX_DEPTH;
@@ -99,7 +105,9 @@ export function safeSchema(root: JsonObject = {}): JsonObject {
         PROPERTY_NAME.test(name),
       );
       safe.properties = Object.fromEntries(properties.map(([name, part]) => [name, simplify(part, depth + 1)]));
-      const required = [...new Set(requiredOf(schema))].filter((name) => properties.some(([known]) => known === name));
+      const required = [...new Set(requiredOf(schema))].filter((name) =>
+        Object.hasOwn(safe.properties as object, name),
+      );
       if (required.length) safe.required = required;
     }
     return safe;
@@ -114,21 +122,29 @@ export function shapeOf(root: JsonObject = {}): string {
   const shape = (raw: unknown, depth: number): string => {
     if (++nodes > SHAPE_NODES) return '…';
     const schema = dereference(raw, root);
-    if (Array.isArray(schema.enum)) return schema.enum.map((value) => JSON.stringify(value)).join('|');
+    if (Array.isArray(schema.enum)) {
+      const listed = schema.enum
+        .slice(0, SHAPE_CHARS / 2)
+        .map(jsonText)
+        .join('|');
+      if (listed.length > SHAPE_CHARS) nodes = SHAPE_NODES;
+      return listed;
+    }
     const types = depth === 0 ? ['object'] : typesOf(schema, root);
-    const properties = Object.entries(propertiesOf(schema, root));
+    const properties = Object.entries(propertiesOf(schema, root)).slice(0, SHAPE_CHARS / 4);
     if (depth < 4 && types.includes('array')) return `[${shape(schema.items, depth + 1)}]`;
     if (depth === 0 || (depth < 4 && properties.length > 0)) {
       const required = requiredOf(schema);
       const parts = properties.map(
-        ([key, part]) => `${key}${required.includes(key) ? '' : '?'}: ${shape(part, depth + 1)}`,
+        ([key, part]) =>
+          `${isAllVisible(key) ? key : spelledOut(key)}${required.includes(key) ? '' : '?'}: ${shape(part, depth + 1)}`,
       );
       return `{${parts.join(', ')}}`;
     }
     const bounds = [schema.minimum, schema.maximum].map((bound) => JSON.stringify(bound) ?? '').join('..');
     return `${types.join('|') || 'any'}${bounds === '..' ? '' : ` ${bounds}`}`;
   };
-  return shorten(shape(root, 0), 1_200);
+  return oneLine(shorten(shape(root, 0), SHAPE_CHARS));
 }
 
 /** `<game>_<action>` in the characters and length that every client takes. A changed name gets a digest, to stay distinct. */

@@ -22,5 +22,9 @@ export function canonical(value: unknown): string {
 
 export function deeperThan(value: unknown, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
-  return depth === 0 || Object.values(value).some((part) => deeperThan(part, depth - 1));
+  if (depth === 0) return true;
+  // Every view passes through here, so nothing is allocated.
+  if (Array.isArray(value)) return value.some((part) => deeperThan(part, depth - 1));
+  for (const key in value) if (deeperThan((value as JsonObject)[key], depth - 1)) return true;
+  return false;
 }

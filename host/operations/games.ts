@@ -1,7 +1,7 @@
 import { explain } from '../../core/protocol/errors.ts';
 import { LIMITS } from '../../core/protocol/limits.ts';
 import { packIdOf } from '../../core/protocol/seat-name.ts';
-import { indented, printable, shorten } from '../../core/util/text.ts';
+import { asName, indented, printable, shorten } from '../../core/util/text.ts';
 import { short, type Listing } from '../packs/catalogue.ts';
 import { type OpenSeat } from '../seats/seats.ts';
 import { launchLines, launchStatuses } from './launch/status.ts';
@@ -63,7 +63,7 @@ export function seatLine({
 }: SeatStatus): string {
   const facts = [
     connected ? 'connected' : 'not connected',
-    gameVersion && `game version ${shorten(gameVersion, 40)}`,
+    gameVersion && `game version ${asName(shorten(gameVersion, 40))}`,
     holder && `played by ${holder}`,
     running && 'action running',
     halted && 'halted',

@@ -1,10 +1,13 @@
-import { actionPage, contentsText, searchPages, writtenPages } from '../../core/observation/guide.ts';
+import { actionPage, contentsText } from '../../core/observation/action-pages.ts';
+import { writtenPages } from '../../core/observation/guide.ts';
+import { pageAsData } from '../../core/observation/lookalikes.ts';
+import { searchPages } from '../../core/observation/page-search.ts';
 import type { Page } from '../../core/pack/index.ts';
 import { Actions } from '../../core/play/actions.ts';
 import { fault, messageOf } from '../../core/protocol/errors.ts';
 import { paged, partOf } from '../../core/protocol/paging.ts';
 import { noSuch } from '../../core/util/suggest.ts';
-import { indented, printable, shorten } from '../../core/util/text.ts';
+import { asName, indented, oneLine, printable, shorten } from '../../core/util/text.ts';
 import { seated, type Handler } from './request.ts';
 
 const QUERY_CHARS = 200;
@@ -24,7 +27,9 @@ export const guide: Handler<'guide'> = async (request, { game, page, query }) =>
   const fromPack = async (hook: 'pages' | 'lookup', ...args: string[]): Promise<Page[]> => {
     const found = await instance
       .hook(hook, ...args)
-      .catch((error: unknown) => void troubles.add(`(Some entries are missing: ${shorten(messageOf(error), 300)})`));
+      .catch(
+        (error: unknown) => void troubles.add(`(Some entries are missing: ${oneLine(shorten(messageOf(error), 300))})`),
+      );
     return found ?? [];
   };
   const reply = (text: string, fields: object) => ({
@@ -37,7 +42,8 @@ export const guide: Handler<'guide'> = async (request, { game, page, query }) =>
     const hits = await searchPages(instance.pack, [...written, ...generated, ...actionPages], query);
     const results = [...entries.slice(0, ENTRIES), ...hits];
     const lines = results.map(
-      ({ id, title, text }) => `page=${id} ${indented(shorten(title, 100))}\n  ${indented(shorten(text, ENTRY_CHARS))}`,
+      ({ id, title, text }) =>
+        `page=${asName(id)} ${oneLine(shorten(title, 100))}\n  ${indented(shorten(text, ENTRY_CHARS))}`,
     );
     return reply(shorten(lines.join('\n'), 9_000) || `Nothing matches ${JSON.stringify(query)}.`, { results });
   }
@@ -46,6 +52,7 @@ export const guide: Handler<'guide'> = async (request, { game, page, query }) =>
   const named = (pages: Page[]) =>
     pages.find(({ id }) => id === name) ?? pages.find(({ id }) => id.toLowerCase() === name.toLowerCase());
   let found = named([...written, ...actionPages]);
+  const isVerbatim = found !== undefined;
   const pages = found ? written : [...written, ...(await fromPack('pages'))];
   if (!found && name === CONTENTS) {
     const text = contentsText(manifest, pages, actions, Boolean(instance.supervisor.has('lookup')));
@@ -67,5 +74,5 @@ export const guide: Handler<'guide'> = async (request, { game, page, query }) =>
         ...troubles,
       ].join(' '),
     );
-  return reply(paged(found.text, part, `page=${name}`), { page: found });
+  return reply(paged(isVerbatim ? found.text : pageAsData(found.text), part, `page=${oneLine(name)}`), { page: found });
 };

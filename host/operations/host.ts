@@ -3,14 +3,16 @@ import { asGameError, fault, isGameError } from '../../core/protocol/errors.ts';
 import { LIMITS } from '../../core/protocol/limits.ts';
 import { isOperation, OPERATIONS, type OperationName } from '../../core/protocol/operations.ts';
 import { failure, plainReply, type Reply } from '../../core/protocol/reply.ts';
+import { URGENT_OPS } from '../../core/protocol/wire.ts';
 import { checkArguments } from '../../core/schema/arguments.ts';
-import { isObject, own, type JsonObject } from '../../core/util/json.ts';
+import { deeperThan, isObject, own, type JsonObject } from '../../core/util/json.ts';
 import { noSuch } from '../../core/util/suggest.ts';
-import { shorten } from '../../core/util/text.ts';
+import { oneLine, shorten } from '../../core/util/text.ts';
 import { LATE, seconds, within } from '../../core/util/time.ts';
 import { endChildren } from '../processes/children.ts';
 import { systemClock } from '../processes/clock.ts';
 import type { Client } from '../seats/client.ts';
+import { CallQueue } from './call-queue.ts';
 import type { OwnerHandler, Request } from './request.ts';
 import { openServices, type Services } from './services.ts';
 import { HANDLERS, OWNER_HANDLERS } from './table.ts';
@@ -35,6 +37,7 @@ const SCHEMAS = Object.fromEntries(Object.entries(OPERATIONS).map(([name, { prop
 export class Host {
   readonly services: Services;
   readonly #doors: Record<string, DoorOpener>;
+  readonly #queue = new CallQueue();
   #stopping = false;
 
   constructor(home: string, confirmHome: Services['confirmHome'], doors: Record<string, DoorOpener> = {}) {
@@ -54,13 +57,16 @@ export class Host {
   async call(client: Client, op: string, args: unknown, options: CallOptions = {}): Promise<Reply> {
     const { redactor, log } = this.services;
     const startedAt = systemClock.now();
-    const progress = (text: string) => options.progress?.(redactor.text(shorten(text, 200)));
+    const progress = (text: string) => options.progress?.(oneLine(redactor.text(shorten(text, 200))));
     const ticker =
       options.progress &&
       setInterval(() => progress(`${op} has run for ${seconds(systemClock.now() - startedAt)}`), PROGRESS_MS);
     let reply: Reply;
     try {
-      reply = await this.#dispatch(client, op, args, { ...options, progress });
+      const dispatch = () => this.#dispatch(client, op, args, { ...options, progress });
+      // A takeover waits behind nobody.
+      const isUrgent = options.owner && URGENT_OPS.includes(op);
+      reply = await (isUrgent ? dispatch() : this.#queue.run(client.id, options.signal, dispatch));
     } catch (error) {
       if (!isGameError(error)) log.error({ err: error, op }, 'a call failed');
       const game = isObject(args) && typeof args.game === 'string' ? args.game : undefined;
@@ -77,7 +83,7 @@ export class Host {
     this.services.calls.emit('answered', {
       client,
       op,
-      args: redactor.value(args),
+      args: deeperThan(args, LIMITS.argumentDepth) ? {} : redactor.value(args),
       reply,
       ms: systemClock.now() - startedAt,
     });

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { ClientOptions } from '../../core/protocol/wire.ts';
+import { asName, shorten } from '../../core/util/text.ts';
 
 /** Someone on the other side of a door, for as long as the connection or session lasts. */
 export interface Client extends ClientOptions {
@@ -15,12 +16,15 @@ export interface Client extends ClientOptions {
   lasting?: boolean;
 }
 
+/** Other clients read this name in the host's own sentences. */
+const shown = (name: string) => asName(shorten(name, 80));
+
 export function sessionClient(options: ClientOptions, fallbackName: string): Client {
-  return { ...options, id: randomUUID(), name: options.name ?? fallbackName };
+  return { ...options, id: randomUUID(), name: shown(options.name || fallbackName) };
 }
 
 /** Shell commands are one client per name. */
 export function shellClient(options: ClientOptions): Client {
   if (!options.name) return { ...sessionClient(options, 'a shell command'), anonymous: true };
-  return { ...options, id: `shell:${options.name}`, name: options.name, lasting: true };
+  return { ...options, id: `shell:${options.name}`, name: shown(options.name), lasting: true };
 }

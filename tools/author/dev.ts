@@ -4,6 +4,7 @@ import { differences, LOCK_FILE, lockOf, MANIFEST_FILE } from '../../core/packag
 import { asGameError, fault, messageOf } from '../../core/protocol/errors.ts';
 import { findingText } from '../../core/schema/documents.ts';
 import { canonical } from '../../core/util/json.ts';
+import { jsonText, printable } from '../../core/util/text.ts';
 import { Mutex } from '../../core/util/time.ts';
 import type { NewsItem } from '../../host/operations/dev/news.ts';
 import { holdCompiler } from '../../host/packs/compile.ts';
@@ -55,7 +56,7 @@ class Dev {
   }
 
   say(kind: string, text: string, fields: object = {}): void {
-    process.stdout.write(`${this.#options.json ? JSON.stringify({ kind, ...fields, text }) : text}\n`);
+    process.stdout.write(`${this.#options.json ? jsonText({ kind, ...fields, text }) : printable(text)}\n`);
   }
 
   async #load(): Promise<void> {

@@ -10,7 +10,7 @@ export interface TextView {
   events: string[];
 }
 
-const PLACE = /^(?:\S+ )?rev (\d+)(?: since (\d+))?: (.*)$/;
+const PLACE = /^(?:\S*[^\s:] )?rev (\d+)(?: since (\d+))?: (.*)$/;
 const HEADER = /^\[(\w+)( new)?\](?: (.*))?$/;
 const KEY = String.raw`"(?:[^"\\]|\\.)*"`;
 const ROW = new RegExp(`^(${KEY}|.*?)(?:: (.*))?$`, 's');

@@ -2,7 +2,7 @@ import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import { Actions } from '../../../core/play/actions.ts';
 import { packIdOf } from '../../../core/protocol/seat-name.ts';
 import { safeSchema, toolName } from '../../../core/schema/tool-schema.ts';
-import { shorten } from '../../../core/util/text.ts';
+import { printable, shorten } from '../../../core/util/text.ts';
 import type { Services } from '../../operations/services.ts';
 import type { Client } from '../../seats/client.ts';
 import { annotationsOf } from './fixed-tools.ts';
@@ -11,6 +11,15 @@ export interface ActionTool {
   tool: Tool;
   game: string;
   action: string;
+}
+
+const schemas = new WeakMap<object, Tool['inputSchema']>();
+
+/** Every session lists its tools anew when any game's actions change. */
+function advertised(input: Record<string, unknown> = {}): Tool['inputSchema'] {
+  const schema = schemas.get(input) ?? (safeSchema(input) as Tool['inputSchema']);
+  schemas.set(input, schema);
+  return schema;
 }
 
 /** One tool for each action that the client may use. A pack that is refused adds none. */
@@ -24,11 +33,16 @@ export function actionTools({ seats, registry, config }: Services, client: Clien
       const atRunTime = seats.find(game)?.seat.reader.last?.view.actions;
       for (const [action, { description, kind, input }] of new Actions(manifest.actions, atRunTime, permits).listed()) {
         const name = toolName(packIdOf(game), action);
-        const inputSchema = safeSchema(input) as Tool['inputSchema'];
+        const inputSchema = advertised(input);
         tools.set(name, {
           game,
           action,
-          tool: { name, description: shorten(description, 1_000), inputSchema, annotations: annotationsOf(kind) },
+          tool: {
+            name,
+            description: printable(shorten(description, 1_000)),
+            inputSchema,
+            annotations: annotationsOf(kind),
+          },
         });
       }
     } catch {

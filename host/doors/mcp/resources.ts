@@ -1,6 +1,7 @@
 import type { Resource } from '@modelcontextprotocol/sdk/types.js';
 import { writtenPages } from '../../../core/observation/guide.ts';
 import { packIdOf } from '../../../core/protocol/seat-name.ts';
+import { oneLine, printable } from '../../../core/util/text.ts';
 import type { Services } from '../../operations/services.ts';
 import type { Client } from '../../seats/client.ts';
 
@@ -11,10 +12,10 @@ export function guideResources({ registry }: Services, client: Client): (Resourc
     const pages = listing?.pack ? writtenPages(listing.pack.manifest, listing.pack.files) : [];
     return pages.map(({ id, title, text }) => ({
       uri: `gamehost://${listing?.id}/guide/${encodeURIComponent(id)}`,
-      name: `${listing?.id}/${id}`,
-      title,
+      name: oneLine(`${listing?.id}/${id}`),
+      title: oneLine(title),
       mimeType: 'text/markdown',
-      text,
+      text: printable(text),
     }));
   });
 }

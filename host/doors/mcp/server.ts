@@ -14,7 +14,7 @@ import {
 import { INSTRUCTIONS, isOperation } from '../../../core/protocol/operations.ts';
 import type { Reply } from '../../../core/protocol/reply.ts';
 import { BUILD } from '../../../core/protocol/wire.ts';
-import { printable, shorten } from '../../../core/util/text.ts';
+import { asName, jsonText, shorten } from '../../../core/util/text.ts';
 import type { Host } from '../../operations/host.ts';
 import type { Client } from '../../seats/client.ts';
 import { FIXED_TOOLS } from './fixed-tools.ts';
@@ -38,7 +38,7 @@ const RESOURCE_NOT_FOUND = -32002;
 const RETRACTIONS_KEPT = 16;
 
 function resultOf({ body, text, image }: Reply, json: boolean | undefined): CallToolResult {
-  const content: CallToolResult['content'] = [{ type: 'text', text: json ? JSON.stringify(body) : text }];
+  const content: CallToolResult['content'] = [{ type: 'text', text: json ? jsonText(body) : text }];
   if (image) content.push({ type: 'image', data: image.base64, mimeType: image.mimeType });
   return !body.ok && body.outcome !== 'running' ? { content, isError: true } : { content };
 }
@@ -111,7 +111,7 @@ export async function serveMcp(transport: Transport, { host, client, tools, clos
   };
 
   server.oninitialized = () => {
-    if (client.name === UNNAMED) client.name = shorten(printable(server.getClientVersion()?.name ?? UNNAMED), 40);
+    if (client.name === UNNAMED) client.name = asName(shorten(server.getClientVersion()?.name ?? UNNAMED, 40));
   };
   server.onclose = () => {
     attached?.then((lists) => lists.withdraw()).catch(() => {});

@@ -15,9 +15,11 @@ import {
 } from '../../../core/protocol/wire.ts';
 import { isObject } from '../../../core/util/json.ts';
 import { lineSplitter } from '../../../core/util/lines.ts';
+import { readPaced } from '../../../core/util/paced-reading.ts';
 import type { Host } from '../../operations/host.ts';
 import { sessionClient, shellClient } from '../../seats/client.ts';
 import type { Admission } from './crowd.ts';
+import { helloMistake, isAnswerable } from './messages.ts';
 
 export interface SocketServices {
   key: string;
@@ -45,7 +47,11 @@ export function serveSocket(socket: Socket, { refusal, keep }: Admission, servic
       keep();
       void services.stop().then((lost) => send({ lost } satisfies Farewell));
     } else if (refusal && hello.door !== 'shell') return void socket.destroy();
-    const door = (hello.door === 'mcp' ? mcpDoor : operationsDoor)(socket, send, hello, services);
+    const open = hello.door === 'mcp' ? mcpDoor : operationsDoor;
+    const mistake = helloMistake(hello);
+    const door = mistake
+      ? open(socket, send, { door: hello.door }, { ...services, host: () => Promise.reject(fault('USAGE', mistake)) })
+      : open(socket, send, hello, services);
     const urgentOnly: Receive = (request) => {
       if (!URGENT_OPS.includes((request as { op: string }).op)) return void socket.destroy();
       keep();
@@ -53,7 +59,9 @@ export function serveSocket(socket: Socket, { refusal, keep }: Admission, servic
     };
     receive = refusal ? urgentOnly : door;
   };
+  let lines = 0;
   const push = lineSplitter(LIMITS.requestBytes, (line) => {
+    lines++;
     let message: unknown;
     try {
       message = JSON.parse(line.toString());
@@ -62,7 +70,12 @@ export function serveSocket(socket: Socket, { refusal, keep }: Admission, servic
     }
     if (isObject(message) && !socket.destroyed) receive(message);
   });
-  socket.on('data', (chunk: Buffer) => push(chunk) || socket.destroy());
+  const take = (bytes: Buffer) => {
+    lines = 0;
+    if (!push(bytes)) socket.destroy();
+    return lines;
+  };
+  readPaced(socket, take, () => !socket.writableNeedDrain);
   socket.on('drain', () => socket.resume());
   send({ ...BUILD, pid: process.pid, refusal } satisfies Greeting);
 }
@@ -98,7 +111,7 @@ function operationsDoor(socket: Socket, send: Send, hello: Hello, { host }: Sock
       (loaded): Reply | Promise<Reply> =>
         socket.destroyed
           ? plainReply(failure(fault('STOPPED', 'The client has gone.')))
-          : (used = loaded).call(client, op, args, options),
+          : (used = loaded).call(client, typeof op === 'string' ? op : '', args, options),
       (error: unknown) => plainReply(failure(error)),
     );
     calls.delete(id);
@@ -112,6 +125,6 @@ function operationsDoor(socket: Socket, send: Send, hello: Hello, { host }: Sock
   return (message) => {
     const request = message as Request;
     if ('cancel' in request) calls.get(request.cancel)?.abort();
-    else void answer(request);
+    else if (isAnswerable(request)) void answer(request);
   };
 }

@@ -1,9 +1,10 @@
 import { writeSync } from 'node:fs';
 import { exitCodeOf, failure, plainReply, type Reply } from '../../../core/protocol/reply.ts';
+import { jsonText, oneLine, printable } from '../../../core/util/text.ts';
 
 /** Prints a reply and sets the exit code. Text goes to stdout whatever the outcome, since a refusal carries a view. */
 export function printReply({ body, text }: Pick<Reply, 'body' | 'text'>, json: boolean | undefined): void {
-  const out = json ? JSON.stringify(body) : text;
+  const out = json ? jsonText(body) : printable(text);
   const isBareError =
     !json && !body.ok && body.outcome === undefined && body.rev === undefined && body.code !== undefined;
   if (out) write(isBareError ? 2 : 1, `${out}\n`);
@@ -22,7 +23,7 @@ export function exitIfAllIsWritten(): void {
 }
 
 export function printProgress(text: string): void {
-  write(2, `… ${text}\n`);
+  write(2, `… ${oneLine(text)}\n`);
 }
 
 /** Setting up process.stdout takes longer than the rest of a call, so it is only for what one write cannot take. */
