@@ -1,9 +1,10 @@
-import { execFile, spawn, type ChildProcess } from 'node:child_process';
+import type { ChildProcess, ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../core/protocol/errors.ts';
+import { askTreeToEnd, killTree, spawnTree } from '../processes/tree.ts';
 import { takeLock } from '../storage/file-lock.ts';
 import { errnoOf, writeAtomically } from '../storage/files.ts';
 import { Redactor } from '../storage/redactor.ts';
@@ -23,21 +24,6 @@ const LAST_OUTPUT_MS = 1_000;
 
 const files = filesIn(process.argv[2] ?? '');
 const redactor = new Redactor();
-const isWindows = process.platform === 'win32';
-
-/** A game is often a script that starts the real program, so its whole family is told. */
-function end({ pid }: ChildProcess, force: boolean): void {
-  if (pid === undefined) return;
-  if (isWindows) {
-    execFile('taskkill', ['/pid', String(pid), '/t', ...(force ? ['/f'] : [])], { windowsHide: true }, () => {});
-    return;
-  }
-  try {
-    process.kill(-pid, force ? 'SIGKILL' : 'SIGTERM');
-  } catch {
-    // They had all gone.
-  }
-}
 
 /** A home that was deleted leaves nobody who could ask. */
 function stopRequested(): Promise<Ending> {
@@ -58,8 +44,14 @@ async function endedByItself(game: ChildProcess, closed: Promise<unknown>): Prom
 
 async function keep({ command: [program = '', ...args], cwd, env }: Order): Promise<Ending> {
   // Its stdin stays open: a server with a console may take the end of input as an order to quit.
-  const game = spawn(program, args, { cwd, env, detached: !isWindows });
+  const { child, tree } = spawnTree(program, args, { cwd, env });
+  const game = child as ChildProcessWithoutNullStreams;
   await once(game, 'spawn');
+  // A game is often a script that starts the real program, so its whole tree is ended.
+  const kill = async () => {
+    game.kill('SIGKILL');
+    if (tree) await killTree(tree);
+  };
   const log = new GameLog(files, redactor);
   log.follow(game.stdout);
   log.follow(game.stderr);
@@ -69,15 +61,15 @@ async function keep({ command: [program = '', ...args], cwd, env }: Order): Prom
     const ending = await Promise.race([endedByItself(game, closed), stopRequested()]);
     if (ending.state === 'exited') return ending;
     if (ending.state === 'stopped') {
-      end(game, false);
-      if (await Promise.race([closed, sleep(GRACE_MS)])) return ending;
-      ending.cause = `it was killed, having ignored the request to stop for ${GRACE_MS / 1000}s`;
+      if (tree) await askTreeToEnd(tree);
+      if (!(await Promise.race([closed, sleep(GRACE_MS)])))
+        ending.cause = `it was killed, having ignored the request to stop for ${GRACE_MS / 1000}s`;
     }
-    end(game, true);
+    await kill();
     await Promise.race([closed, sleep(LAST_OUTPUT_MS)]);
     return ending;
   } catch (error) {
-    end(game, true);
+    await kill();
     throw error;
   }
 }

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fault } from '../../core/protocol/errors.ts';
 import { builtFile } from '../paths.ts';
-import { minimalEnv } from '../processes/children.ts';
+import { minimalEnv } from '../processes/environment.ts';
 import { systemClock } from '../processes/clock.ts';
 import { isLocked } from '../storage/file-lock.ts';
 import { readIfPresent } from '../storage/files.ts';

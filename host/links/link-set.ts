@@ -9,6 +9,7 @@ import { LATE, seconds, within } from '../../core/util/time.ts';
 import type { LinkSpec } from '../../schemas/types/manifest.js';
 import type { RecordingLine } from '../../schemas/types/recording.js';
 import { systemClock } from '../processes/clock.ts';
+import type { Environment } from '../processes/environment.ts';
 import type { Redactor } from '../storage/redactor.ts';
 import { ENCODINGS, type Encoding } from './encoding.ts';
 import { framingOf } from './framing.ts';
@@ -24,6 +25,7 @@ export interface LinkSetOptions {
   specs: Record<string, LinkSpec>;
   /** The seat's settings, and the other names that an address or command may use. */
   values: () => JsonObject;
+  env: () => Environment;
   codec: Encoding;
   redactor: Redactor;
   /** Throws if another seat has this single-player address. */
@@ -169,7 +171,13 @@ export class LinkSet {
     if (type === 'http') return new HttpLink(spec, events);
     const dial = async (opened: OpenOptions): Promise<Transport> => {
       if (type !== 'ws-server')
-        return DIALS[type]({ ...opened, timeoutMs, maxBytes, framing: framingOf(spec.framing, maxBytes) });
+        return DIALS[type]({
+          ...opened,
+          inherited: options.env(),
+          timeoutMs,
+          maxBytes,
+          framing: framingOf(spec.framing, maxBytes),
+        });
       const refusal = await options.listen(name, opened.address ?? '');
       throw fault(
         'NOT_CONNECTED',

@@ -1,10 +1,11 @@
-import { spawn } from 'node:child_process';
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { connect } from 'node:net';
 import type { Readable, Writable } from 'node:stream';
 import type { WebSocket } from 'ws';
 import type { OpenOptions } from '../../core/pack/index.ts';
 import { fault, messageOf, type GameError } from '../../core/protocol/errors.ts';
-import { adopt, minimalEnv } from '../processes/children.ts';
+import { startChild } from '../processes/children.ts';
+import type { Environment } from '../processes/environment.ts';
 import { errnoOf } from '../storage/files.ts';
 import type { Framing } from './framing.ts';
 import { shownAddress } from './link.ts';
@@ -29,6 +30,8 @@ export interface Dial extends OpenOptions {
   timeoutMs: number;
   maxBytes: number;
   framing: Framing;
+  /** What a program gets besides the pack's own `env`. */
+  inherited?: Environment;
 }
 
 /** Some games never answer a close frame, or ignore the end of their input. */
@@ -144,9 +147,15 @@ export function dialTcp({ address = '', timeoutMs, framing }: Dial): Promise<Tra
   });
 }
 
-export function dialProcess({ command: [program = '', ...args] = [], cwd, env, framing }: Dial): Promise<Transport> {
+export function dialProcess({
+  command: [program = '', ...args] = [],
+  cwd,
+  env,
+  inherited,
+  framing,
+}: Dial): Promise<Transport> {
   return new Promise((resolve, reject) => {
-    const child = adopt(spawn(program, args, { cwd, env: { ...minimalEnv(), ...env }, windowsHide: true }));
+    const child = startChild(program, args, { cwd, env: { ...inherited, ...env } }) as ChildProcessWithoutNullStreams;
     // Paused, so that no frame goes by before the transport is started.
     const [printed, complained] = [keepTail(child.stdout.pause()), keepTail(child.stderr)];
     child.stdin.on('error', () => {});

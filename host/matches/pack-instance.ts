@@ -16,8 +16,9 @@ import { LinkSet } from '../links/link-set.ts';
 import { undeliverable } from '../links/link.ts';
 import { Recorder } from '../links/recorder.ts';
 import type { StoredPack } from '../packs/store.ts';
+import { seatEnv, type Environment } from '../processes/environment.ts';
 import type { Answered, Effects, PlainHook, ScriptEnd } from '../runner/protocol.ts';
-import { Supervisor } from '../runner/supervisor.ts';
+import { Supervisor, type SupervisorOptions } from '../runner/supervisor.ts';
 import type { FullConfig } from '../storage/config.ts';
 import { Connection } from './connection.ts';
 import { hostApiFor, type PlayerHandler } from './host-api.ts';
@@ -30,6 +31,10 @@ export interface InstanceOptions extends PackMemoryOptions {
   limits: Pick<FullConfig, 'hangSeconds' | 'packHeapMb'>;
   /** Throws if no action may be taken any more. */
   confirmHome?: () => void;
+  /** The variables of the caller who opens the seat. */
+  env?: Environment;
+  loaded?: SupervisorOptions['loaded'];
+  vet?: SupervisorOptions['vet'];
   claim: (address: string) => void;
   listen: (link: string, address: string) => Promise<string | void>;
 }
@@ -63,6 +68,8 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
   pack: StoredPack;
   settings: JsonObject;
   links: LinkSet;
+  /** What the runner and linked programs inherit. */
+  env: Environment;
   /** The last thing that went wrong with the pack or the game, until a read works again. */
   problem?: GameError;
   /** Why a newer version of the pack is not the one that runs. */
@@ -73,6 +80,7 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
     this.#options = options;
     this.pack = options.pack;
     this.settings = options.settings;
+    this.env = seatEnv(options.env);
     this.#hideSecretSettings();
     this.#memory = new PackMemory(options);
     this.supervisor = new Supervisor({
@@ -83,6 +91,7 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
         cacheDir: this.cacheDir,
         diagnosing: Boolean(options.diagnosing),
       },
+      env: () => this.env,
       api: hostApiFor(this, this.#players),
       stored: () => this.#memory.memory,
       effects: (effects) => this.#apply(effects),
@@ -242,11 +251,20 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
     this.connection.forget();
   }
 
-  /** Moves to another version of the pack. Links stay up unless their part of the manifest has changed. */
-  swap(pack: StoredPack, settingsFor: (manifest: Manifest) => JsonObject): Promise<void> {
+  /** Takes another caller's variables, for a seat that has not reached its game yet. */
+  inherit(caller: Environment): void {
+    const env = seatEnv(caller);
+    if (canonical(env) !== canonical(this.env) && this.supervisor.renew()) this.env = env;
+  }
+
+  /**
+   * Moves to another version of the pack. Links stay up unless their part of the manifest has changed.
+   * `newerFailed` is set if that version only stands in for one that did not load.
+   */
+  swap(pack: StoredPack, settingsFor: (manifest: Manifest) => JsonObject, newerFailed?: GameError): Promise<void> {
     return this.#swaps.run(async () => {
       try {
-        this.swapProblem = undefined;
+        this.swapProblem = newerFailed;
         if (pack.hash === this.pack.hash) return;
         const settings = settingsFor(pack.manifest);
         await this.supervisor.swap(pack, settings, () => this.#switchTo(pack, settings));
@@ -362,6 +380,7 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
     return new LinkSet({
       specs: this.manifest.links ?? {},
       values: () => this.templateValues,
+      env: () => this.env,
       redactor,
       claim,
       listen,

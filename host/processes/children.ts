@@ -1,20 +1,18 @@
-import { spawn, type ChildProcess } from 'node:child_process';
+import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { builtFile } from '../paths.ts';
+import { minimalEnv } from './environment.ts';
+import type { Tree } from './members.ts';
+import { killTree, spawnTree } from './tree.ts';
 
-const INHERITED =
-  /^(PATH|PATHEXT|HOME|USER|USERNAME|USERPROFILE|LANG|LC_.*|TZ|TMP|TEMP|TMPDIR|XDG_.*|(LOCAL)?APPDATA|PROGRAMFILES.*|PROGRAMDATA|SYSTEMROOT|SYSTEMDRIVE|WINDIR|COMSPEC)$/i;
-
-const children = new Set<ChildProcess>();
+/** A child stays here until all that it started has been killed too. */
+const children = new Map<ChildProcess, { tree: Tree; gone: Promise<void> }>();
 let reaper: ChildProcess | undefined;
-
-/** What any program needs to run, without the variables that may hold the user's passwords. */
-export function minimalEnv(): Record<string, string | undefined> {
-  return Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name)));
-}
 
 function startReaper(): ChildProcess {
   const started = spawn(process.execPath, [builtFile('reaper.cjs')], {
+    // Whatever ends this process and its group must spare the reaper.
+    detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
     env: minimalEnv(),
     windowsHide: true,
@@ -22,28 +20,42 @@ function startReaper(): ChildProcess {
   const gone = () => (reaper = undefined);
   started.on('error', gone).on('exit', gone).unref();
   (started.stdin as Socket).on('error', () => {}).unref();
-  for (const { pid } of children) started.stdin.write(`+${pid}\n`);
+  for (const { tree } of children.values()) started.stdin.write(`+${JSON.stringify(tree)}\n`);
   return started;
 }
 
-/** Makes sure that the child does not outlive this process, even if this process is killed. */
-export function adopt<Child extends ChildProcess>(child: Child): Child {
-  if (child.pid === undefined) return child;
-  (reaper ??= startReaper()).stdin?.write(`+${child.pid}\n`);
-  children.add(child);
-  child.once('exit', () => {
+function exitOf(child: ChildProcess): Promise<unknown> {
+  return new Promise((resolve) => child.once('exit', resolve));
+}
+
+/** All that the child starts ends with it, however it ends, and it does not outlive this process, even a killed one. */
+export function startChild(program: string, args: string[], options: SpawnOptions): ChildProcess {
+  const { child, tree } = spawnTree(program, args, { ...options, windowsHide: true });
+  if (!tree) return child;
+  const tell = (sign: string) => reaper?.stdin?.write(`${sign}${JSON.stringify(tree)}\n`);
+  reaper ??= startReaper();
+  tell('+');
+  const gone = exitOf(child).then(async () => {
+    await killTree(tree);
     children.delete(child);
-    reaper?.stdin?.write(`-${child.pid}\n`);
+    tell('-');
   });
+  children.set(child, { tree, gone });
   return child;
 }
 
-/** Ends every adopted child and the reaper, and resolves when they have gone. */
+/** Ends every child and the reaper, and resolves when they have gone. */
 export async function endChildren(): Promise<void> {
-  const ending = [...children, ...(reaper ? [reaper] : [])].map((child) => {
+  const kill = (child: ChildProcess) => {
     child.ref();
     child.kill('SIGKILL');
-    return new Promise((resolve) => child.once('exit', resolve));
-  });
-  await Promise.all(ending);
+  };
+  while (children.size > 0) {
+    for (const child of children.keys()) kill(child);
+    await Promise.all([...children.values()].map(({ gone }) => gone));
+  }
+  if (!reaper) return;
+  const reaped = exitOf(reaper);
+  kill(reaper);
+  await reaped;
 }

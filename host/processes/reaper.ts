@@ -1,19 +1,15 @@
 import { createInterface } from 'node:readline';
+import type { Tree } from './members.ts';
+import { killTree } from './tree.ts';
 
 /**
- * Ends the host's children when the host dies. A child that spins cannot notice that itself, and no portable
- * signal tells it. Lines of `+pid` and `-pid` arrive on stdin, which closes however the host ends.
+ * Ends the host's children, and theirs, when the host dies. A child that spins cannot notice that itself, and no
+ * portable signal tells it. Lines of `+` or `-` and a tree arrive on stdin, which closes however the host ends.
  */
-const children = new Set<number>();
+const trees = new Set<string>();
 
 createInterface({ input: process.stdin })
-  .on('line', (line) => (line.startsWith('+') ? children.add(Number(line)) : children.delete(-Number(line))))
+  .on('line', (line) => (line.startsWith('+') ? trees.add(line.slice(1)) : trees.delete(line.slice(1))))
   .on('close', () => {
-    for (const pid of children) {
-      try {
-        process.kill(pid, 'SIGKILL');
-      } catch {
-        // It had already gone.
-      }
-    }
+    for (const tree of trees) void killTree(JSON.parse(tree) as Tree);
   });

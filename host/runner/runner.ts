@@ -1,14 +1,15 @@
-import { spawn, type ChildProcess } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { SourceMap, type SourceMapPayload } from 'node:module';
 import { join } from 'node:path';
 import { mainOf } from '../../core/packaging/manifest.ts';
-import { fault, GameError, messageOf } from '../../core/protocol/errors.ts';
+import { fault, GameError, isGameError, messageOf } from '../../core/protocol/errors.ts';
 import { findingText } from '../../core/schema/documents.ts';
 import { shorten } from '../../core/util/text.ts';
 import { compilePack, type Compiled } from '../packs/compile.ts';
 import type { StoredPack } from '../packs/store.ts';
 import { builtFile } from '../paths.ts';
-import { adopt, minimalEnv } from '../processes/children.ts';
+import { startChild } from '../processes/children.ts';
+import type { Environment } from '../processes/environment.ts';
 import type { FullConfig } from '../storage/config.ts';
 import type { Log } from '../storage/log.ts';
 import type { Effects, HookName, HostApi, RunnerApi, RunnerMessage, Setup } from './protocol.ts';
@@ -18,10 +19,13 @@ export interface RunnerOptions {
   pack: StoredPack;
   setup: Pick<Setup, 'seat' | 'settings' | 'cacheDir' | 'diagnosing'>;
   limits: Pick<FullConfig, 'hangSeconds' | 'packHeapMb'>;
+  env: () => Environment;
   api: HostApi;
   log: Log;
   effects: (effects: Effects) => void;
   printed: (text: string) => void;
+  /** The pack's code has loaded, or has failed to by its own fault. */
+  loaded?: (pack: StoredPack, failure?: GameError) => void;
   /** The runner has ended without being asked to. */
   died: (runner: Runner, why: GameError) => void;
 }
@@ -47,6 +51,7 @@ export class Runner {
   #silentChecks = 0;
   #watchdog?: NodeJS.Timeout;
   #ended = false;
+  #wasEndedFromOutside = false;
   hooks = new Set<HookName>();
   scripts: string[] = [];
 
@@ -75,8 +80,10 @@ export class Runner {
       });
       runner.hooks = new Set(hooks);
       runner.scripts = scripts;
+      options.loaded?.(pack);
       return runner;
     } catch (error) {
+      if (isGameError(error) && !runner.#wasEndedFromOutside) options.loaded?.(pack, error);
       runner.stop();
       throw error;
     }
@@ -86,15 +93,10 @@ export class Runner {
     this.#options = options;
     this.#mainFile = join(options.pack.dir, mainOf(options.pack.manifest));
     const heapLimit = `--max-old-space-size=${options.limits.packHeapMb}`;
-    // A pack may call an HTTPS service behind a company's own certificates.
-    const env = { ...minimalEnv(), NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS };
-    this.#child = adopt(
-      spawn(process.execPath, [heapLimit, builtFile('runner.cjs')], {
-        env,
-        stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
-        windowsHide: true,
-      }),
-    );
+    this.#child = startChild(process.execPath, [heapLimit, builtFile('runner.cjs')], {
+      env: options.env(),
+      stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+    });
     const send = (message: object) => void this.#child.send(message, () => {});
     this.#rpc = new Rpc(send, options.api, (failure) => this.errorOf(failure));
     for (const stream of [this.#child.stdout, this.#child.stderr])
@@ -197,6 +199,8 @@ export class Runner {
 
   #die(cause: string): void {
     if (this.#ended) return;
+    const { pid, signalCode, killed } = this.#child;
+    this.#wasEndedFromOutside = pid === undefined || killed || (signalCode !== null && !this.#outOfMemory);
     const why = fault('PACK_FAILED', `The pack ${this.pack.manifest.id} ${cause}.`);
     this.#options.died(this, why);
     this.#end(why);

@@ -11,6 +11,8 @@ export interface SupervisorOptions extends Omit<RunnerOptions, 'died'> {
   died: (why: GameError) => void;
   /** No hook is running. */
   idle: () => void;
+  /** Throws if a version turns out not to load. For a swap with no runner, which would not find that out. */
+  vet?: (pack: StoredPack) => Promise<void>;
 }
 
 /** Keeps one runner serving a seat: starts it on first use, again after a crash, and swaps it for a new version. */
@@ -96,6 +98,7 @@ export class Supervisor {
   async swap(pack: StoredPack, settings: JsonObject, switched: () => void): Promise<void> {
     await this.#starting?.catch(() => {});
     const options = { ...this.#options, pack, setup: { ...this.#options.setup, settings } };
+    if (!this.#runner) await options.vet?.(pack);
     const next = this.#runner && (await this.#start(options));
     let open = () => {};
     this.#gate = new Promise((resolve) => (open = resolve));
@@ -115,6 +118,14 @@ export class Supervisor {
       this.#gate = undefined;
       open();
     }
+  }
+
+  /** Has the next hook start a new runner. False, with nothing done, if the present one is at work. */
+  renew(): boolean {
+    if (this.#starting || this.#gate || this.#hooks.size + this.#scripts.size + this.#frames > 0) return false;
+    this.#runner?.stop();
+    this.#runner = undefined;
+    return true;
   }
 
   stop(): void {

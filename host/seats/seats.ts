@@ -96,7 +96,8 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
     }
     if (open && conflict)
       throw settingsConflict(name, open.instance.manifest, conflict, open.instance.settings, settings);
-    open ??= this.#create(name, this.#services.registry.pack(packIdOf(name)), explicit);
+    open ??= this.#create(name, this.#services.registry.pack(packIdOf(name)), explicit, client.env);
+    if (client.env && isUnused(open)) open.instance.inherit(client.env);
     if (typeof settings.record === 'string') open.instance.record(settings.record);
     return { ...open, permits };
   }
@@ -147,7 +148,7 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
     }
   }
 
-  #create(name: string, pack: StoredPack, explicit: JsonObject): OpenSeat {
+  #create(name: string, pack: StoredPack, explicit: JsonObject, env: Client['env']): OpenSeat {
     if (this.#open.size >= LIMITS.seats)
       throw fault('TOO_LARGE', `${LIMITS.seats} seats are open, which is the limit; close one with control.`);
     const { home, ledger, config } = this.#services;
@@ -157,6 +158,7 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
       seat: name,
       store,
       pack,
+      env,
       settings: this.#settings.forSeat(name, pack.manifest, explicit),
       limits: config.last,
       claim: (address) => this.endpoints.claim(name, address),
@@ -184,7 +186,7 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
     const connected = (transport: Transport) => {
       const isFree = (open: OpenSeat | undefined) => !open?.instance.links.link(link).isOpen;
       const name = this.#firstSeat(packId, isFree);
-      const taken = (this.#open.get(name) ?? this.#create(name, this.packOf(packId), explicit)).instance;
+      const taken = (this.#open.get(name) ?? this.#create(name, this.packOf(packId), explicit, instance.env)).instance;
       // The runner must be on its way before the first frame arrives, or that frame would have nowhere to go.
       taken.supervisor.ready().catch(() => {});
       taken.links.attach(link, transport);

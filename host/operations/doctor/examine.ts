@@ -135,9 +135,9 @@ async function checkSeat({ patient, question, config, seat, listing, packs, repo
   if (open) checks = [...otherSettings(open, chosen, settings), ...(await checkOpenSeat(open))];
   else if (!config) checks = isAsked ? [note('read', 'The game was not tried, as its settings cannot be read.')] : [];
   else if (isAsked || isInUse)
-    checks = await tryGame(patient, { seat, pack, settings, limits: config.last }).catch((error: unknown) => [
-      readFailure(pack.manifest, error),
-    ]);
+    checks = await tryGame(patient, { seat, pack, settings, limits: config.last, env: question.env }).catch(
+      (error: unknown) => [readFailure(pack.manifest, error)],
+    );
   const unmatched = (pack.manifest.actions ? denials.unmatched : []).map(({ piece, where }) =>
     note(
       'settings',

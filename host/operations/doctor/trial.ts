@@ -12,6 +12,7 @@ import { PackInstance } from '../../matches/pack-instance.ts';
 import type { LockedPack } from '../../packs/folder.ts';
 import { writePack } from '../../packs/store.ts';
 import { systemClock } from '../../processes/clock.ts';
+import type { Environment } from '../../processes/environment.ts';
 import { Endpoints } from '../../seats/endpoints.ts';
 import { type OpenSeat, type Seats } from '../../seats/seats.ts';
 import type { FullConfig } from '../../storage/config.ts';
@@ -35,6 +36,7 @@ interface Trial {
   pack: LockedPack;
   settings: JsonObject;
   limits: FullConfig;
+  env?: Environment;
 }
 
 /** Games that dial in try again every few seconds. */
