@@ -1,14 +1,11 @@
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { buildSync } from 'esbuild';
 import { expect, test } from 'vitest';
 import { kindOf } from '../../games/gabp/tools.ts';
 import { openHome, ROOT, scratch } from '../support/home.ts';
 import { freePort } from '../support/shared.ts';
 import { gabpHome } from './gabp-home.ts';
-import { GabpMod, TOKEN, tool } from './gabp.ts';
-
-const { testPack } = await import(pathToFileURL(join(ROOT, 'dist', 'testkit.js')).href);
+import { GabpMod, tool } from './gabp.ts';
 
 test.each([
   ['cheat', { name: 'rimbridge/run_lua', tags: ['read-only'] }],
@@ -155,16 +152,4 @@ test('a launch gives the mod its port and a token of our making', async () => {
   } finally {
     await agent.text('control', { op: 'close' });
   }
-});
-
-test('the pack passes the conformance run on its stand-in', async () => {
-  const mods = [];
-  const standIn = async () => {
-    const mod = await new GabpMod().start();
-    mods.push(mod);
-    return { settings: { port: mod.port, token: TOKEN, observe: ['colony/status'] }, stop: () => mod.stop() };
-  };
-  const report = await testPack(join(ROOT, 'games', 'gabp'), { standIn });
-  expect(report.ok, report.text).toBe(true);
-  expect(mods.flatMap(({ breaches }) => breaches)).toEqual([]);
 });

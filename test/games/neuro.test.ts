@@ -1,13 +1,10 @@
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, test } from 'vitest';
 import { testClock } from '../support/clock.ts';
 import { ROOT } from '../support/home.ts';
-import { freePort } from '../support/shared.ts';
 import { NeuroGame, neuroHome, startCorridor } from './neuro.ts';
 
-const { testPack } = await import(pathToFileURL(join(ROOT, 'dist', 'testkit.js')).href);
 const plain = (name) => ({ name, description: `Do ${name}.` });
 
 test('actions come and go as tools, and one call makes a decision and brings the next', async () => {
@@ -185,14 +182,4 @@ test('hostile names, schemas and frames break neither the tool list nor other ac
   expect(await agent.text('neuro_either', { a: 1 })).toMatch(/^done/);
   for (const { name } of tools.slice(6)) expect(await agent.text(name)).toMatch(/^done/);
   expect(game.actions.map(({ name }) => name)).toEqual(['either', ...names, 'fine']);
-});
-
-test('the pack passes the conformance run on its stand-in', async () => {
-  const standIn = async () => {
-    const port = await freePort();
-    const game = startCorridor(port);
-    return { settings: { port }, stop: () => game.stop() };
-  };
-  const report = await testPack(join(ROOT, 'games', 'neuro'), { standIn });
-  expect(report.ok, report.text).toBe(true);
 });

@@ -25,7 +25,7 @@ const pack = (id, { top = '', read = 'return 1', view = '', hooks = '', ...manif
 });
 
 test('a pack that throws, spins, exhausts its heap, prints or exits harms no other, and games says why', async () => {
-  const { home } = await tallyHome({ config: { hangSeconds: 6, packHeapMb: 64 } });
+  const { home } = await tallyHome();
   const broken = {
     throws: [{ top: "\nthrow new Error('bad start');" }, /threw at index\.ts:2: bad start/],
     spins: [{ read: 'for (;;);' }, /endless loop/],
@@ -52,6 +52,8 @@ test('a pack that throws, spins, exhausts its heap, prints or exits harms no oth
   agent.client.onerror = (error) => errors.push(error);
 
   for (const [game, [, why]] of Object.entries(broken)) {
+    // A seat takes its limits when it opens. Filling the heap must not pass for a hang on a slow machine.
+    home.configure({ hangSeconds: game === 'spins' ? 1 : 60, packHeapMb: 64 });
     const observing = agent.json('observe', { game });
     expect((await add()).runner).toBe(runner);
     expect(await observing).toMatchObject({ code: 'PACK_FAILED', message: expect.stringMatching(why) });
