@@ -1,5 +1,7 @@
 import { fault, messageOf } from '../../../core/protocol/errors.ts';
+import { systemClock } from '../../processes/clock.ts';
 import type { Log } from '../../storage/log.ts';
+import { Guesses } from './guesses.ts';
 import { isSameSecret } from './secrets.ts';
 import { readRecord, recordOfToken, type NamedRecord, type TokenLimits } from './tokens.ts';
 
@@ -13,6 +15,14 @@ export interface Grant extends TokenLimits {
   name: string;
   /** Differs between any two credentials, and when limits change. A session lasts only as long as this holds. */
   key: string;
+}
+
+/** Where a request comes from. */
+export interface Origin {
+  socket: { remoteAddress?: string };
+  signal?: AbortSignal;
+  /** Whether the request names an open session of this grant. */
+  isInSessionOf?: (grant: Grant) => boolean;
 }
 
 const LOGIN_KEY = 'login';
@@ -34,6 +44,9 @@ export class Access {
   readonly #home: string;
   readonly #log: Log;
   readonly #login?: Login;
+  readonly #guesses = new Guesses(systemClock);
+  /** Connections whose last password was right. */
+  readonly #loggedIn = new WeakSet<object>();
 
   constructor(home: string, log: Log, login: Login | undefined) {
     this.#home = home;
@@ -43,6 +56,20 @@ export class Access {
 
   get challenge(): string {
     return `Bearer realm="gamehost"${this.#login ? ', Basic realm="gamehost", charset="UTF-8"' : ''}`;
+  }
+
+  /** A token is too long to guess, so it never waits. The login's password may have to. */
+  async admit(
+    authorization: string | undefined,
+    { socket, signal, isInSessionOf }: Origin,
+  ): Promise<Grant | undefined> {
+    const grant = this.grantFor(authorization);
+    if (!this.#login || !/^basic /i.test(authorization ?? '') || (grant && grant.key !== LOGIN_KEY)) return grant;
+    const isKnown = this.#loggedIn.delete(socket) || isInSessionOf?.({ name: this.#login.user, key: LOGIN_KEY });
+    const isRight =
+      (isKnown && grant) || (await this.#guesses.check(socket.remoteAddress ?? '', () => Boolean(grant), signal));
+    if (isRight) this.#loggedIn.add(socket);
+    return grant;
   }
 
   grantFor(authorization: string | undefined): Grant | undefined {

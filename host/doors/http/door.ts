@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { HttpBindings } from '@hono/node-server';
 import { Hono, type Context } from 'hono';
 import { accepts } from 'hono/accepts';
 import { fault } from '../../../core/protocol/errors.ts';
@@ -20,7 +21,7 @@ import { Sessions } from './sessions.ts';
 
 export type ServeArgs = Address & { idleSeconds: number; allowHosts: string[] };
 
-type Granted = { Variables: { grant: Grant } };
+type Granted = { Bindings: HttpBindings; Variables: { grant: Grant } };
 
 const SESSION_HEADER = 'mcp-session-id';
 const MCP_PARAMETERS = ['game', 'tools', 'json'];
@@ -43,8 +44,12 @@ export async function openHttpDoor(host: Host, call: Call, args: JsonObject): Pr
   const app = new Hono<Granted>({ strict: false });
   app.onError(refuseWithJson(log));
   app.use(checkHostAndOrigin([address.host, ...allowHosts]));
-  app.use((context, next) => {
-    const grant = access.grantFor(context.req.header('authorization'));
+  app.use(async (context, next) => {
+    const grant = await access.admit(context.req.header('authorization'), {
+      socket: context.env.incoming.socket,
+      signal: context.req.raw.signal,
+      isInSessionOf: (login) => sessions.find(context.req.header(SESSION_HEADER) ?? '', login) instanceof McpSession,
+    });
     if (!grant) {
       context.header('www-authenticate', access.challenge);
       throw fault('UNAUTHORIZED', 'Every request needs a valid token, sent as "Authorization: Bearer TOKEN".');
