@@ -48,6 +48,7 @@ export function readManifest(files: PackFiles): Document<Manifest> {
         },
       ],
       lineOf: () => 1,
+      columnOf: () => 1,
     };
   }
   const document = readDocument<Manifest>(MANIFEST_FILE, bytes, checkManifest);

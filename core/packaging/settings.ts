@@ -2,8 +2,8 @@ import type { Manifest, SettingSpec } from '../../schemas/types/manifest.js';
 import { fault } from '../protocol/errors.ts';
 import { parseSeat } from '../protocol/seat-name.ts';
 import { checker } from '../schema/checker.ts';
+import { isNearMiss, kindOf, noSuchSetting } from '../schema/discreet.ts';
 import { own, type JsonObject } from '../util/json.ts';
-import { noSuch } from '../util/suggest.ts';
 import { itemsOf, wordsOfKey } from './denial-keys.ts';
 import valueSchema from './setting-value.schema.json' with { type: 'json' };
 
@@ -74,7 +74,7 @@ export function explicitSettings(
     const [name = '', game] = key.split('.').toReversed();
     const isOurs = game === undefined ? strict : owners.includes(game);
     if (isOurs && !own(specs, name))
-      throw fault('BAD_SETTING', noSuch(`${manifest.id} setting`, name, Object.keys(specs)));
+      throw fault('BAD_SETTING', `--set: ${noSuchSetting(`${manifest.id} setting`, name, Object.keys(specs))}`);
   }
   return explicit;
 }
@@ -105,7 +105,8 @@ export function resolveSettings(
   for (const { section, name, value } of new Map(written.map((each) => [each.name, each])).values()) {
     const spec = own(specs, name);
     const place = () => configured?.placeOf(['games', section, name]);
-    if (!spec) throw fault('BAD_SETTING', `${place()}: ${noSuch(`${manifest.id} setting`, name, Object.keys(specs))}`);
+    if (!spec)
+      throw fault('BAD_SETTING', `${place()}: ${noSuchSetting(`${manifest.id} setting`, name, Object.keys(specs))}`);
     if (value !== null && name !== 'deny')
       settings[name] = settingValue(`${place()}: games.${section}.${name}`, spec, value);
   }
@@ -124,9 +125,15 @@ export function settingValue(where: string, spec: SettingSpec, given: unknown): 
   if (checkValue({ ...spec, value: value ?? null }).length > 0)
     throw fault(
       'BAD_SETTING',
-      `${where} must be ${wantedBy(spec)}${spec.secret ? '' : `, not ${JSON.stringify(given)}`}.`,
+      `${where} must be ${wantedBy(spec)}${spec.secret ? '' : `, not ${mistakenText(spec, value)}`}.`,
     );
   return value;
+}
+
+/** Text may have swallowed a password, as when a line break or a quote is missing. */
+function mistakenText({ enum: values = [] }: SettingSpec, value: unknown): string {
+  const isHarmless = typeof value === 'string' ? isNearMiss(value, values) : typeof value !== 'object';
+  return isHarmless ? JSON.stringify(value) : kindOf(value);
 }
 
 function fromText(type: SettingSpec['type'], text: string): unknown {

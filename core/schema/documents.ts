@@ -23,6 +23,7 @@ export interface Document<Value> {
   findings: Finding[];
   /** The line of the value at a path, or of the nearest thing around it. */
   lineOf: (path: (string | number)[]) => number;
+  columnOf: (path: (string | number)[]) => number;
 }
 
 export function findingText({ file, line, message, fix }: Finding): string {
@@ -42,6 +43,7 @@ export function readDocument<Value>(file: string, bytes: Uint8Array, check?: Che
   const unreadable = (message: string, fix: string, line?: number) => ({
     findings: [{ file, line, message, fix }],
     lineOf: () => 1,
+    columnOf: () => 1,
   });
   let text: string;
   let tree: Node | undefined;
@@ -58,7 +60,9 @@ export function readDocument<Value>(file: string, bytes: Uint8Array, check?: Che
   } catch {
     return unreadable('It is nested too deeply', 'Flatten it.');
   }
-  const lineAt = (offset: number) => text.slice(0, offset).split(/\r\n|\r|\n/).length;
+  const linesBefore = (offset: number) => text.slice(0, offset).split(/\r\n|\r|\n/);
+  const lineAt = (offset: number) => linesBefore(offset).length;
+  const columnAt = (offset: number) => (linesBefore(offset).at(-1)?.length ?? 0) + 1;
   const [error] = errors;
   if (error || !tree) {
     const what = error
@@ -66,23 +70,24 @@ export function readDocument<Value>(file: string, bytes: Uint8Array, check?: Che
           .replace(/\B[A-Z]/g, ' $&')
           .toLowerCase()
       : 'value expected';
-    const near = JSON.stringify(text.slice(error?.offset, (error?.offset ?? 0) + 20).split(/[\r\n]/)[0]);
+    // The text there is never quoted, as it may be a password.
     return unreadable(
-      `It is not valid JSON: ${what} near ${near}`,
+      `It is not valid JSON: ${what} at column ${columnAt(error?.offset ?? 0)}`,
       'Check quotes, commas and brackets there.',
       lineAt(error?.offset ?? 0),
     );
   }
   const root = tree;
-  const lineOf = (path: (string | number)[]): number => {
+  const offsetOf = (path: (string | number)[]): number => {
     let node = root;
     for (const key of path) {
       const inner = findNodeAtLocation(node, [node.type === 'array' ? Number(key) : String(key)]);
       if (!inner) break;
       node = inner;
     }
-    return lineAt(node.offset);
+    return node.offset;
   };
+  const lineOf = (path: (string | number)[]) => lineAt(offsetOf(path));
   const findings: Finding[] = repeatedKeys(root).map((key) => ({
     file,
     line: lineAt(key.offset),
@@ -91,7 +96,7 @@ export function readDocument<Value>(file: string, bytes: Uint8Array, check?: Che
   }));
   for (const mistake of check?.(value) ?? [])
     findings.push({ file, line: lineOf(mistake.path), message: mistakeText(mistake) });
-  return { value, findings, lineOf };
+  return { value, findings, lineOf, columnOf: (path) => columnAt(offsetOf(path)) };
 }
 
 /** As `readDocument`, for callers that stop at a mistake. */
@@ -102,8 +107,12 @@ export function parseDocument<Value>(
   code: ErrorCode = 'BAD_FILE',
 ): Value {
   const { value, findings } = readDocument<Value>(file, bytes, check);
-  if (findings.length > 0) throw fault(code, findings.slice(0, 5).map(findingText).join(' '));
+  refuseFindings(findings, code);
   return value as Value;
+}
+
+export function refuseFindings(findings: Finding[], code: ErrorCode): void {
+  if (findings.length > 0) throw fault(code, findings.slice(0, 5).map(findingText).join(' '));
 }
 
 function repeatedKeys({ type, children = [] }: Node): Node[] {

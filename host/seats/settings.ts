@@ -130,8 +130,11 @@ export function seatSettingsThatDiffer(open: JsonObject, wanted: JsonObject): st
 }
 
 export function settingsConflict(seat: string, manifest: Manifest, name: string, open: JsonObject, wanted: JsonObject) {
-  const values = settingSpecs(manifest)[name]?.secret
-    ? 'another value'
-    : `${JSON.stringify(open[name] ?? null)}, not your ${JSON.stringify(wanted[name])}`;
+  // An address or a command may hold another client's password.
+  const { secret, type, enum: choices } = settingSpecs(manifest)[name] ?? {};
+  const values =
+    secret || type === 'array' || (type === 'string' && !choices)
+      ? 'another value'
+      : `${JSON.stringify(open[name] ?? null)}, not your ${JSON.stringify(wanted[name])}`;
   return fault('SETTINGS_CONFLICT', `The seat ${seat} is open with the setting ${name} at ${values}.`);
 }

@@ -3,7 +3,8 @@ import { dirname, join } from 'node:path';
 import { denialKey } from '../../core/packaging/denial-keys.ts';
 import { fault } from '../../core/protocol/errors.ts';
 import { checker } from '../../core/schema/checker.ts';
-import { parseDocument, readDocument, type Document } from '../../core/schema/documents.ts';
+import { unquotedText } from '../../core/schema/discreet.ts';
+import { readDocument, refuseFindings, type Document } from '../../core/schema/documents.ts';
 import configSchema from '../../schemas/config.schema.json' with { type: 'json' };
 import type { Config } from '../../schemas/types/config.js';
 import { readIfPresent, stampOf } from './files.ts';
@@ -41,11 +42,7 @@ export class ConfigFile {
           throw fault('BAD_SETTING', `${this.path} held a deny and is now empty. For no settings, write {} in it.`);
         if (this.#mayComeBack()) return this.last;
       }
-      this.last = {
-        ...DEFAULTS,
-        ...(bytes?.length && parseDocument<Config>(this.path, bytes, checkConfig, 'BAD_SETTING')),
-      };
-      if (bytes) this.#lineOf = readDocument(this.path, bytes).lineOf;
+      this.last = { ...DEFAULTS, ...(bytes?.length && this.#parse(bytes)) };
       this.#stamp = stamp;
     }
     this.hasBeenRead = true;
@@ -67,5 +64,19 @@ export class ConfigFile {
 
   placeOf(path: string[]): string {
     return `config.json:${this.#lineOf(path)}`;
+  }
+
+  /** Every client is told of a mistake, so none is quoted. */
+  #parse(bytes: Buffer): Config | undefined {
+    const { value, findings, lineOf, columnOf } = readDocument<Config>(this.path, bytes);
+    const mistakes = (value === undefined ? [] : checkConfig(value)).map((mistake) => ({
+      file: this.path,
+      line: lineOf(mistake.path),
+      message: unquotedText(mistake, Object.keys(configSchema.properties)),
+      fix: `See column ${columnOf(mistake.path)}.`,
+    }));
+    refuseFindings([...findings, ...mistakes], 'BAD_SETTING');
+    this.#lineOf = lineOf;
+    return value;
   }
 }

@@ -42,6 +42,12 @@ export function keyAndValue(pair: string, what: string): [string, string] {
   return [pair.slice(0, at), pair.slice(at + 1)];
 }
 
+/** What was typed is not repeated, as it may be a password. */
+function settingOf(pair: string, index: number): [string, string] {
+  if (pair.indexOf('=') < 1) throw fault('USAGE', `--set is key=value, but number ${index + 1} has no key and "=".`);
+  return keyAndValue(pair, '--set');
+}
+
 export function readEnvFile(file: string): [name: string, value: string][] {
   const bytes = readUserFile(file);
   if (!isUtf8(bytes)) throw fault('BAD_FILE', `${file} is not UTF-8 text. Save it as UTF-8.`);
@@ -59,10 +65,7 @@ export function clientOptions(
   games: string[],
 ): ClientOptions & { env: Record<string, string | undefined> } {
   const env = environment(flags['env-file']);
-  const set = withDenialsAdded(
-    (flags.set ?? []).map((pair) => keyAndValue(pair, '--set')),
-    denialKey,
-  );
+  const set = withDenialsAdded((flags.set ?? []).map(settingOf), denialKey);
   for (const name of ['record', 'replay'] as const) {
     const path = flags[name] ?? set[name];
     if (path !== undefined) set[name] = resolve(path);

@@ -4,7 +4,7 @@ import { denialVariable } from '../../core/packaging/denial-keys.ts';
 import { mergeSettings } from '../../core/packaging/merge-settings.ts';
 import { explicitSettings, settingSpecs, variablesOf, type SettingSources } from '../../core/packaging/settings.ts';
 import { fault } from '../../core/protocol/errors.ts';
-import { noSuch } from '../../core/util/suggest.ts';
+import { noSuchSetting } from '../../core/schema/discreet.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
 import type { StdioPlan } from './entry.ts';
 
@@ -68,5 +68,5 @@ function refuseStrayKeys(manifests: Manifest[], keys: string[]): void {
     Object.keys(settingSpecs(manifest)).flatMap((name) => [name, `${manifest.id}.${name}`]),
   );
   const stray = keys.find((key) => !known.includes(key));
-  if (stray !== undefined) throw fault('BAD_SETTING', noSuch('setting', stray, [...new Set(known)]));
+  if (stray !== undefined) throw fault('BAD_SETTING', noSuchSetting('setting', stray, [...new Set(known)]));
 }

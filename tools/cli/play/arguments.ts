@@ -111,10 +111,11 @@ export async function argumentsOf(op: OperationName, flags: Flags, positionals: 
     if (args[name] === undefined && !isPair(rest[0])) args[name] = rest.shift();
   }
   if (rest.length > 0) {
+    // Beside --set, a stray word may be the rest of a password.
     if (!('args' in properties))
       throw fault(
         'USAGE',
-        `gamehost ${op} ${usageOf(op)} has no place for ${JSON.stringify(rest[0])}; quote text that has spaces.`,
+        `gamehost ${op} ${usageOf(op)} has no place for ${flags.set ? 'one of the words' : JSON.stringify(rest[0])}; quote text that has spaces.`,
       );
     args.args = await pairsOf(rest);
   }
