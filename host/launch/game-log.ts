@@ -1,12 +1,12 @@
 import { appendFileSync, renameSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { printable, shorten } from '../../core/util/text.ts';
+import { HiddenLines, LINE_CHARS } from '../secrets/hidden-lines.ts';
 import { readIfPresent } from '../storage/files.ts';
 import type { Redactor } from '../storage/redactor.ts';
 import type { LaunchFiles } from './folder.ts';
 
 export const LOG_BYTES = 1024 * 1024;
-const LINE_CHARS = 16 * 1024;
 const TAIL = { lines: 10, lineChars: 200 };
 
 /** A game's output, redacted, in one file and one older file beside it. A full disk costs lines and nothing else. */
@@ -20,17 +20,10 @@ export class GameLog {
     this.#redactor = redactor;
   }
 
-  /** Only whole lines are written, since a secret may arrive in two pieces. */
   follow(output: Readable): void {
-    let unfinished = '';
-    output.setEncoding('utf8').on('data', (text: string) => {
-      const redacted = this.#redactor.text(unfinished + text);
-      // Of an endless line, enough is held back to hold the start of any secret.
-      const cut = Math.max(redacted.lastIndexOf('\n') + 1, redacted.length - LINE_CHARS);
-      unfinished = redacted.slice(cut);
-      this.#write(redacted.slice(0, cut));
-    });
-    output.on('close', () => this.#write(unfinished && `${unfinished}\n`));
+    const lines = new HiddenLines(this.#redactor);
+    output.setEncoding('utf8').on('data', (text: string) => this.#write(lines.add(text)));
+    output.on('close', () => this.#write(lines.end()));
   }
 
   #write(text: string): void {
@@ -51,7 +44,7 @@ export class GameLog {
 /** Redacted again before lines are cut short, as the host may have learnt of a secret since the launch. */
 export function logTail({ log, olderLog }: LaunchFiles, redactor: Redactor): string[] {
   const text = Buffer.concat([olderLog, log].flatMap((path) => readIfPresent(path) ?? [])).toString();
-  return printable(redactor.text(text.slice(-4 * LINE_CHARS)))
+  return printable(redactor.text(text).slice(-4 * LINE_CHARS))
     .split('\n')
     .filter((line) => line.trim())
     .slice(-TAIL.lines)

@@ -1,25 +1,13 @@
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { fault, messageOf } from '../../core/protocol/errors.ts';
-import { isObject } from '../../core/util/json.ts';
 import type { RecordingLine } from '../../schemas/types/recording.js';
 import { readIfPresent } from '../storage/files.ts';
-import { REDACTED, type Redactor } from '../storage/redactor.ts';
+import type { Redactor } from '../storage/redactor.ts';
+import { recordable } from './recorded-frame.ts';
 
 const NEWLINE = 0x0a;
 const LINES_HELD = 1_000;
-const CREDENTIALS = /^(authorization|cookie|set-cookie)$/i;
-
-/** A frame as a recording holds it. */
-export function recordable(frame: unknown, redactor: Redactor): unknown {
-  if (!isObject(frame) || !isObject(frame.headers)) return redactor.value(frame);
-  const blank = (value: unknown) => (Array.isArray(value) ? [`redacted=${REDACTED}`] : REDACTED);
-  const headers = Object.entries(frame.headers).map(([name, value]) => [
-    name,
-    CREDENTIALS.test(name) ? blank(value) : value,
-  ]);
-  return redactor.value({ ...frame, headers: Object.fromEntries(headers) as unknown });
-}
 
 /** Appends a seat's frames to a file, one JSON line each. */
 export class Recorder {
@@ -57,8 +45,8 @@ export class Recorder {
   flush(): void {
     if (this.#held.length === 0) return;
     const lines = this.#held.map(
-      ({ call, frame, ...line }) =>
-        `${JSON.stringify({ ...line, call: this.#redactor.value(call), frame: recordable(frame, this.#redactor) })}\n`,
+      (line) =>
+        `${JSON.stringify({ ...line, call: this.#redactor.data(line.call), frame: recordable(line, this.#redactor) })}\n`,
     );
     this.#held = [];
     appendFileSync(this.path, lines.join(''));

@@ -11,7 +11,7 @@ import type { RecordingLine } from '../../schemas/types/recording.js';
 import type { Redactor } from '../storage/redactor.ts';
 import { undeliverable, type HostLink, type LinkEvents, type Outgoing } from './link.ts';
 import { valueAt } from './pairing.ts';
-import { recordable } from './recorder.ts';
+import { fits, recordable, restored, withoutCredentials } from './recorded-frame.ts';
 
 interface Line extends RecordingLine {
   number: number;
@@ -74,7 +74,7 @@ export class Replay {
           const { reply } = this.#play(name, outgoing);
           const answered = reply !== undefined || !outgoing.paired || !link.pairs;
           return {
-            receipt: answered ? Promise.resolve(reply?.frame) : new Promise(() => {}),
+            receipt: answered ? Promise.resolve(restored(reply?.frame, this.#redactor)) : new Promise(() => {}),
             withdraw() {},
             giveWay() {},
           };
@@ -88,13 +88,15 @@ export class Replay {
   }
 
   #play(link: string, { frame, action }: Outgoing): Line {
-    const sent = recordable(frame, this.#redactor);
+    const sent = recordable({ frame, dir: 'out', action }, this.#redactor);
     const wanted = this.#signature({ link, frame: sent, action });
+    const plain = JSON.parse(this.#signature({ link, frame: withoutCredentials(frame), action })) as unknown;
+    const matches = (signature: string) => signature === wanted || fits(JSON.parse(signature), plain);
     let expected: Line | undefined;
     for (let at = this.#next; at < this.#lines.length; at++) {
       const line = this.#lines[at];
       if (line?.dir !== 'out') continue;
-      if (this.#signature(line) === wanted) {
+      if (matches(this.#signature(line))) {
         while (this.#next <= at) this.#pass();
         this.#pushUntilNextRequest();
         return line;
@@ -102,7 +104,9 @@ export class Replay {
       if (!action || line.action) expected ??= line;
       if (line.action) break;
     }
-    const repeated = action ? undefined : this.#asked.get(wanted);
+    const repeated = action
+      ? undefined
+      : (this.#asked.get(wanted) ?? [...this.#asked].find(([known]) => matches(known))?.[1]);
     if (repeated) return repeated;
     const show = (value: unknown) => shorten(JSON.stringify(value), 500);
     const recorded = expected
@@ -117,7 +121,7 @@ export class Replay {
 
   #pass(): void {
     const line = this.#lines[this.#next++];
-    if (line?.dir === 'in') void this.#links.get(line.link ?? '')?.events.frame(line.frame);
+    if (line?.dir === 'in') void this.#links.get(line.link ?? '')?.events.frame(restored(line.frame, this.#redactor));
     else if (line && !line.action && (line.reply || line.request === undefined))
       this.#asked.set(this.#signature(line), line);
   }

@@ -7,6 +7,11 @@ export type Log = Pick<Logger, 'debug' | 'info' | 'warn' | 'error'>;
 
 const LOG_BYTES = 8 * 1024 * 1024;
 
+/** Only a line's texts are touched, so that it stays JSON whatever the secret. */
+function hidden(line: string, redactor: Redactor): string {
+  return redactor.isEmpty ? line : `${JSON.stringify(redactor.value(JSON.parse(line)))}\n`;
+}
+
 /** logs/host.log, and one older file beside it. A full disk costs log lines and nothing else. */
 export function openLog(home: string, redactor: Redactor): Log {
   const path = join(home, 'logs', 'host.log');
@@ -18,7 +23,7 @@ export function openLog(home: string, redactor: Redactor): Log {
         file = destination({ dest: path, mkdir: true, sync: true, maxLength: LOG_BYTES }).on('error', () => {});
         size = statSync(path).size;
       }
-      file.write(redactor.text(line));
+      file.write(hidden(line, redactor));
       if ((size += line.length) < LOG_BYTES) return;
       size = 0;
       renameSync(path, `${path}.1`);

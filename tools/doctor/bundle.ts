@@ -10,6 +10,8 @@ import { REDACTED } from '../../host/storage/redactor.ts';
 import type { Consultation } from './diagnose.ts';
 
 const LOG_LINES = 100;
+/** A variable such as MAX_TOKENS=1 only has the name of a secret. */
+const SHORTEST_GUESS = 4;
 const SECRET_WORD = 'passw(?:or)?d|secret|token|authorization|api[_-]?key';
 const SECRET_NAME = new RegExp(SECRET_WORD, 'i');
 
@@ -22,7 +24,7 @@ const SECRET_SHAPES: [RegExp, string][] = [
     new RegExp(`((?:${SECRET_WORD})\\w*\\\\?["']?\\s*[=:]\\s*)(?:\\\\?"[^"]*"|'[^']*'|[^\\s&,;]+)`, 'gi'),
     `$1${REDACTED}`,
   ],
-  // The place of a mistake in a file is quoted, and may be the middle of a password.
+  // A log that an older gamehost wrote may quote the middle of a password.
   [/ near \\?".*"/g, ''],
 ];
 
@@ -53,7 +55,7 @@ function scrubber({ home, options, redactor }: Consultation): (key: string, valu
     for (const secret of isObject(value) ? Object.values(value) : []) redactor.hide(secret);
   }
   for (const [name, value] of Object.entries({ ...options.env, ...options.set }))
-    if (SECRET_NAME.test(name)) redactor.hide(value);
+    if (SECRET_NAME.test(name) && String(value).length >= SHORTEST_GUESS) redactor.hide(value);
   const places = Object.entries({ '<home>': home, '<gamehost>': PACKAGE_ROOT, '~': homedir() })
     .flatMap(([label, path]) => [path, JSON.stringify(path).slice(1, -1)].map((form) => ({ label, form })))
     .filter(({ form }) => form.length > 1)

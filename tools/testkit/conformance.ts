@@ -103,7 +103,7 @@ class Run {
       const failures = results.filter(({ status }) => status === 'failed');
       const trace = failures[0] && keepTrace(bench, failures[0].name, this.#options, redactor);
       for (const failure of failures) failure.trace = trace;
-      this.results.push(...redactor.value(results));
+      this.results.push(...results.map((result) => ({ ...result, detail: redactor.value(result.detail) })));
     } finally {
       bench.remove();
     }

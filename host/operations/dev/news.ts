@@ -3,7 +3,7 @@ import { isObject } from '../../../core/util/json.ts';
 import { shorten } from '../../../core/util/text.ts';
 import { within } from '../../../core/util/time.ts';
 import type { RecordingLine } from '../../../schemas/types/recording.js';
-import { recordable } from '../../links/recorder.ts';
+import { recordable } from '../../links/recorded-frame.ts';
 import { systemClock } from '../../processes/clock.ts';
 import { type OpenSeat } from '../../seats/seats.ts';
 import type { Answered } from '../calls.ts';
@@ -71,8 +71,9 @@ export class News {
     const held: RecordingLine[] = [];
     instance.on('traffic', (line) => held.push(line) > ITEMS_KEPT && held.shift());
     instance.on('idle', () => {
-      for (const { link, dir, action, frame } of held.splice(0)) {
-        const text = JSON.stringify(headersLast(recordable(frame, this.#services.redactor)) ?? null);
+      for (const line of held.splice(0)) {
+        const { link, dir, action } = line;
+        const text = JSON.stringify(headersLast(recordable(line, this.#services.redactor)) ?? null);
         this.#add({ kind: 'frame', seat, link, dir, action, text: shorten(text, FRAME_CHARS) });
       }
     });

@@ -4,7 +4,6 @@ import type { OwnerHandler } from '../request.ts';
 /** The part of `gamehost doctor` that a running host must do, because it has the ledger and the games' connections. */
 export const doctor: OwnerHandler = async ({ services: { home, ledger, seats }, client: { set, env } }, { game }) => {
   const { examine } = await import('./examine.ts');
-  // A secret that is only being tried out must not be struck from other clients' replies ever after.
   const patient = { home, ledger, seats, redactor: new Redactor() };
   const found = await examine(patient, { game: typeof game === 'string' ? game : undefined, set, env });
   return { body: { ok: true, ...found }, text: '' };

@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { basename, join, sep } from 'node:path';
 import { explicitSettings, settingSpecs } from '../../../core/packaging/settings.ts';
-import { namesIn } from '../../../host/storage/files.ts';
+import { encodingsOf, isCommon, spellingsOf } from '../../../host/secrets/forms.ts';
+import { namesIn, readIfPresent } from '../../../host/storage/files.ts';
+import { LEDGER_FILE } from '../../../host/storage/ledger.ts';
 import { REDACTED, Redactor } from '../../../host/storage/redactor.ts';
 import { recordedLines, type Bench } from '../bench.ts';
 import { failed, passed, skipped, type CheckResult } from '../report.ts';
@@ -14,16 +16,6 @@ const TOKEN_KEY = /(token|secret|api[-_]?key)$/i;
 const LOOKS_RANDOM = /^(?=.*\d.*\d.*\d)(?=.*[a-z])\S{12,}$/i;
 /** Where secrets belong, and the pack's own files. */
 const NOT_SEARCHED = ['secrets', 'store'].map((name) => join('home', name) + sep);
-
-/** The host takes out a secret as it is. It cannot know these. */
-function disguises(secret: string): string[] {
-  const bytes = Buffer.from(secret);
-  const inBase64 = [0, 1, 2].map((skipped) => bytes.subarray(skipped, bytes.length - ((bytes.length - skipped) % 3)));
-  return [
-    bytes.toString('hex'),
-    ...inBase64.filter((part) => part.length >= SHORTEST).map((part) => part.toString('base64')),
-  ];
-}
 
 function credentialsIn(value: unknown, path = ''): [path: string, value: string][] {
   if (typeof value === 'object' && value !== null)
@@ -42,9 +34,23 @@ function declaredSecrets({ draft: { manifest }, hello, home }: Bench): [name: st
   return all.filter(([, value]) => value.length >= SHORTEST);
 }
 
-function placeText(file: string): string {
-  if (file.endsWith('trace.jsonl')) return 'a reply to the agent';
-  return file.endsWith('wire.jsonl') ? 'the recording' : `${file.slice(file.indexOf(sep) + 1)} in the home`;
+/** The host edits neither `saved` nor legal actions, so only the pack can keep a secret out of them. */
+function faultText(name: string, file: string, isLegal: boolean): string {
+  const keepIt = 'Keep it in ctx.secrets only.';
+  const isTrace = file.endsWith('trace.jsonl');
+  if (isLegal && (isTrace || basename(file).startsWith(LEDGER_FILE) || file.endsWith('wire.jsonl')))
+    return `The secret ${name} is in a legal action, which every client is shown as it is. Add it in prepare instead.`;
+  if (basename(file).startsWith(LEDGER_FILE))
+    return `The secret ${name} is in the ledger, which stores ctx.saved and a flow's memory as they are. ${keepIt}`;
+  if (isTrace) return `The secret ${name} is in a reply to the agent. Leave it out of names and action schemas.`;
+  const place = file.endsWith('wire.jsonl') ? 'the recording' : `${file.slice(file.indexOf(sep) + 1)} in the home`;
+  return `The secret ${name} is in ${place}. ${keepIt}`;
+}
+
+/** Every legal action that a reply has listed, as text. */
+function legalText({ traceDir }: Bench): string {
+  const lines = readIfPresent(join(traceDir, 'trace.jsonl'))?.toString().split('\n').filter(Boolean) ?? [];
+  return JSON.stringify(lines.map((line) => (JSON.parse(line) as { reply: { legal?: unknown } }).reply.legal));
 }
 
 /** Searches everything that a game has left behind: replies, the recording, the ledger, logs and the pack's cache. */
@@ -68,14 +74,21 @@ export class SecretsCheck {
     const files = readdirSync(bench.root, { recursive: true, encoding: 'utf8' }).filter(
       (file) => !NOT_SEARCHED.some((folder) => file.startsWith(folder)) && statSync(join(bench.root, file)).isFile(),
     );
+    const legal = legalText(bench);
     for (const file of secrets.length > 0 ? files : []) {
       const bytes = readFileSync(join(bench.root, file));
       for (const [name, secret] of secrets) {
-        const form = [secret, ...disguises(secret)].find((text) => bytes.includes(text));
-        if (form === undefined) continue;
-        this.redactor.hide(form);
-        const how = form === secret ? 'Keep it in ctx.secrets only.' : 'It is encoded; pass that form to ctx.hide.';
-        this.#faults.add(`The secret ${name} is in ${placeText(file)}. ${how}`);
+        const forms = [...spellingsOf(secret), ...encodingsOf(secret)];
+        if (!forms.some((form) => bytes.includes(form))) continue;
+        this.redactor.hide(secret);
+        this.#faults.add(
+          faultText(
+            name,
+            file,
+            forms.some((form) => legal.includes(form)),
+          ),
+        );
+        if (isCommon(secret)) this.#faults.add(`If the game has that word by itself, test with a longer ${name}.`);
       }
     }
   }
