@@ -9,6 +9,8 @@ import { describeFailure, Rpc, type Message } from './rpc.ts';
 /** The runner: a child process in which one seat's pack code runs. */
 
 const HANDOVER_PATIENCE_MS = 5_000;
+/** What a runner has open itself: its output and its channel to the host. */
+const OWN_RESOURCES = new Set(['PipeWrap', 'Immediate']);
 
 let pack: Pack;
 let context: PackContext;
@@ -63,6 +65,8 @@ const api: RunnerApi = {
     ]);
     return context.memory();
   },
+  memoryIfIdle: () =>
+    process.getActiveResourcesInfo().every((kind) => OWN_RESOURCES.has(kind)) ? context.memory() : undefined,
   ping() {},
   hook(name, args) {
     const hook = pack[name] as ((...all: unknown[]) => unknown) | undefined;

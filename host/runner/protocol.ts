@@ -68,6 +68,8 @@ export interface RunnerApi {
   load(setup: Setup): { hooks: HookName[]; scripts: string[] };
   adopt(memory: Partial<Memory>): void;
   handOver(): Promise<Memory>;
+  /** Undefined while the pack has a timer, socket or child of its own at work. */
+  memoryIfIdle(): Memory | undefined;
   ping(): void;
   hook(name: PlainHook, args: unknown[]): unknown;
   read(

@@ -26,7 +26,11 @@ export class Supervisor {
   #held?: ((runner: Runner | undefined) => void)[];
   readonly #hooks = new Set<Promise<unknown>>();
   readonly #scripts = new Map<Promise<unknown>, Runner>();
+  /** What a runner that was ended for being idle has left to the next. */
+  #leftAtRest?: Pick<Memory, 'live' | 'connected'>;
   #frames = 0;
+  /** Rises whenever the runner is needed. */
+  #uses = 0;
   #stopped = false;
 
   constructor(options: SupervisorOptions) {
@@ -37,6 +41,11 @@ export class Supervisor {
     return this.#runner !== undefined;
   }
 
+  /** A runner has the pack's `live`, or the next will be given it. */
+  get hasMemory(): boolean {
+    return this.isRunning || this.#leftAtRest !== undefined;
+  }
+
   /** Undefined until a runner has loaded the pack. */
   has(hook: HookName): boolean | undefined {
     return this.#runner?.hooks.has(hook);
@@ -45,6 +54,7 @@ export class Supervisor {
   /** The serving runner, whatever swap is pending: for work that a running hook may be waiting on. */
   ready(): Promise<Runner> {
     if (this.#stopped) return Promise.reject(fault('STOPPED', 'The seat is closed.'));
+    this.#uses++;
     if (this.#runner) return Promise.resolve(this.#runner);
     return (this.#starting ??= this.#startAfresh().finally(() => (this.#starting = undefined)));
   }
@@ -54,6 +64,7 @@ export class Supervisor {
     ...args: ArgsOf<RunnerApi[Name]>
   ): Promise<ResultOf<RunnerApi[Name]>> {
     while (this.#gate) await this.#gate;
+    this.#uses++;
     const hook = this.#runner
       ? this.#runner.call(method, ...args)
       : this.ready().then((runner) => runner.call(method, ...args));
@@ -83,6 +94,8 @@ export class Supervisor {
   /** Passes on something that a link did, in order with everything before it. With no runner it is dropped. */
   async notify(tell: (runner: Runner) => Promise<unknown>): Promise<void> {
     this.#frames++;
+    this.#uses++;
+    if (this.#leftAtRest) this.ready().catch(() => {});
     try {
       const held = this.#held;
       await (held
@@ -128,6 +141,39 @@ export class Supervisor {
     return true;
   }
 
+  get isBusy(): boolean {
+    return this.#hooks.size + this.#scripts.size + this.#frames > 0 || this.#gate !== undefined;
+  }
+
+  /** Ends the runner, unless it is needed meanwhile. False if it holds what `mayEnd` or the runner itself would miss. */
+  async rest(mayEnd: (memory: Memory) => Promise<boolean>): Promise<boolean> {
+    await Promise.allSettled(this.#hooks);
+    const [runner, uses] = [this.#runner, this.#uses];
+    if (!runner || this.#scripts.size > 0) return true;
+    const memory = await runner.call('memoryIfIdle').catch(() => undefined);
+    const ends = memory && (await mayEnd(memory).catch(() => false));
+    if (runner !== this.#runner || uses !== this.#uses || this.isBusy) return true;
+    if (!ends) return false;
+    this.#leftAtRest = memory.connected ? { live: memory.live, connected: true } : undefined;
+    this.#runner = undefined;
+    runner.stop();
+    return true;
+  }
+
+  /** Whether a new runner with this memory reads the state that the serving one does. Nothing that it does is kept. */
+  async readsTheSameAnew(memory: Memory): Promise<boolean> {
+    const trial = await this.#start({ ...this.#options, effects() {}, printed() {} });
+    try {
+      await trial.call('adopt', memory);
+      const [ours, anew] = await Promise.all(
+        [this.#runner, trial].map(async (it) => it?.call('read', undefined, undefined)),
+      );
+      return ours?.state === anew?.state;
+    } finally {
+      trial.stop();
+    }
+  }
+
   stop(): void {
     this.#stopped = true;
     for (const runner of [this.#runner, ...this.#scripts.values()]) runner?.stop();
@@ -138,7 +184,7 @@ export class Supervisor {
     const held = (this.#held ??= []);
     try {
       const runner = await this.#start(this.#options);
-      await runner.call('adopt', this.#options.stored());
+      await runner.call('adopt', { ...this.#leftAtRest, ...this.#options.stored() });
       if (this.#stopped) runner.stop();
       else this.#runner = runner;
       return runner;
@@ -146,6 +192,7 @@ export class Supervisor {
       this.#options.died(asGameError(error));
       throw error;
     } finally {
+      this.#leftAtRest = undefined;
       if (this.#held === held) this.#release();
     }
   }
