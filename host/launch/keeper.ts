@@ -81,6 +81,7 @@ if (takeLock(files.lock, LOCK_WAIT_MS)) {
     state: 'crashed',
     cause: `${order.command[0]} could not be started (${errnoOf(error) ?? messageOf(error)})`,
   }));
-  if (existsSync(files.dir)) writeAtomically(files.ending, JSON.stringify(redactor.value(ending)));
+  if (existsSync(files.dir))
+    writeAtomically(files.ending, JSON.stringify({ ...ending, cause: redactor.value(ending.cause) }));
 }
 process.exit();

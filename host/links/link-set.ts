@@ -1,3 +1,4 @@
+import pointer from 'jsonpointer';
 import type { OpenOptions, RequestOptions } from '../../core/pack/index.ts';
 import { fillTemplate } from '../../core/packaging/settings.ts';
 import type { Delivery } from '../../core/play/ports.ts';
@@ -10,7 +11,8 @@ import type { LinkSpec } from '../../schemas/types/manifest.js';
 import type { RecordingLine } from '../../schemas/types/recording.js';
 import { systemClock } from '../processes/clock.ts';
 import type { Environment } from '../processes/environment.ts';
-import type { Redactor } from '../storage/redactor.ts';
+import { isCommon } from '../secrets/forms.ts';
+import { REDACTED, type Redactor } from '../storage/redactor.ts';
 import { ENCODINGS, type Encoding } from './encoding.ts';
 import { framingOf } from './framing.ts';
 import { HttpLink } from './http-link.ts';
@@ -91,7 +93,11 @@ export class LinkSet {
     const fill = (template: string) => fillTemplate(template, this.#options.values());
     const address = options.address ?? (spec.address === undefined ? undefined : fill(spec.address));
     if (address && name === this.mainName && !spec.shared && spec.type !== 'ws-server') this.#options.claim(address);
-    await link.open({ ...options, address, command: options.command ?? spec.command?.map(fill) });
+    await link
+      .open({ ...options, address, command: options.command ?? spec.command?.map(fill) })
+      .catch((error: unknown) => {
+        throw this.#options.redactor.error(error);
+      });
   }
 
   /** A game has dialled in. */
@@ -106,6 +112,8 @@ export class LinkSet {
     const { action, call } = outgoing;
     this.#passed({ link: name, dir: 'out', request, action, call, frame: outgoing.frame });
     const delivery = link.exchange(outgoing);
+    // This runs before any other handler sees the error, which may hold the game's last words.
+    delivery.receipt.catch((error: unknown) => this.#options.redactor.error(error));
     if (action && this.dropsNextAction) return this.#dropAfter(delivery, link);
     if (request === undefined) return delivery;
     const receipt = delivery.receipt.then((frame) => {
@@ -147,8 +155,15 @@ export class LinkSet {
   }
 
   #passed(line: RecordingLine & { link: string }): void {
-    for (const path of this.spec(line.link).redact ?? []) this.#options.redactor.hide(valueAt(line.frame, path));
-    this.#options.traffic(line);
+    let { frame } = line;
+    for (const path of this.spec(line.link).redact ?? []) {
+      const secret = valueAt(frame, path);
+      this.#options.redactor.hide(secret);
+      // Elsewhere in a frame a common word may be the game's, but here it is the secret.
+      if (typeof secret === 'string' && secret && isCommon(secret))
+        pointer.set((frame = structuredClone(frame)) as object, path, REDACTED);
+    }
+    this.#options.traffic({ ...line, frame });
   }
 
   #create(name: string, spec: LinkSpec): HostLink {
@@ -174,6 +189,7 @@ export class LinkSet {
         return DIALS[type]({
           ...opened,
           inherited: options.env(),
+          redact: (text) => options.redactor.text(text),
           timeoutMs,
           maxBytes,
           framing: framingOf(spec.framing, maxBytes),

@@ -32,6 +32,8 @@ export interface Dial extends OpenOptions {
   framing: Framing;
   /** What a program gets besides the pack's own `env`. */
   inherited?: Environment;
+  /** Takes secrets out of a program's last words, before they are cut. */
+  redact: (text: string) => string;
 }
 
 /** Some games never answer a close frame, or ignore the end of their input. */
@@ -153,6 +155,7 @@ export function dialProcess({
   env,
   inherited,
   framing,
+  redact,
 }: Dial): Promise<Transport> {
   return new Promise((resolve, reject) => {
     const child = startChild(program, args, { cwd, env: { ...inherited, ...env } }) as ChildProcessWithoutNullStreams;
@@ -161,7 +164,7 @@ export function dialProcess({
     child.stdin.on('error', () => {});
     const ended = exitOf(child).then(({ code, signal }): Parameters<TransportEvents['closed']> => {
       const [stdout, stderr] = [printed(), complained()];
-      const lastWords = stderr.slice(-STDERR_KEPT).trim();
+      const lastWords = redact(stderr).slice(-STDERR_KEPT).trim();
       const reason = `${program} ended with ${signal ?? `code ${code}`}${lastWords && `: ${lastWords}`}`;
       return [reason, undefined, { code, signal, stdout, stderr }];
     });

@@ -12,6 +12,8 @@ import { startChild } from '../processes/children.ts';
 import type { Environment } from '../processes/environment.ts';
 import type { FullConfig } from '../storage/config.ts';
 import type { Log } from '../storage/log.ts';
+import type { Redactor } from '../storage/redactor.ts';
+import { Printed } from './printed.ts';
 import type { Effects, HookName, HostApi, RunnerApi, RunnerMessage, Setup } from './protocol.ts';
 import { Rpc, type ArgsOf, type Failure, type ResultOf } from './rpc.ts';
 
@@ -22,6 +24,7 @@ export interface RunnerOptions {
   env: () => Environment;
   api: HostApi;
   log: Log;
+  redactor: Redactor;
   effects: (effects: Effects) => void;
   printed: (text: string) => void;
   /** The pack's code has loaded, or has failed to by its own fault. */
@@ -44,6 +47,7 @@ export class Runner {
   readonly #child: ChildProcess;
   readonly #rpc: Rpc<RunnerApi>;
   readonly #mainFile: string;
+  readonly #printing: Printed;
   #sourceMap = '';
   #output = '';
   #outputLogged = 0;
@@ -99,8 +103,13 @@ export class Runner {
     });
     const send = (message: object) => void this.#child.send(message, () => {});
     this.#rpc = new Rpc(send, options.api, (failure) => this.errorOf(failure));
-    for (const stream of [this.#child.stdout, this.#child.stderr])
-      stream?.setEncoding('utf8').on('data', (text: string) => this.#printed(text));
+    this.#printing = new Printed(
+      options.redactor,
+      () => this.#rpc.call('ping'),
+      (lines) => this.#printed(lines),
+    );
+    for (const stream of ['stdout', 'stderr'] as const)
+      this.#child[stream]?.setEncoding('utf8').on('data', (text: string) => this.#printing.add(stream, text));
     this.#child.on('message', (message: RunnerMessage) => this.#receive(message));
     this.#child.on('error', (error) => this.#die(`could not be started: ${error.message}`));
     // Its last words may still be in the pipe, which a grandchild could hold open for ever.
@@ -135,8 +144,10 @@ export class Runner {
   }
 
   /** An error that the pack threw, with its place in the pack's own files. */
-  errorOf({ code, message, detail, stack }: Failure): GameError {
-    if (code !== undefined) return new GameError(code, message, detail);
+  errorOf({ code, message: said, detail, stack }: Failure): GameError {
+    const { redactor } = this.#options;
+    const message = redactor.value(said);
+    if (code !== undefined) return new GameError(redactor.name(code), message, redactor.data(detail));
     const place = this.#placeIn(stack ?? '');
     return fault(
       'PACK_FAILED',
@@ -190,6 +201,7 @@ export class Runner {
   }
 
   #causeOfExit(code: number | null, signal: string | null): string {
+    this.#printing.end();
     if (this.#outOfMemory) return `ran out of memory (its limit is ${this.#options.limits.packHeapMb} MB)`;
     const thrown = code === 1 ? /^\w*Error\b.*$/m.exec(this.#output)?.[0] : undefined;
     const place = this.#placeIn(this.#output);
@@ -209,6 +221,7 @@ export class Runner {
   #end(why: GameError): void {
     this.#ended = true;
     clearInterval(this.#watchdog);
+    this.#printing.end();
     this.#rpc.end(why);
     this.#child.kill('SIGKILL');
   }

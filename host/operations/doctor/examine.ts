@@ -61,7 +61,7 @@ export async function examine(patient: Patient, question: Question): Promise<Exa
     const visit = { patient, question, config, seat, listing, packs, report: found.settings };
     checks.push(...about(seat, listing ? checkLock(listing) : []), ...about(seat, await checkSeat(visit)));
   }
-  return redactor.value(found);
+  return redactor.reply(found);
 }
 
 function readConfig(home: string, known: string[]): { config?: ConfigFile; checks: Diagnosis[] } {
@@ -170,7 +170,7 @@ function withoutSecrets({ redactor }: Patient, { manifest }: StoredPack, setting
   const specs = settingSpecs(manifest);
   const shown = Object.entries(settings).map(([name, value]) => {
     const spec = own(specs, name);
-    if (spec?.secret) redactor.hide(String(value));
+    if (spec?.secret) redactor.hide(value);
     // A misspelt name may be a secret's.
     return [name, spec && !spec.secret ? value : REDACTED];
   });

@@ -18,7 +18,7 @@ import { type OpenSeat, type Seats } from '../../seats/seats.ts';
 import type { FullConfig } from '../../storage/config.ts';
 import type { Ledger } from '../../storage/ledger.ts';
 import type { Log } from '../../storage/log.ts';
-import type { Redactor } from '../../storage/redactor.ts';
+import { Redactor } from '../../storage/redactor.ts';
 import { fine, note, type Diagnosis } from './diagnosis.ts';
 import { checkGame } from './game.ts';
 
@@ -69,7 +69,7 @@ class TrialSeat {
     this.#instance = new PackInstance({
       ...trial,
       home,
-      redactor,
+      redactor: new Redactor((secret) => redactor.hide(secret)),
       log: NO_LOG,
       store: ledger.seat(trial.seat),
       diagnosing: true,
