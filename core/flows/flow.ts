@@ -128,5 +128,7 @@ export function defaultsOf({ input }: Flow): JsonObject {
 /** The caller's arguments over the defaults, repaired and checked by the flow's schema. */
 export function argumentsFor(flow: Flow, given: JsonObject = {}): JsonObject {
   const meant = Object.entries(given).filter(([, value]) => value !== null && value !== undefined);
-  return checkArguments(flow.name, flow.input, { ...defaultsOf(flow), ...Object.fromEntries(meant) });
+  const defaults = defaultsOf(flow);
+  // The repair drops an empty argument, which then has its default too.
+  return { ...defaults, ...checkArguments(flow.name, flow.input, { ...defaults, ...Object.fromEntries(meant) }) };
 }

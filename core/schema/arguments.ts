@@ -97,11 +97,17 @@ function repair(
   if (!isObject(retyped)) return retyped;
   const entries = Object.entries(retyped).flatMap(([key, part]) => {
     const property = expectationOf(own(properties, key) ?? schema.additionalProperties, root);
-    const leftOut =
-      part === undefined || (part === null && property.types.length > 0 && !property.types.includes('null'));
+    const leftOut = part === undefined || isBlank(part, property, schema, key);
     return leftOut ? [] : [[key, repair(part, property, within, depth + 1)] as const];
   });
   return Object.fromEntries(entries);
+}
+
+/** Null, or for an optional argument an empty text, where the schema has no such value. */
+function isBlank(value: unknown, { schema, types }: Expectation, { required }: JsonObject, key: string): boolean {
+  if (value === null) return types.length > 0 && !types.includes('null');
+  if (value !== '' || (Array.isArray(required) && required.includes(key))) return false;
+  return Array.isArray(schema.enum) ? !schema.enum.includes('') : types.length > 0 && !types.includes('string');
 }
 
 function retype(value: unknown, types: string[], budget: Budget): unknown {

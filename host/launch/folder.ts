@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import { seatFileName, seatOfFile } from '../../core/protocol/seat-name.ts';
+import { isObject } from '../../core/util/json.ts';
 import { namesIn } from '../storage/files.ts';
+import { readHomeFile } from '../storage/home-files.ts';
 
 /** What the keeper is told on its stdin. It holds secrets, so it is never stored. */
 export interface Order {
@@ -37,6 +39,17 @@ export function filesIn(dir: string) {
 
 export function launchFiles(home: string, seat: string): LaunchFiles {
   return filesIn(join(home, 'launches', seatFileName(seat)));
+}
+
+/** What the keeper has stored of a launch. */
+export function readLaunch(files: LaunchFiles): { started?: { pid?: number; at?: number }; ending?: Ending } {
+  const remedy = 'Delete it, or launch the game again.';
+  const isEnding = (value: unknown) =>
+    isObject(value) && typeof value.state === 'string' && typeof value.cause === 'string';
+  return {
+    started: readHomeFile(files.started, isObject, remedy),
+    ending: readHomeFile(files.ending, isEnding, remedy),
+  };
 }
 
 /** Every seat that was ever launched in this home. */

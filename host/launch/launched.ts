@@ -1,13 +1,12 @@
 import { spawn } from 'node:child_process';
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fault } from '../../core/protocol/errors.ts';
+import { fault, messageOf } from '../../core/protocol/errors.ts';
 import { builtFile } from '../paths.ts';
 import { minimalEnv } from '../processes/environment.ts';
 import { systemClock } from '../processes/clock.ts';
 import { isLocked } from '../storage/file-lock.ts';
-import { readIfPresent } from '../storage/files.ts';
-import { launchedSeats, launchFiles, type Ending, type LaunchFiles, type Order } from './folder.ts';
+import { launchedSeats, launchFiles, readLaunch, type Ending, type LaunchFiles, type Order } from './folder.ts';
 
 /** Starts, finds and stops launched games. It needs no host, only the home. */
 
@@ -23,28 +22,27 @@ export interface LaunchState {
 const POLL_MS = 50;
 const STOP_MS = 20_000;
 
-function stored<Value>(path: string): Value | undefined {
-  const bytes = readIfPresent(path);
-  return bytes && (JSON.parse(bytes.toString()) as Value);
-}
-
 function isKept({ lock }: LaunchFiles): boolean {
   return isLocked(lock);
 }
 
 /** Undefined if nothing was launched, or it has been closed. */
 export function launchState(files: LaunchFiles): LaunchState | undefined {
-  const started = stored<Pick<LaunchState, 'pid' | 'at'>>(files.started);
-  const known = { pid: started?.pid, at: started?.at };
+  // The lock is asked first, because a keeper stores the ending before it lets go.
   const kept = isKept(files);
-  const ending = stored<Ending>(files.ending);
-  if (kept) return { ...known, state: 'running' };
-  if (ending) return { ...known, ...ending };
-  return started && { ...known, state: 'lost', cause: 'its keeper was killed, or the machine restarted' };
+  try {
+    const { started, ending } = readLaunch(files);
+    const known = { pid: started?.pid, at: started?.at };
+    if (kept) return { ...known, state: 'running' };
+    if (ending) return { ...known, ...ending };
+    return started && { ...known, state: 'lost', cause: 'its keeper was killed, or the machine restarted' };
+  } catch (error) {
+    return { state: kept ? 'running' : 'lost', cause: messageOf(error) };
+  }
 }
 
 function remove(...paths: string[]): void {
-  for (const path of paths) rmSync(path, { force: true });
+  for (const path of paths) rmSync(path, { force: true, recursive: true });
 }
 
 /** Resolves once the game's process exists, or has failed to. */

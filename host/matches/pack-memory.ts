@@ -1,10 +1,8 @@
-import { join } from 'node:path';
 import { messageOf } from '../../core/protocol/errors.ts';
-import { seatFileName } from '../../core/protocol/seat-name.ts';
 import type { Memory } from '../runner/protocol.ts';
-import { readIfPresent, writeAtomically } from '../storage/files.ts';
 import type { SeatLedger } from '../storage/ledger.ts';
 import type { Log } from '../storage/log.ts';
+import { readSecrets, writeSecrets } from '../storage/pack-secrets.ts';
 import type { Redactor } from '../storage/redactor.ts';
 
 export interface PackMemoryOptions {
@@ -20,16 +18,14 @@ export interface PackMemoryOptions {
 /** What a pack carries over a restart: `saved` in the ledger, and its secrets in a private file beside it. */
 export class PackMemory {
   readonly #options: PackMemoryOptions;
-  readonly #secretsFile: string;
   #saved: string;
   #savedIsStored = true;
   #secrets: Record<string, string>;
 
   constructor(options: PackMemoryOptions) {
     this.#options = options;
-    this.#secretsFile = join(options.home, 'secrets', `${seatFileName(options.seat)}.json`);
     this.#saved = options.store.saved() ?? '{}';
-    this.#secrets = JSON.parse(readIfPresent(this.#secretsFile)?.toString() ?? '{}') as Record<string, string>;
+    this.#secrets = readSecrets(options.home, options.seat);
     for (const secret of Object.values(this.#secrets)) options.redactor.hide(secret);
   }
 
@@ -56,7 +52,7 @@ export class PackMemory {
   keepSecrets(secrets: Record<string, string>): void {
     this.#secrets = secrets;
     for (const secret of Object.values(secrets)) this.#options.redactor.hide(secret);
-    this.#write(() => writeAtomically(this.#secretsFile, JSON.stringify(secrets)));
+    this.#write(() => writeSecrets(this.#options.home, this.#options.seat, secrets));
   }
 
   #write(write: () => void): boolean {

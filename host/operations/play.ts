@@ -1,5 +1,6 @@
 import { fault } from '../../core/protocol/errors.ts';
 import { failure, headline, type Reply } from '../../core/protocol/reply.ts';
+import { canonical, isObject } from '../../core/util/json.ts';
 import type { PackInstance } from '../matches/pack-instance.ts';
 import { refuseWatcher, seated, type Handler, type Request } from './request.ts';
 
@@ -25,7 +26,7 @@ export const wait: Handler<'wait'> = (request, { game, until, timeout }) => {
 export const act: Handler<'act'> = async (request, { game, action, args, steps: listed, rev, id, blind }) => {
   refuseWatcher(request);
   // Some models fill every field, with an empty value for the ones that they do not mean.
-  const steps = action && listed?.length === 0 ? undefined : listed;
+  const steps = action && listed?.length === 0 ? undefined : listed?.map(withoutBlanks);
   if (!action === !steps) throw fault('USAGE', 'act takes either action, with args, or steps.');
   if (id && id.length > ID_CHARS) throw fault('TOO_LARGE', `An id has at most ${ID_CHARS} characters.`);
   const { seat, instance, caller, name } = seated(request, game);
@@ -38,6 +39,16 @@ export const act: Handler<'act'> = async (request, { game, action, args, steps: 
   if (reply.body.screenshot) return withScreenshot(instance, reply).catch((error) => withFailure(reply, error));
   return reply.body.code === 'LEASE_HELD' ? withFreeSeat(request, name, reply) : reply;
 };
+
+/** A step without the fields that were only filled in. An empty `wait` on its own waits for a decision. */
+function withoutBlanks(step: unknown): unknown {
+  if (!isObject(step)) return step;
+  const isBlank = (field: string) => step[field] === '' || step[field] === null;
+  const blanks = ['action', 'args', 'expect', 'timeout'].filter(isBlank);
+  if (step.action && (isBlank('wait') || step.wait === false)) blanks.push('wait', 'timeout');
+  if (!step.action && 'wait' in step && canonical(step.args) === '{}') blanks.push('args');
+  return Object.fromEntries(Object.entries(step).filter(([field]) => !blanks.includes(field)));
+}
 
 async function withScreenshot(instance: PackInstance, reply: Reply): Promise<Reply> {
   const image = await instance.hook('screenshot');

@@ -58,7 +58,7 @@ export function listPack(home: string, id: string, folders: PackFolders, dryRun 
   };
 
   const pin = dir ? attempt(() => readPin(home, id)) : undefined;
-  const offered = dir && pin ? attempt(() => load(dir)) : undefined;
+  const offered = dir ? attempt(() => load(dir)) : undefined;
   const firstSight = pin?.hash === undefined && bundledDir === undefined;
   if (pin && offered && (firstSight || offered.hash === pin.hash || offered.hash === pin.approved)) {
     listing.pack = attempt(() => {
@@ -74,11 +74,12 @@ export function listPack(home: string, id: string, folders: PackFolders, dryRun 
     const cause = pin?.hash
       ? `has the lock ${short(offered.hash)}, but ${short(pin.hash)} is pinned`
       : 'has the id of a bundled pack';
-    listing.problem = fault('UNTRUSTED', `The folder of ${id} ${cause}, so it waits for the owner's trust.`);
+    listing.problem ??= fault('UNTRUSTED', `The folder of ${id} ${cause}, so it waits for the owner's trust.`);
   }
   const pinned = pin?.hash;
   if (pinned) listing.pack = attempt(() => loadFromStore(home, pinned));
-  else if (bundledDir) listing.pack = attempt(() => keep(load(bundledDir)));
+  // With a damaged pin, the bundled pack may not be the one whose games the home holds.
+  else if (bundledDir && (pin || !dir)) listing.pack = attempt(() => keep(load(bundledDir)));
   if (offered) {
     const changes = differences(listing.pack?.lock ?? { format: 1, files: {} }, offered.files);
     listing.waiting = { hash: offered.hash, version: offered.manifest.version, changes };

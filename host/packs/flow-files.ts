@@ -3,7 +3,7 @@ import { basename, dirname, extname, join } from 'node:path';
 import { MAX_FLOW_BYTES, readFlow, type FlowSource, type Origin } from '../../core/flows/flow.ts';
 import { packFlowSources, readLibrary, type Library } from '../../core/flows/library.ts';
 import { fault, messageOf } from '../../core/protocol/errors.ts';
-import { namesIn, writeUserFile } from '../storage/files.ts';
+import { jsonNamesIn, writeUserFile } from '../storage/files.ts';
 import type { LockedPack } from './folder.ts';
 
 /** Where a game's flows are kept: in its pack, in the home, and in a file that the shell names. */
@@ -30,14 +30,9 @@ export function fileIn(dir: string, name: string): string {
   return join(dir, name + ENDING);
 }
 
-function flowNamesIn(dir: string): string[] {
-  const files = namesIn(dir).filter((file) => file.endsWith(ENDING) && !file.startsWith('.'));
-  return files.map(nameOfFile);
-}
-
 export function countFlows(home: string, { files, manifest }: LockedPack): number {
   const inPack = packFlowSources(files, manifest).map(({ name }) => name);
-  return new Set([...inPack, ...flowNamesIn(homeFlowsDir(home, manifest.id))]).size;
+  return new Set([...inPack, ...jsonNamesIn(homeFlowsDir(home, manifest.id))]).size;
 }
 
 export function readBounded(path: string, maxBytes: number): Buffer {
@@ -51,14 +46,14 @@ export function readBounded(path: string, maxBytes: number): Buffer {
   }
 }
 
-function sourceAt(file: string, origin: Origin): FlowSource {
+export function sourceAt(file: string, origin: Origin): FlowSource {
   return { name: nameOfFile(file), origin, file, bytes: readBounded(file, MAX_FLOW_BYTES) };
 }
 
 /** The files in a user's folder that one of its flows depends on, however indirectly. */
 export function flowsBeside(source: FlowSource, found = new Map<string, FlowSource>()): FlowSource[] {
   const dir = dirname(source.file);
-  const names = flowNamesIn(dir);
+  const names = jsonNamesIn(dir);
   for (const name of readFlow(source).depends) {
     if (found.has(name) || !names.includes(name)) continue;
     const neighbour = sourceAt(join(dir, name + ENDING), 'file');
@@ -79,7 +74,7 @@ export function readFlowFiles(home: string, { files, manifest }: LockedPack, use
   const sources = packFlowSources(files, manifest);
   const dir = homeFlowsDir(home, manifest.id);
   const ignored: string[] = [];
-  for (const name of flowNamesIn(dir)) {
+  for (const name of jsonNamesIn(dir)) {
     const file = join(dir, name + ENDING);
     try {
       if (sources.some((source) => source.name === name))

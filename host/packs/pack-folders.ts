@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { isLitter, MANIFEST_FILE } from '../../core/packaging/lock.ts';
@@ -18,7 +18,7 @@ export function packFoldersIn(parent: string, idOf = claimedId): Map<string, str
   const found = new Map<string, string[]>();
   for (const name of namesIn(parent)) {
     const dir = join(parent, name);
-    if (name.startsWith('.') || isLitter(name) || !statSync(dir, { throwIfNoEntry: false })?.isDirectory()) continue;
+    if (name.startsWith('.') || isLitter(name) || !existsSync(dir) || !statSync(dir).isDirectory()) continue;
     const id = idOf(dir) ?? name;
     found.set(id, id === name ? [dir, ...(found.get(id) ?? [])] : [...(found.get(id) ?? []), dir]);
   }

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { checker } from '../../core/schema/checker.ts';
-import { parseDocument } from '../../core/schema/documents.ts';
 import pinSchema from '../../schemas/pin.schema.json' with { type: 'json' };
 import type { Pin } from '../../schemas/types/pin.js';
-import { namesIn, readIfPresent, writeAtomically } from '../storage/files.ts';
+import { jsonNamesIn, writeAtomically } from '../storage/files.ts';
+import { readHomeFile } from '../storage/home-files.ts';
 
 const checkPin = checker(pinSchema);
 
@@ -12,8 +12,8 @@ export function pinFile(home: string, id: string): string {
 }
 
 export function readPin(home: string, id: string): Pin {
-  const bytes = readIfPresent(pinFile(home, id));
-  return bytes ? parseDocument<Pin>(pinFile(home, id), bytes, checkPin) : { format: 1 };
+  const remedy = `Look at the pack's folder, then run gamehost trust ${id}; if the pack is gone, delete the file.`;
+  return readHomeFile<Pin>(pinFile(home, id), (pin) => checkPin(pin).length === 0, remedy) ?? { format: 1 };
 }
 
 export function writePin(home: string, id: string, pin: Pin): void {
@@ -22,10 +22,16 @@ export function writePin(home: string, id: string, pin: Pin): void {
 
 /** The owner consents to this version; it serves once the pack's folder holds it. */
 export function approve(home: string, id: string, hash: string): void {
-  const pin = readPin(home, id);
+  let pin: Pin;
+  try {
+    pin = readPin(home, id);
+  } catch {
+    // What a damaged pin allowed is not known, so this version alone is allowed.
+    pin = { format: 1, hash };
+  }
   writePin(home, id, { ...pin, approved: pin.hash === hash ? undefined : hash });
 }
 
 export function pinnedIds(home: string): string[] {
-  return namesIn(join(home, 'pins')).flatMap((name) => (name.endsWith('.json') ? name.slice(0, -'.json'.length) : []));
+  return jsonNamesIn(join(home, 'pins'));
 }

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { differences, LOCK_FILE, lockText } from '../../core/packaging/lock.ts';
-import { fault } from '../../core/protocol/errors.ts';
+import { asGameError, fault, messageOf } from '../../core/protocol/errors.ts';
 import { namesIn } from '../storage/files.ts';
 import { readFolder, verifyFolder, type LockedPack } from './folder.ts';
 
@@ -44,9 +44,15 @@ function isIntact(dir: string, { lock }: LockedPack): boolean {
 
 export function loadFromStore(home: string, hash: string): StoredPack {
   const dir = storeDir(home, hash);
-  const pack = verifyFolder(readFolder(dir));
-  if (pack.hash !== hash)
-    throw fault('LOCK_MISMATCH', `The store's copy should have the hash ${hash}, but has ${pack.hash}.`);
+  const remedy = 'To have that version back, install it again with gamehost add.';
+  const refusal = (why: string) => fault('LOCK_MISMATCH', `The stored copy ${dir} cannot be used. ${why}`, { remedy });
+  let pack: LockedPack;
+  try {
+    pack = verifyFolder(readFolder(dir));
+  } catch (error) {
+    throw Object.assign(refusal(messageOf(error)), { code: asGameError(error).code });
+  }
+  if (pack.hash !== hash) throw refusal(`It has the hash ${pack.hash}.`);
   return { ...pack, dir };
 }
 

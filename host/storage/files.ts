@@ -32,8 +32,17 @@ export function unlessMissing<Value>(read: () => Value): Value | undefined {
   }
 }
 
+/** The system's own message often leaves the path out. */
+function readNamed<Value>(path: string, read: () => Value): Value | undefined {
+  try {
+    return unlessMissing(read);
+  } catch (error) {
+    throw fault('BAD_FILE', `${path} cannot be read: ${messageOf(error)}.`, { errno: errnoOf(error) });
+  }
+}
+
 export function readIfPresent(path: string): Buffer | undefined {
-  return unlessMissing(() => readFileSync(path));
+  return readNamed(path, () => readFileSync(path));
 }
 
 /** Differs whenever the file may have. */
@@ -42,7 +51,12 @@ export function stampOf({ ino, size, ctimeMs, mtimeMs }: Stats): string {
 }
 
 export function namesIn(folder: string): string[] {
-  return unlessMissing(() => readdirSync(folder).toSorted()) ?? [];
+  return readNamed(folder, () => readdirSync(folder).toSorted()) ?? [];
+}
+
+/** Without the ending. Hidden files are what systems and editors leave behind. */
+export function jsonNamesIn(folder: string): string[] {
+  return namesIn(folder).flatMap((file) => /^([^.].*)\.json$/.exec(file)?.[1] ?? []);
 }
 
 export interface WriteOptions {

@@ -7,6 +7,7 @@ import type { Redactor } from '../../host/storage/redactor.ts';
 import { callRunningHost } from '../cli/commands/command.ts';
 import { dial } from '../client/dial.ts';
 import { checkEntries } from './entries.ts';
+import { checkFiles } from './files.ts';
 import { checkHome, checkVersions } from './machine.ts';
 
 export interface Consultation {
@@ -18,7 +19,11 @@ export interface Consultation {
 
 /** Every check, in the order in which one cause leads to the next. No host is started, stopped or replaced. */
 export async function diagnose(consultation: Consultation): Promise<Examination> {
-  const checks = [checkVersions(), ...checkHome(consultation.home)];
+  const checks = [
+    checkVersions(),
+    ...checkHome(consultation.home),
+    ...checkFiles(consultation.home, consultation.game),
+  ];
   let found: Examination = { checks: [], settings: {}, actions: {} };
   let hostRuns = true;
   try {

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { sha256 } from '../../../core/packaging/lock.ts';
 import { fault } from '../../../core/protocol/errors.ts';
 import { checker, mistakeText } from '../../../core/schema/checker.ts';
-import { parseDocument } from '../../../core/schema/documents.ts';
 import { noSuch } from '../../../core/util/suggest.ts';
 import tokenSchema from '../../../schemas/tokens.schema.json' with { type: 'json' };
 import type { TokenRecord } from '../../../schemas/types/tokens.js';
-import { namesIn, readIfPresent, writeAtomically } from '../../storage/files.ts';
+import { namesIn, writeAtomically } from '../../storage/files.ts';
+import { readHomeFile } from '../../storage/home-files.ts';
 import { isSameSecret, newSecret } from './secrets.ts';
 
 /** The tokens of HTTP clients. Each has a file of its own, so that two commands at once cannot undo each other. */
@@ -58,9 +58,9 @@ export function tokenNames(home: string): string[] {
 }
 
 export function readRecord(home: string, name: string): NamedRecord | undefined {
-  const file = recordFile(home, name);
-  const bytes = readIfPresent(file);
-  return bytes && { name, ...parseDocument<TokenRecord>(file, bytes, checkRecord) };
+  const remedy = `Its client is shut out. Run gamehost token revoke ${name}, then issue a new token with its limits.`;
+  const record = readHomeFile<TokenRecord>(recordFile(home, name), (value) => checkRecord(value).length === 0, remedy);
+  return record && { name, ...record };
 }
 
 /** Whose token this is now. The file is read each time, so no restart is ever needed. */

@@ -26,6 +26,6 @@ export function logLines(log: string[] = []): string[] {
 }
 
 export function launchLines({ seat, state, pid, cause, log }: LaunchStatus, brief: boolean): string[] {
-  const headline = `launched ${seat}: ${state === 'running' ? `running, pid ${pid}` : `${state}: ${cause}`}`;
+  const headline = `launched ${seat}: ${state === 'running' ? `running, ${cause ?? `pid ${pid}`}` : `${state}: ${cause}`}`;
   return [headline, ...(brief ? [] : logLines(log)).map((line) => `  ${line}`)];
 }

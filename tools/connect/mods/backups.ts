@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { fault } from '../../../core/protocol/errors.ts';
-import { parseDocument } from '../../../core/schema/documents.ts';
+import { isObject } from '../../../core/util/json.ts';
 import { namesIn, readIfPresent, writeAtomically } from '../../../host/storage/files.ts';
+import { readHomeFile } from '../../../host/storage/home-files.ts';
 import { changeOf, describe, digestOf, isNeeded, type Change, type Entry } from './changes.ts';
 
 /** What one installation did. The files that it replaced lie beside it, under `files/`. */
@@ -16,6 +17,11 @@ export interface Backup extends Receipt {
 }
 
 const RECEIPT_FILE = 'receipt.json';
+
+function isReceipt(value: unknown): boolean {
+  if (!isObject(value) || typeof value.modDir !== 'string' || !Array.isArray(value.createdFolders)) return false;
+  return Array.isArray(value.files) && value.files.every((entry) => isObject(entry) && typeof entry.file === 'string');
+}
 
 /** A game's backups are numbered folders in the home, out of reach of its mod loader. */
 export class Backups {
@@ -43,12 +49,21 @@ export class Backups {
 
   newestFor(modDir: string): Backup | undefined {
     for (const number of this.#numbers()) {
-      const dir = join(this.#root, String(number));
-      const bytes = readIfPresent(join(dir, RECEIPT_FILE));
-      const receipt = bytes && parseDocument<Receipt>(join(dir, RECEIPT_FILE), bytes);
-      if (receipt?.modDir === modDir) return { ...receipt, dir };
+      const backup = this.#numbered(number);
+      if (backup?.modDir === modDir) return backup;
     }
     return undefined;
+  }
+
+  all(): Backup[] {
+    return this.#numbers().flatMap((number) => this.#numbered(number) ?? []);
+  }
+
+  #numbered(number: number): Backup | undefined {
+    const dir = join(this.#root, String(number));
+    const remedy = `That installation cannot be undone. Copy back what you need from ${join(dir, 'files')}, then delete ${dir}.`;
+    const receipt = readHomeFile<Receipt>(join(dir, RECEIPT_FILE), isReceipt, remedy);
+    return receipt && { ...receipt, dir };
   }
 
   #numbers(): number[] {
