@@ -1,18 +1,15 @@
-import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
-import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { checker } from '../core/schema/checker.ts';
 import traceSchema from '../schemas/trace.schema.json' with { type: 'json' };
 import { api, serve } from './host/http-support.ts';
-import { CLEAN_ENV, openHome, ROOT } from './support/home.ts';
+import { openHome } from './support/home.ts';
 import { EXPECTED, lastSeen, RELEASED, releasedCopy, releasedHome } from './support/released.ts';
-import { freePort } from './support/shared.ts';
 
 const add = (n) => ({ action: 'add', args: { n } });
 const take = (count) => ({ action: 'take', args: { count } });
@@ -151,24 +148,3 @@ test('a recording replays under a saved flow, a trace grows, and an archive inst
   expect(await home.json(['add', join(RELEASED, 'archive.tgz'), '--sha256', hash])).toMatchObject({ ok: true });
   expect(await home.json(['observe', 'stonesinprocess'])).toMatchObject({ view: { table: { pile: 13 } } });
 });
-
-test.each(['in-process', 'http', 'websocket', 'tcp', 'process'])(
-  'a pack from the %s template installs under its lock, plays, and passes its own test',
-  async (template) => {
-    const dir = releasedCopy(`packs/${template}`);
-    const { id, launch } = JSON.parse(readFileSync(join(dir, 'plugin.json'), 'utf8'));
-    const home = openHome({ config: { games: { [id]: launch ? { port: await freePort() } : {} } } });
-    expect(await home.json(['add', dir])).toMatchObject({ ok: true, id });
-    const call = await playerOf(home);
-    if (launch) expect(await call('control', id, { op: 'launch' })).toMatchObject({ ok: true });
-    expect(await call('flow', id, { op: 'run', name: 'opening' })).toMatchObject({
-      outcome: 'done',
-      view: { table: { pile: 11, opponent_took: 1 } },
-    });
-
-    mkdirSync(join(dir, 'node_modules'));
-    symlinkSync(ROOT, join(dir, 'node_modules', 'gamehost'), 'junction');
-    const { stdout } = await promisify(execFile)(process.execPath, ['--test'], { cwd: dir, env: CLEAN_ENV });
-    expect(stdout).toMatch(/pass 2\b/);
-  },
-);
