@@ -7,6 +7,7 @@ import { checker } from '../schema/checker.ts';
 import { readDocument, type Document } from '../schema/documents.ts';
 import { own } from '../util/json.ts';
 import { didYouMean } from '../util/suggest.ts';
+import { traitsOf } from './link-traits.ts';
 import { MANIFEST_FILE, type PackFiles } from './lock.ts';
 import { settingSpecs, settingValue } from './settings.ts';
 
@@ -122,7 +123,16 @@ function checkMeaning(
         'Add it to settings.',
       );
     }
-    if (link.type === 'ws-server' && !link.address)
+    const { framing } = link;
+    if ((framing?.type === 'delimiter' || framing?.type === 'prompt') && framing[framing.type] === undefined)
+      report(
+        ['links', name, 'framing'],
+        `has no ${framing.type}`,
+        `Add "${framing.type}": the text that ends a frame.`,
+      );
+    if (framing?.type === 'prompt' && link.encoding === undefined)
+      report(['links', name], 'is framed by a prompt, but has no encoding', 'Add "encoding": "text", or "json".');
+    if (traitsOf(link).listens && !link.address)
       report(['links', name], 'has no address', 'Add one such as "127.0.0.1:{port}".');
   }
 }

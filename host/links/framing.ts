@@ -1,10 +1,11 @@
 import { lineSplitter } from '../../core/util/lines.ts';
 import type { FramingSpec } from '../../schemas/types/manifest.js';
+import { markedFrame, markedReader, type FrameReader } from './marked-framing.ts';
 
 export interface Framing {
   wrap(body: Buffer): Buffer;
   /** Takes the stream in any pieces. Throws when it breaks the framing or a frame passes the limit. */
-  reader(onFrame: (body: Buffer) => void): (chunk: Buffer) => void;
+  reader(onFrame: (body: Buffer) => void): FrameReader;
 }
 
 const HEADER_BYTES = 8_192;
@@ -17,7 +18,20 @@ function tooLarge(maxBytes: number): Error {
 export function framingOf(spec: FramingSpec | undefined, maxBytes: number): Framing {
   if (spec?.type === 'content-length') return contentLength(maxBytes);
   if (spec?.type === 'length-prefixed') return lengthPrefixed(spec, maxBytes);
+  if (spec?.type === 'delimiter' || spec?.type === 'prompt') return marked(spec, maxBytes);
   return lines(spec?.until === 'empty-line', maxBytes);
+}
+
+function marked(spec: FramingSpec, maxBytes: number): Framing {
+  const refuseIfLarge = (bytes: number) => {
+    if (bytes > maxBytes) throw tooLarge(maxBytes);
+  };
+  return { wrap: (body) => markedFrame(spec, body), reader: (onFrame) => markedReader(spec, refuseIfLarge, onFrame) };
+}
+
+/** Whether the stream's first frame comes unasked, as all that a program prints up to its first prompt does. */
+export function opensWithGreeting(spec: FramingSpec | undefined): boolean {
+  return spec?.greeting ?? spec?.type === 'prompt';
 }
 
 function lines(untilEmptyLine: boolean, maxBytes: number): Framing {

@@ -1,5 +1,6 @@
 import pointer from 'jsonpointer';
 import type { OpenOptions, RequestOptions } from '../../core/pack/index.ts';
+import { traitsOf } from '../../core/packaging/link-traits.ts';
 import { fillTemplate } from '../../core/packaging/settings.ts';
 import type { Delivery } from '../../core/play/ports.ts';
 import { fault } from '../../core/protocol/errors.ts';
@@ -56,8 +57,6 @@ export class LinkSet {
   readonly #openedWith = new Map<string, OpenOptions>();
   readonly #replay?: Replay;
   #requests = 0;
-  /** For the conformance run: the link breaks once the next action has reached the game, and its receipt is lost. */
-  dropsNextAction = false;
 
   constructor(options: LinkSetOptions) {
     this.#options = options;
@@ -92,7 +91,7 @@ export class LinkSet {
     if (this.#replay) return link.open(options);
     const fill = (template: string) => fillTemplate(template, this.#options.values());
     const address = options.address ?? (spec.address === undefined ? undefined : fill(spec.address));
-    if (address && name === this.mainName && !spec.shared && spec.type !== 'ws-server') this.#options.claim(address);
+    if (address && name === this.mainName && !spec.shared && !traitsOf(spec).listens) this.#options.claim(address);
     await link
       .open({ ...options, address, command: options.command ?? spec.command?.map(fill) })
       .catch((error: unknown) => {
@@ -114,7 +113,6 @@ export class LinkSet {
     const delivery = link.exchange(outgoing);
     // This runs before any other handler sees the error, which may hold the game's last words.
     delivery.receipt.catch((error: unknown) => this.#options.redactor.error(error));
-    if (action && this.dropsNextAction) return this.#dropAfter(delivery, link);
     if (request === undefined) return delivery;
     const receipt = delivery.receipt.then((frame) => {
       this.#passed({ link: name, dir: 'in', request, frame });
@@ -143,15 +141,6 @@ export class LinkSet {
 
   close(reason: string): void {
     for (const link of this.#links.values()) link.close(reason);
-  }
-
-  #dropAfter(delivery: Delivery, link: HostLink): Delivery {
-    this.dropsNextAction = false;
-    const receipt = delivery.receipt.then(() => {
-      link.close('a test dropped it');
-      throw fault('LINK_LOST', 'The link was lost: a test dropped it.');
-    });
-    return { ...delivery, receipt };
   }
 
   #passed(line: RecordingLine & { link: string }): void {

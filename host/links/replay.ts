@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import pointer from 'jsonpointer';
+import { pairsReplies } from '../../core/packaging/link-traits.ts';
 import { fault, messageOf } from '../../core/protocol/errors.ts';
 import { checker, mistakeText } from '../../core/schema/checker.ts';
 import { decodeText } from '../../core/schema/documents.ts';
@@ -64,7 +65,7 @@ export class Replay {
     this.#links.set(name, { spec, events });
     const link = {
       isOpen: false,
-      pairs: spec.type === 'http' || spec.pair !== undefined,
+      pairs: pairsReplies(spec),
       open: async () => {
         link.isOpen = true;
         this.#pushUntilNextRequest();

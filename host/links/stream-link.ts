@@ -4,6 +4,7 @@ import { fault, messageOf } from '../../core/protocol/errors.ts';
 import { Mutex } from '../../core/util/time.ts';
 import type { LinkSpec } from '../../schemas/types/manifest.js';
 import { NotUtf8, type Encoding } from './encoding.ts';
+import { opensWithGreeting } from './framing.ts';
 import { undeliverable, type HostLink, type LinkEvents, type Outgoing } from './link.ts';
 import { Pacer, type Ticket } from './pacer.ts';
 import { Pairing } from './pairing.ts';
@@ -21,6 +22,7 @@ interface Connection {
   decoding: Mutex;
   backlog: { frames: number; bytes: number; paused: boolean };
   heardAt: number;
+  awaitsGreeting: boolean;
   beat?: NodeJS.Timeout;
 }
 
@@ -75,6 +77,7 @@ export class StreamLink implements HostLink {
       decoding: new Mutex(),
       backlog: { frames: 0, bytes: 0, paused: false },
       heardAt: performance.now(),
+      awaitsGreeting: opensWithGreeting(this.#spec.framing),
     };
     this.#connection = connection;
     if (beat) connection.beat = setInterval(() => this.#beat(connection, beat), beat.ms);
@@ -125,13 +128,15 @@ export class StreamLink implements HostLink {
   #arrived(connection: Connection, body: Buffer): void {
     if (connection !== this.#connection) return;
     connection.heardAt = performance.now();
+    const pairing = connection.awaitsGreeting ? undefined : connection.pairing;
+    connection.awaitsGreeting = false;
     const dispatch = (frame: unknown) =>
-      connection !== this.#connection || connection.pairing?.claim(frame) ? undefined : this.#events.frame(frame);
+      connection !== this.#connection || pairing?.claim(frame) ? undefined : this.#events.frame(frame);
     const unreadable = (error: unknown) => {
       this.#events.unreadable(messageOf(error));
       const why = fault('BAD_FRAME', `The game's reply cannot be read: ${messageOf(error)}`);
       // Going on without a frame that the game meant would show a state that is out of date.
-      if (!connection.pairing?.claimUnreadable(why) && error instanceof NotUtf8) this.#end(connection, error.message);
+      if (!pairing?.claimUnreadable(why) && error instanceof NotUtf8) this.#end(connection, error.message);
     };
     let handled: Promise<unknown> | undefined;
     try {

@@ -114,16 +114,20 @@ function streamTransport(
   return {
     start(events) {
       const read = framing.reader((body) => events.message(body));
-      input.on('data', (chunk: Buffer) => {
+      const feed = (step: () => void) => {
         try {
-          read(chunk);
+          step();
         } catch (error) {
           input.destroy();
           events.closed(messageOf(error));
         }
-      });
+      };
+      input.on('data', (chunk: Buffer) => feed(() => read(chunk)));
       input.resume();
-      void ended.then((end) => events.closed(...end));
+      void ended.then((end) => {
+        feed(() => read.end?.());
+        events.closed(...end);
+      });
     },
     write(body) {
       if (!output.writable) throw fault('NOT_CONNECTED', 'The connection is closing.');

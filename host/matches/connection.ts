@@ -1,3 +1,4 @@
+import { mainLinkOf, traitsOf } from '../../core/packaging/link-traits.ts';
 import { refuseUnfitGame } from '../../core/packaging/versions.ts';
 import { asGameError, fault, type GameError } from '../../core/protocol/errors.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
@@ -70,7 +71,7 @@ export class Connection {
     const { count } = this;
     try {
       await supervisor.ready();
-      if (links().main && links().spec().type === 'ws-server') await links().open();
+      if (traitsOf(mainLinkOf(manifest())).listens) await links().open();
       const greeted = (await supervisor.call('hook', 'connect', [])) as
         | { version?: string | number | null }
         | undefined;
@@ -90,7 +91,7 @@ export class Connection {
       const why = asGameError(error);
       // An HTTP game has no connection to spoil, and one failed greeting must not look like a restart.
       const { main } = links();
-      if (main && (links().spec().type !== 'http' || why.code === 'GAME_VERSION')) main.close(why.message);
+      if (main && (!traitsOf(links().spec()).connectionless || why.code === 'GAME_VERSION')) main.close(why.message);
       this.isUp = false;
       throw why;
     }

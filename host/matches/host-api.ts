@@ -1,3 +1,4 @@
+import { traitsOf } from '../../core/packaging/link-traits.ts';
 import { fault } from '../../core/protocol/errors.ts';
 import { findGame } from '../launch/game-folder.ts';
 import type { LinkSet } from '../links/link-set.ts';
@@ -23,7 +24,7 @@ export function hostApiFor(instance: Parts, players: Map<number, PlayerHandler>)
   const usable = (link: string | undefined): Promise<void> | undefined => {
     const { links, connection } = instance;
     if (links.link(link).isOpen) return undefined;
-    const isMainStream = (link ?? links.mainName) === links.mainName && links.spec(link).type !== 'http';
+    const isMainStream = (link ?? links.mainName) === links.mainName && !traitsOf(links.spec(link)).connectionless;
     if (isMainStream && !connection.isGreeting) throw fault('NOT_CONNECTED', 'The link to the game is closed.');
     return links.open(link);
   };

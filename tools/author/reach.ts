@@ -1,4 +1,5 @@
 import { isBuiltin } from 'node:module';
+import { traitsOf } from '../../core/packaging/link-traits.ts';
 import { RISKY_KINDS } from '../../core/play/permissions.ts';
 import { own } from '../../core/util/json.ts';
 import { counted, printable, shorten } from '../../core/util/text.ts';
@@ -28,7 +29,7 @@ export function reachOf({ manifest, files }: LockedPack, imports: string[]): Rec
 
 function linkText({ type, address, command }: LinkSpec, manifest: Manifest): string {
   const target = withDefaults(address ?? command?.join(' ') ?? 'that its code chooses', manifest);
-  return `${type === 'ws-server' ? 'listens on' : type} ${target}`;
+  return `${traitsOf({ type }).listens ? 'listens on' : type} ${target}`;
 }
 
 function folderText({ setting, modSetting, userData, write }: FolderSpec, { settings }: Manifest): string {

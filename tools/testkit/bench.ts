@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { denialKey, withDenialsAdded } from '../../core/packaging/denial-keys.ts';
+import { mainLinkOf, traitsOf } from '../../core/packaging/link-traits.ts';
 import { fault, GameError } from '../../core/protocol/errors.ts';
 import type { Hello } from '../../core/protocol/wire.ts';
 import type { Inspection } from '../../host/operations/dev/handlers.ts';
@@ -71,7 +72,7 @@ export class Bench {
   async open(): Promise<void> {
     demandOk(await lend(this.#channel, this.draft));
     if (this.#start.launches) await this.#launch();
-    const dialsIn = Object.values(this.draft.manifest.links ?? {})[0]?.type === 'ws-server';
+    const dialsIn = traitsOf(mainLinkOf(this.draft.manifest)).listens;
     const patience = Date.now() + (dialsIn ? DIAL_IN_MS : 0);
     let seen = await this.call('observe');
     for (; seen.body.code === 'NOT_CONNECTED' && Date.now() < patience; seen = await this.call('observe'))

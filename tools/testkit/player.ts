@@ -39,7 +39,8 @@ export class Player {
     this.#bench = bench;
     this.#chance = new Chance(seed);
     const replay = bench.hello.set?.replay;
-    if (typeof replay === 'string') this.#recorded = recordedLines(replay).filter(({ action }) => action);
+    if (typeof replay === 'string')
+      this.#recorded = recordedLines(replay).filter(({ action, continues }) => action && !continues);
   }
 
   async look(): Promise<Inspection> {

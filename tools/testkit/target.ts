@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
 import { resolve } from 'node:path';
+import { mainLinkOf, traitsOf } from '../../core/packaging/link-traits.ts';
 import { MANIFEST_FILE } from '../../core/packaging/lock.ts';
 import { explicitSettings } from '../../core/packaging/settings.ts';
 import { RISKY_KINDS } from '../../core/play/permissions.ts';
@@ -39,8 +40,8 @@ export function targetOf(draft: Draft, { standIn, replay, launch, real, settings
   if ([standIn, replay, launch, real].filter(Boolean).length > 1)
     throw fault('USAGE', 'Choose one of --stand-in, --replay, --launch and --real.');
   explicitSettings(manifest, { set: settings }, true);
-  const [main] = Object.values(manifest.links ?? {});
-  const hasOwnGame = main ? main.type === 'process' : !manifest.launch;
+  const main = mainLinkOf(manifest);
+  const hasOwnGame = main ? traitsOf(main).ownsProgram : !manifest.launch;
   const fixed = (kind: Target['kind'], start: Partial<Start> = {}): Target => ({
     kind,
     isRenewable: kind === 'in-process',
@@ -86,7 +87,8 @@ async function declaredStandIn(draft: Draft): Promise<Start> {
   const command = standIn.command?.map(fillText);
   const [name = '', main] = Object.entries(links)[0] ?? [];
   if (!command) return { draft, settings };
-  if (main?.type !== 'process') return { draft, settings: { ...settings, launch_command: command }, launches: true };
+  if (!main || !traitsOf(main).ownsProgram)
+    return { draft, settings: { ...settings, launch_command: command }, launches: true };
   const manifest = { ...draft.manifest, links: { ...links, [name]: { ...main, command } } };
   const files = new Map(draft.files).set(MANIFEST_FILE, Buffer.from(JSON.stringify(manifest)));
   return { draft: { ...draft, manifest, files }, settings };

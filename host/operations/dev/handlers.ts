@@ -10,6 +10,7 @@ import { readFolder, verifyFolder } from '../../packs/folder.ts';
 import { putInStore } from '../../packs/store.ts';
 import { seated, type OwnerHandler } from '../request.ts';
 import { closeSeats, DevPack } from './dev-pack.ts';
+import { dropLinkUnderNextAction } from './drop-link.ts';
 
 /** What a client was last shown, whole. */
 export interface Inspection {
@@ -63,7 +64,7 @@ const inspect: OwnerHandler = (request, { game }) => {
 };
 
 const dropLink: OwnerHandler = (request, { game }) => {
-  seated(request, String(game)).instance.links.dropsNextAction = true;
+  dropLinkUnderNextAction(seated(request, String(game)).instance);
   return answer();
 };
 

@@ -1,3 +1,4 @@
+import { traitsOf } from '../../../core/packaging/link-traits.ts';
 import { differencesText } from '../../../core/packaging/lock.ts';
 import type { KnownPacks } from '../../../core/packaging/denials.ts';
 import { mergeSettings, type MergedSettings } from '../../../core/packaging/merge-settings.ts';
@@ -151,7 +152,7 @@ async function checkSeat({ patient, question, config, seat, listing, packs, repo
 /** The open seat, if a second connection beside it could get in its way. */
 function seatToAsk({ seats }: Patient, name: string): OpenSeat | undefined {
   const listens = ({ instance }: OpenSeat) =>
-    Object.values(instance.manifest.links ?? {}).some(({ type }) => type === 'ws-server');
+    Object.values(instance.manifest.links ?? {}).some((link) => traitsOf(link).listens);
   const open = seats?.find(name);
   const { hasBeenUp, isGreeting } = open?.instance.connection ?? {};
   return open && (hasBeenUp || isGreeting || listens(open)) ? open : seats?.all(packIdOf(name)).find(listens);

@@ -1,3 +1,4 @@
+import { mainLinkOf, traitsOf } from '../../../core/packaging/link-traits.ts';
 import { asGameError, type GameError } from '../../../core/protocol/errors.ts';
 import type { RecordingLine } from '../../../schemas/types/recording.js';
 import type { OpenSeat } from '../../seats/seats.ts';
@@ -18,20 +19,20 @@ export async function probe({ instance, seat }: OpenSeat): Promise<Silence | und
   const linksLost = instance.connection.count;
   const wasUp = instance.connection.isUp;
   const listen = ({ link, dir }: RecordingLine) => (heard ||= dir === 'in' && link === instance.links.mainName);
-  const isHttp = instance.links.main && instance.links.spec().type === 'http';
+  const { connectionless } = traitsOf(mainLinkOf(instance.manifest));
   instance.on('traffic', listen);
   try {
     // HTTP has no connection whose loss would show that the game has gone.
-    if (isHttp) instance.connection.forget();
+    if (connectionless) instance.connection.forget();
     await instance.connection.ensure();
-    if (isHttp && !heard) await seat.reader.read();
+    if (connectionless && !heard) await seat.reader.read();
     instance.problem = undefined;
     return undefined;
   } catch (error) {
     const why = asGameError(error);
     if (LASTING.has(why.code)) throw why;
     // A failed greeting closes the link, which it can only do if the link had opened. HTTP opens none.
-    const opened = !isHttp && !wasUp && instance.connection.count > linksLost;
+    const opened = !connectionless && !wasUp && instance.connection.count > linksLost;
     return { why, occupied: heard || opened || REACHED.has(why.code) || why.detail.status !== undefined };
   } finally {
     instance.off('traffic', listen);

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pointer from 'jsonpointer';
+import { mainLinkOf, traitsOf } from '../../../core/packaging/link-traits.ts';
 import { callText } from '../../../core/play/journal.ts';
 import { headline } from '../../../core/protocol/reply.ts';
 import { canonical } from '../../../core/util/json.ts';
@@ -29,10 +30,7 @@ export async function dropLink(bench: Bench, { seed, moves }: PlayOptions): Prom
     if (wasAccepted(move) && player.seen.actions[move.call.action]?.kind !== 'read') unsent ??= move;
   }
   if (!unsent) return () => skipped(NAME, 'No action was sent.');
-  if (
-    Object.values(bench.draft.manifest.links ?? {})[0]?.type === 'process' &&
-    (await outlivesItsProcess(bench, player))
-  )
+  if (traitsOf(mainLinkOf(bench.draft.manifest)).ownsProgram && (await outlivesItsProcess(bench, player)))
     return () => passed(NAME, 'The pack keeps the game itself, and a new process was brought to the same view.');
   const fix = 'Return {send: frame} from prepare: a frame that the pack sends itself can be lost or doubled unnoticed.';
   return () => failed(NAME, `${callText(unsent.call)} was done, but the host never sent an action. ${fix}`);
@@ -56,23 +54,23 @@ async function afterTheDrop(bench: Bench, { call, id }: Move): Promise<() => Che
     if (repeated.outcome !== 'unknown')
       return failed(NAME, `With its id again, ${callText(call)} gave ${headline(repeated)}`);
     if (next.code !== 'HALTED') return failed(NAME, `The seat did not halt: the next action gave ${headline(next)}`);
-    const [frame, second] = sendsOfTheAction(bench);
-    if (second === undefined) return passed(NAME, `${callText(call)} was unknown, halted the seat, and was sent once.`);
+    const [frame] = resendsOfTheAction(bench);
+    if (frame === undefined) return passed(NAME, `${callText(call)} was unknown, halted the seat, and was sent once.`);
     const fix = 'Only the host may send an action; after a new connection, read the state and resend nothing.';
     return failed(NAME, `The frame ${shorten(JSON.stringify(frame), 200)} was sent twice. ${fix}`);
   };
 }
 
-function sendsOfTheAction(bench: Bench): unknown[] {
+function resendsOfTheAction(bench: Bench): unknown[] {
   const sent = recordedLines(bench.wireFile).filter(({ dir }) => dir === 'out');
-  const action = sent.findLast((line) => line.action);
-  const spec = bench.draft.manifest.links?.[action?.link ?? ''];
-  if (!action || !spec) return [];
-  const dropped = lasting(action, spec);
+  const begun = sent.findLastIndex(({ action, continues }) => action && !continues);
+  const spec = bench.draft.manifest.links?.[sent[begun]?.link ?? ''];
+  if (!spec) return [];
+  const own = sent.slice(begun).filter(({ action }) => action);
+  const dropped = new Set(own.map((line) => lasting(line, spec)));
   // A child process dies with its link, so telling the next one of the moves so far doubles nothing.
-  const counts = (line: RecordingLine, at: number) =>
-    spec.type !== 'process' || line.action || at < sent.indexOf(action);
-  return sent.filter((line, at) => counts(line, at) && lasting(line, spec) === dropped).map(({ frame }) => frame);
+  const others = (traitsOf(spec).ownsProgram ? sent.slice(0, begun) : sent).filter((line) => !own.includes(line));
+  return others.filter((line) => dropped.has(lasting(line, spec))).map(({ frame }) => frame);
 }
 
 function lasting({ frame }: RecordingLine, { volatile = [] }: LinkSpec): string {

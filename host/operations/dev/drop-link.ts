@@ -1,0 +1,19 @@
+import { fault } from '../../../core/protocol/errors.ts';
+import type { PackInstance } from '../../matches/pack-instance.ts';
+
+const REASON = 'a test dropped it';
+
+/** For the conformance run: the link breaks once the next action has reached the game, and its receipt is lost. */
+export function dropLinkUnderNextAction(instance: PackInstance): void {
+  if (Object.hasOwn(instance, 'send')) return;
+  // An own property hides the class's method for one call.
+  instance.send = (plan, checked) => {
+    Reflect.deleteProperty(instance, 'send');
+    const delivery = instance.send(plan, checked);
+    const receipt = delivery.receipt.then(() => {
+      instance.links.link(plan.link).close(REASON);
+      throw fault('LINK_LOST', `The link was lost: ${REASON}.`);
+    });
+    return { ...delivery, receipt };
+  };
+}
