@@ -7,6 +7,8 @@ const PLAIN_START = /^(?![\p{Lm}\p{DI}\u01c0-\u01c3])[\p{L}\p{N}#$%&+./<=>?@_~]/
 const LIKE_A_MARK = /^(?:\P{ASCII}|\d+\.)\s/u;
 const UNLIKE_LATIN = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/u;
 const ALIKE: Record<string, string> = { 0: 'o', 1: 'l', i: 'l' };
+/** Most keys: one ASCII word that does not even start like one of the host's. */
+const SURELY_PLAIN = /^(?!d[o0]n|par|re[fv]|n[o0]_|unk|run|err)[\w#]+$/i;
 const START_CHARS = 120;
 
 const fold = (word: string) => Array.from(word.toLowerCase(), (letter) => ALIKE[letter] ?? letter);
@@ -14,6 +16,7 @@ const FOLDED = new Map(HOST_WORDS.map((word) => [word, fold(word)]));
 
 /** Whether a reader could take a line that starts with this text for one that the host wrote. */
 export function mimicsHost(text: string): boolean {
+  if (SURELY_PLAIN.test(text)) return false;
   const start = text.slice(0, START_CHARS);
   if (!PLAIN_START.test(start)) return true;
   const seen = start.normalize('NFKD').replace(/[\p{M}\p{DI}\p{Cf}\u2800]/gu, '');

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { LinkSpec } from '../../schemas/types/manifest.js';
+import { parseFrame } from './json-frame.ts';
 
 /** Turns frames into bytes and back. Only a pack's own codec is asynchronous, because it runs in the runner. */
 export interface Encoding {
@@ -22,7 +23,7 @@ function unlessGarbled<Frame>(body: Buffer, frame: Frame): Frame {
   return frame;
 }
 
-const decodeJson = (body: Buffer): unknown => unlessGarbled(body, JSON.parse(utf8.decode(body)));
+const decodeJson = (body: Buffer): unknown => unlessGarbled(body, parseFrame(utf8.decode(body)));
 const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
 export const ENCODINGS: Record<Exclude<LinkSpec['encoding'], 'codec' | undefined>, Encoding> = {

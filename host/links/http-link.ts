@@ -5,6 +5,7 @@ import { fault, messageOf } from '../../core/protocol/errors.ts';
 import { LIMITS } from '../../core/protocol/limits.ts';
 import { isObject } from '../../core/util/json.ts';
 import type { LinkSpec } from '../../schemas/types/manifest.js';
+import { parseFrame } from './json-frame.ts';
 import { shownAddress, undeliverable, unsent, type HostLink, type LinkEvents, type Outgoing } from './link.ts';
 import { Pacer, type Ticket } from './pacer.ts';
 import { unreachable } from './transports.ts';
@@ -129,7 +130,7 @@ export class HttpLink implements HostLink {
       return {
         status,
         headers,
-        body: text && /\bjson\b/.test(headers['content-type'] ?? '') ? JSON.parse(text) : text,
+        body: text && /\bjson\b/.test(headers['content-type'] ?? '') ? parseFrame(text) : text,
       };
     } catch (error) {
       throw fault('BAD_FRAME', `The game's reply (HTTP ${status}) cannot be read: ${messageOf(error)}`);

@@ -23,7 +23,12 @@ export async function listen(options: ListenOptions): Promise<() => void> {
   const { address, maxBytes, origins, refusePaths = [], connected, refused } = options;
   const { WebSocketServer } = await import('ws');
   const { host, port } = hostAndPort(address);
-  const sockets = new WebSocketServer({ noServer: true, maxPayload: maxBytes, clientTracking: false });
+  const sockets = new WebSocketServer({
+    noServer: true,
+    maxPayload: maxBytes,
+    clientTracking: false,
+    allowSynchronousEvents: false,
+  });
   const upgrade = (request: IncomingMessage, socket: Duplex, head: Buffer) => {
     socket.on('error', () => {});
     const turnAway = (status: string) =>
