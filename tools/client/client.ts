@@ -95,12 +95,12 @@ export class Client<C extends Call = Call> {
     const { signal, progress, game = this.#game, ...args }: Common & { timeout?: number } = asked ?? {};
     const send = (name: OperationName, fields: object) =>
       this.#send(name, name === 'games' ? fields : { ...fields, game }, { signal, progress });
-    const endsAt = Date.now() + (args.timeout ?? DEFAULT_WAIT_SECONDS) * 1000;
+    const endsAt = performance.now() + (args.timeout ?? DEFAULT_WAIT_SECONDS) * 1000;
 
     let reply = await send(op, args);
     if (op === 'wait') {
-      while (reply.outcome === 'running' && Date.now() < endsAt)
-        reply = await send(op, { ...args, timeout: Math.max(0, endsAt - Date.now()) / 1000 });
+      while (reply.outcome === 'running' && performance.now() < endsAt)
+        reply = await send(op, { ...args, timeout: Math.max(0, endsAt - performance.now()) / 1000 });
       return reply;
     }
     const wasLeftRunning = reply.outcome === 'running' && (op === 'act' || op === 'flow');

@@ -1,6 +1,6 @@
 import { fault } from '../../../core/protocol/errors.ts';
 import { packIdOf } from '../../../core/protocol/seat-name.ts';
-import { launchedSeats, launchFiles } from '../../launch/folder.ts';
+import { launchedSeats, launchFiles, type LaunchFiles } from '../../launch/folder.ts';
 import { launchState, stopGame } from '../../launch/launched.ts';
 import { holdCompiler } from '../../packs/compile.ts';
 import type { StoredPack } from '../../packs/store.ts';
@@ -20,7 +20,8 @@ export class DevPack {
   static readonly #open = new Map<string, DevPack>();
   readonly #services: Services;
   readonly #client: Client;
-  readonly #since = Date.now();
+  /** The dates of the launches that came before the loan. They only tell launches apart. */
+  readonly #earlier: Set<number | undefined>;
   readonly #packId: string;
   readonly #releaseCompiler = holdCompiler();
   #news?: News;
@@ -42,6 +43,7 @@ export class DevPack {
     this.#services = services;
     this.#client = client;
     this.#packId = packId;
+    this.#earlier = new Set([undefined, ...this.#launches().map((files) => launchState(files)?.at)]);
     DevPack.#open.set(packId, this);
     services.calls.on('left', this.#left);
     services.onStop.add(this.#stopLaunchedGames);
@@ -81,10 +83,14 @@ export class DevPack {
 
   /** What the unlocked pack started may be its own code. */
   readonly #stopLaunchedGames = async (): Promise<void> => {
+    const since = this.#launches().filter((files) => !this.#earlier.has(launchState(files)?.at));
+    await Promise.all(since.map(stopGame));
+  };
+
+  #launches(): LaunchFiles[] {
     const { home } = this.#services;
-    const launches = launchedSeats(home)
+    return launchedSeats(home)
       .filter((seat) => packIdOf(seat) === this.#packId)
       .map((seat) => launchFiles(home, seat));
-    await Promise.all(launches.filter((files) => (launchState(files)?.at ?? 0) >= this.#since).map(stopGame));
-  };
+  }
 }

@@ -4,7 +4,7 @@ import { failure, plainReply, type Reply, type Report } from '../../../core/prot
 import { LATE, seconds, Mutex, within } from '../../../core/util/time.ts';
 import { launchFiles } from '../../launch/folder.ts';
 import { logTail } from '../../launch/game-log.ts';
-import { launchState, startGame, stopGame } from '../../launch/launched.ts';
+import { launchState, startGame, stopGame, type LaunchState } from '../../launch/launched.ts';
 import { systemClock } from '../../processes/clock.ts';
 import { seated, seatNameOf, type Request } from '../request.ts';
 import { orderFor } from './order.ts';
@@ -21,6 +21,18 @@ function inTurn<Value>(seat: string, task: () => Promise<Value>): Promise<Value>
   const turns = turnsBySeat.get(seat) ?? new Mutex();
   turnsBySeat.set(seat, turns);
   return turns.run(task);
+}
+
+const launchesSeen = new Map<string, { at?: number; since: number }>();
+
+/** The date tells a launch's age only when this host first sees it, so setting the date later changes nothing. */
+function ageOf(seat: string, { at }: LaunchState): number {
+  let seen = launchesSeen.get(seat);
+  if (!seen || seen.at !== at) {
+    const now = systemClock.date();
+    launchesSeen.set(seat, (seen = { at, since: systemClock.now() - Math.max(0, now - (at ?? now)) }));
+  }
+  return systemClock.now() - seen.since;
 }
 
 /** Throws while a person has taken over or another client plays, whether or not the seat is open. */
@@ -88,7 +100,7 @@ async function untilItAnswers(request: Request, name: string): Promise<Report | 
     if (!silence) return ready(request, name, true);
     if (silence.why.message !== told) progress(`waiting for ${game.name}: ${(told = silence.why.message)}`);
     // A starter such as Steam ends at once with code 0, so only time can tell that its game will not come.
-    if (Date.now() - (launched.at ?? 0) < readySeconds * 1000) continue;
+    if (ageOf(name, launched) < readySeconds * 1000) continue;
     const fate = launched.cause ?? 'it is left running until the seat is closed';
     return failed(
       `${game.name} did not answer within ${seconds(readySeconds * 1000)}; ${fate}. ${silence.why.message}`,

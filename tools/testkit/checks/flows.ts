@@ -91,9 +91,9 @@ export class FlowQueue {
     const { seconds, signal: interrupted } = this.#options;
     const overdue = AbortSignal.timeout(seconds * 1000);
     const signal = AbortSignal.any(interrupted ? [overdue, interrupted] : [overdue]);
-    const startedAt = Date.now();
+    const startedAt = performance.now();
     const { ok, message = '' } = await client.call('flow', { op: 'run', name: flow.name, signal });
-    const ms = Date.now() - startedAt;
+    const ms = Math.round(performance.now() - startedAt);
     if (ok) return { ...passed(caseName(flow), message), ms };
     // For the trace: the state that it failed in, and a picture if the pack takes them.
     const { text } = await bench.call('observe');

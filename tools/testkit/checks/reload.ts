@@ -29,13 +29,13 @@ export class ReloadCheck {
     const isInDoubt = this.#losses().length === 1 && this.#changes.length < MOST_RELOADS;
     if (!AFTER_MOVES.includes(moves) && !isInDoubt) return;
     const before = factsOf(await this.#player.look());
-    const startedAt = Date.now();
+    const startedAt = performance.now();
     await this.#bench.reload();
     const after = factsOf(await this.#player.look());
     const changes = differingRows(before, after);
     this.#changes.push(changes);
     if (changes.size === 0) return;
-    await sleep(PATIENCE * (Date.now() - startedAt));
+    await sleep(PATIENCE * (performance.now() - startedAt));
     for (const row of differingRows(after, factsOf(await this.#player.look())).keys()) this.#restless.add(row);
   }
 
