@@ -30,9 +30,9 @@ export function restored(frame: unknown, redactor: Redactor): unknown {
   return redactor.value(frame, (text) => (text === REDACTED ? text : text.replaceAll(REDACTED, () => secret)));
 }
 
-/** Where a secret was taken out, anything may be sent, or nothing. */
+/** Where a secret was taken out, anything may be sent, or nothing. A secret may also be sent where none was. */
 export function fits(recorded: unknown, sent: unknown): boolean {
-  if (recorded === REDACTED) return true;
+  if (recorded === REDACTED || (recorded === undefined && sent === REDACTED)) return true;
   if (typeof recorded === 'string') return typeof sent === 'string' && textFits(recorded.split(REDACTED), sent);
   if (Array.isArray(recorded))
     return Array.isArray(sent) && sent.length === recorded.length && recorded.every((part, at) => fits(part, sent[at]));

@@ -91,8 +91,10 @@ export class Replay {
   #play(link: string, { frame, action }: Outgoing): Line {
     const sent = recordable({ frame, dir: 'out', action }, this.#redactor);
     const wanted = this.#signature({ link, frame: sent, action });
-    const plain = JSON.parse(this.#signature({ link, frame: withoutCredentials(frame), action })) as unknown;
-    const matches = (signature: string) => signature === wanted || fits(JSON.parse(signature), plain);
+    const asItIs = this.#signature({ link, frame: withoutCredentials(frame), action });
+    const forms = [...new Set([wanted, asItIs])].map((signature): unknown => JSON.parse(signature));
+    const matches = (signature: string) =>
+      signature === wanted || forms.some((form) => fits(JSON.parse(signature), form));
     let expected: Line | undefined;
     for (let at = this.#next; at < this.#lines.length; at++) {
       const line = this.#lines[at];

@@ -3,7 +3,7 @@ import type { Memory } from '../runner/protocol.ts';
 import type { SeatLedger } from '../storage/ledger.ts';
 import type { Log } from '../storage/log.ts';
 import { readSecrets, writeSecrets } from '../storage/pack-secrets.ts';
-import type { Redactor } from '../storage/redactor.ts';
+import { REDACTED, type Redactor } from '../storage/redactor.ts';
 
 export interface PackMemoryOptions {
   home: string;
@@ -52,6 +52,8 @@ export class PackMemory {
   keepSecrets(secrets: Record<string, string>): void {
     this.#secrets = secrets;
     for (const secret of Object.values(secrets)) this.#options.redactor.hide(secret);
+    // A recording's stand-in must not replace the real secret.
+    if (JSON.stringify(secrets).includes(REDACTED)) return;
     this.#write(() => writeSecrets(this.#options.home, this.#options.seat, secrets));
   }
 

@@ -15,7 +15,7 @@ export class Redactor {
   readonly #secrets = new Set<string>();
   readonly #learnt?: (secret: string) => void;
   #finder?: Finder;
-  /** The words that a player needs in order to act. `reply` leaves them, as they are never edited. */
+  /** The words that a player needs in order to act. `reply` and `data` leave them, as they are never edited. */
   offered: () => string = () => '';
 
   constructor(learnt?: (secret: string) => void) {
@@ -71,10 +71,13 @@ export class Redactor {
 
   /** For JSON that must work again, such as a flow's arguments. A common secret goes only from under a key like `password`. */
   data<Value>(value: Value): Value {
-    return this.value(value, (text, key) => this.#replace(text, CREDENTIAL_KEY.test(key)));
+    const isOffered = this.#isOffered();
+    return this.value(value, (text, key) =>
+      CREDENTIAL_KEY.test(key) ? this.text(text) : this.#replace(text, false, isOffered),
+    );
   }
 
-  /** As `data`, and a common secret goes from sentences too. */
+  /** For frames and traced calls. A common secret goes from sentences, and from under such a key. */
   traffic<Value>(value: Value): Value {
     return this.value(value, (text, key) => this.#replace(text, CREDENTIAL_KEY.test(key) || text.includes(' ')));
   }
@@ -82,9 +85,7 @@ export class Redactor {
   /** For what the host has put together. The pack's part is hidden already; this finds what clients wrote, such as notes. */
   reply<Value>(value: Value): Value {
     if (this.isEmpty) return value;
-    let offered: string | undefined;
-    const isOffered = (found: string) =>
-      [found, JSON.stringify(found).slice(1, -1)].some((form) => (offered ??= this.offered()).includes(form));
+    const isOffered = this.#isOffered();
     return this.#walk(value, '', (text) => this.#replace(text, false, isOffered), false) as Value;
   }
 
@@ -97,6 +98,12 @@ export class Redactor {
   /** The place at or after `at` where a cut splits no secret. */
   safeCut(text: string, at: number): number {
     return this.#find(text, true).reduce((cut, [start, end]) => (start < cut && cut < end ? end : cut), at);
+  }
+
+  #isOffered(): (found: string) => boolean {
+    let offered: string | undefined;
+    return (found) =>
+      [found, JSON.stringify(found).slice(1, -1)].some((form) => (offered ??= this.offered()).includes(form));
   }
 
   #find(text: string, doubtful: boolean): Span[] {

@@ -108,18 +108,31 @@ const FAULTS = {
       );
     },
   ],
-  'shows its password in base64': [
+  'saves its password in base64': [
     'in-process',
     'secrets',
-    /password is in a reply to the agent/,
+    /password is in the ledger, which stores ctx.saved/,
     (dir) => {
       withPassword(dir);
       edit(
         dir,
         'index.ts',
         'ctx.saved.game = game;',
-        'ctx.saved.game = game; ctx.event(btoa(`me:${ctx.settings.password}`));',
+        'ctx.saved.game = game; ctx.saved.login = btoa(`me:${ctx.settings.password}`);',
       );
+    },
+  ],
+  'has its password in a legal action': [
+    'in-process',
+    'secrets',
+    /password is in a legal action/,
+    (dir) => {
+      withPassword(dir);
+      editManifest(dir, ({ actions }) => {
+        actions.restart.input = { type: 'object', properties: { key: { type: 'string' } } };
+      });
+      const legal = "[{ action: 'restart', args: { key: ctx.settings.password }, basis: null }]";
+      edit(dir, 'index.ts', '  view,', `  view: (state, ctx) => ({ ...view(state), legal: ${legal} }),`);
     },
   ],
   'writes its password to its cache': [
