@@ -11,6 +11,9 @@ export default defineConfig({
     expect: { poll: { timeout: 60_000, interval: 25 } },
     // Loading the modules anew for each file costs more than many files' tests.
     isolate: false,
+    // Files then share a process, so no test may leave its stubs to the next.
+    restoreMocks: true,
+    unstubEnvs: true,
     // Tests wait for other processes much of the time.
     maxWorkers: availableParallelism() + 2,
     projects: [
