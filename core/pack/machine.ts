@@ -24,7 +24,7 @@ export interface Folder {
   stat(path?: string): Promise<FileEntry | undefined>;
   /** Sorted by name, without links that lead out of the folder or nowhere. */
   list(path?: string): Promise<FileEntry[]>;
-  /** UTF-8, without a byte order mark. Undefined if nothing is there. */
+  /** UTF-8, without a byte order mark. Undefined if nothing is there; other text is refused. */
   readText(path: string): Promise<string | undefined>;
   /** `start` and `end` work as in `slice`. One read gives at most 64 MiB. */
   readBytes(path: string, start?: number, end?: number): Promise<Uint8Array | undefined>;

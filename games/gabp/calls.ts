@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { quote, textOf, type Call, type Send, type Step, type Verdict } from 'gamehost/pack';
 import { isHeldBack } from './read.ts';
 import type { Ctx, Fields, State, Types } from './types.ts';
@@ -60,5 +61,7 @@ function resourcesText({ resources }: Fields): string {
 function contentText({ content, encoding, mimeType }: Fields): string {
   if (encoding !== 'base64' || typeof content !== 'string') return textOf(content);
   const [bytes, type] = [Buffer.from(content, 'base64'), textOf(mimeType ?? 'unknown type', 100)];
-  return TEXT_TYPE.test(type) ? textOf(bytes.toString()) : `${bytes.length} bytes of ${type}; the JSON form has them.`;
+  return TEXT_TYPE.test(type) && isUtf8(bytes)
+    ? textOf(bytes.toString())
+    : `${bytes.length} bytes of ${type}; the JSON form has them.`;
 }

@@ -9,6 +9,7 @@ import type { Manifest } from '../../schemas/types/manifest.js';
 import type { Registry } from '../packs/registry.ts';
 import type { ConfigFile, FullConfig } from '../storage/config.ts';
 import type { Ledger } from '../storage/ledger.ts';
+import { identityOf } from '../storage/tenancy.ts';
 import type { Client } from './client.ts';
 
 /** What the defaults, config.json and a client's own settings come to for one seat. */
@@ -45,7 +46,11 @@ export class SeatSettings {
 
   /** `inForce` are the settings of the seat, if it is open. */
   forClient(seat: string, manifest: Manifest, client: Client, inForce?: JsonObject): ClientSettings {
-    return client.person ? this.#forPerson(seat, manifest, client, inForce) : this.#forAgent(seat, manifest, client);
+    const found = client.person
+      ? this.#forPerson(seat, manifest, client, inForce)
+      : this.#forAgent(seat, manifest, client);
+    refuseRecordingOntoReplay(found.settings.record, found.settings.replay ?? inForce?.replay);
+    return found;
   }
 
   /** `explicit` is what the client who opened the seat gave. */
@@ -112,6 +117,13 @@ export class SeatSettings {
       return { explicit, settings: { ...inForce, record: undefined, ...explicit }, permits };
     }
   }
+}
+
+function refuseRecordingOntoReplay(record: unknown, replay: unknown): void {
+  if (typeof record !== 'string' || typeof replay !== 'string') return;
+  const identity = identityOf(replay);
+  if (identity !== undefined && identity === identityOf(record))
+    throw fault('BAD_SETTING', `${record} cannot be written: it is the recording that is being replayed.`);
 }
 
 /** config.json without the keys that this pack does not have. */

@@ -133,10 +133,8 @@ test('it works with a broken config, ledger, lock file or home', async () => {
   const other = writeFiles(scratch(), { 'host.lock': 'junk', file: '' });
   if (process.platform !== 'win32') {
     chmodSync(other, 0o777);
-    expect(problems(await inHome(other))).toMatchObject([
-      { name: 'home' },
-      { detail: expect.stringContaining('host.lock') },
-    ]);
+    // A host mends its own lock file.
+    expect(problems(await inHome(other))).toMatchObject([{ name: 'home' }]);
   }
   expect(problems(await inHome(join(other, 'file')))[0].detail).toContain('is not a folder');
   expect((await inHome(join(other, 'new'))).ok).toBe(true);

@@ -16,6 +16,7 @@ test('no output option replaces an input or an unrelated file, and nothing is pl
   const cwd = writeFiles(scratch(), {
     'flow.json': { steps: [add(1)] },
     'trace.jsonl': '{"from":"another program"}\n',
+    'played.jsonl': '{"format":1,"pack":"sheet"}\n',
     'theirs.xml': '<?xml version="1.0"?>\n<testsuites name="unit tests"/>',
     'backup.tgz': gzipSync('photos/'),
   });
@@ -28,6 +29,7 @@ test('no output option replaces an input or an unrelated file, and nothing is pl
     [...run, '--junit', 'theirs.xml'],
     [...run, '--junit', '.'],
     [...run, '--record', 'flow.json'],
+    [...run, '--record', 'played.jsonl', '--replay', './played.jsonl'],
     [...run, '--trace', '.'],
     ['observe', 'sheet', '--out', 'flow.json'],
     ['test', pack, '--junit', 'flow.json'],

@@ -1,10 +1,9 @@
 import { accessSync, constants, existsSync, statfsSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import satisfies from 'semver/functions/satisfies.js';
 import { messageOf } from '../../core/protocol/errors.ts';
 import { BUILD } from '../../core/protocol/wire.ts';
 import { fine, note, problem, type Diagnosis } from '../../host/operations/doctor/diagnosis.ts';
-import { readIfPresent } from '../../host/storage/files.ts';
 import manifest from '../../package.json' with { type: 'json' };
 
 const LOW_SPACE_BYTES = 50 * 1024 * 1024;
@@ -26,7 +25,7 @@ export function checkHome(home: string): Diagnosis[] {
     if (!stats.isDirectory()) throw new Error(`${nearest} is not a folder`);
     accessSync(nearest, constants.W_OK | constants.X_OK);
     if (nearest !== home) return [fine('home', `${home} will be made on first use.`)];
-    return [fine('home', home), ...checkPrivacy(home, stats.mode), ...checkSpace(home), ...checkHostLock(home)];
+    return [fine('home', home), ...checkPrivacy(home, stats.mode), ...checkSpace(home)];
   } catch (error) {
     const fix = 'Correct its rights, or name another folder in GAMEHOST_HOME.';
     return [problem('home', `${home} cannot be used: ${messageOf(error)}.`, fix)];
@@ -47,12 +46,4 @@ function checkSpace(home: string): Diagnosis[] {
   if (bavail * bsize >= LOW_SPACE_BYTES) return [];
   const detail = `Its disk has ${Math.floor((bavail * bsize) / 1024 / 1024)} MB free, and no action is sent that the ledger cannot store.`;
   return [problem('home', detail, 'Free some space.')];
-}
-
-/** The lock is a database that is never written to, so anything in it keeps every host from starting. */
-function checkHostLock(home: string): Diagnosis[] {
-  const path = join(home, 'host.lock');
-  const bytes = readIfPresent(path);
-  if (!bytes?.length || bytes.toString('latin1').startsWith('SQLite format 3')) return [];
-  return [problem('host', `${path} is damaged, so no host can start.`, 'Delete that file.')];
 }

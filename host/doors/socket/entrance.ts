@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type Server, type Socket } from 'node:net';
 import { BUILD, HOST_FILE, HOST_FILE_IN_NAME, SOCKET_FILE, type HostFile } from '../../../core/protocol/wire.ts';
+import { writeAtomically } from '../../storage/files.ts';
 import { identityOf } from '../../storage/tenancy.ts';
 
 function remove(name: string): void {
@@ -66,14 +67,11 @@ export class Entrance {
   #announce(): void {
     const needed = { pid: process.pid, key: this.key, pipe: this.#pipe };
     const text = JSON.stringify({ ...BUILD, ...needed } satisfies HostFile);
-    const draft = `${HOST_FILE}.tmp`;
     for (const name of readdirSync('.')) if (name === HOST_FILE || name.startsWith(HOST_FILE_IN_NAME)) remove(name);
     try {
-      writeFileSync(draft, text);
-      renameSync(draft, HOST_FILE);
+      writeAtomically(HOST_FILE, text, { existing: 'replace' });
       this.#announcement = { file: HOST_FILE, text };
     } catch {
-      remove(draft);
       const file = HOST_FILE_IN_NAME + Buffer.from(JSON.stringify(needed)).toString('base64url');
       writeFileSync(file, '');
       this.#announcement = { file, text: '' };
