@@ -90,6 +90,8 @@ test('it waits for a broken folder, and stops the game that the unlocked pack la
   expect(await home.json(['observe', 'stones'])).toMatchObject({ code: 'UNKNOWN_GAME' });
 
   const again = await startDev(home, dir);
+  await home.killHost();
+  await expect.poll(() => again.output).toMatch(/The host was replaced\.\nstones is ready/);
   await home.stop();
   expect(await again.ended).toEqual([0, null]);
   expect(again.output).toContain('The host has stopped.');

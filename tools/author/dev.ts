@@ -10,7 +10,8 @@ import type { NewsItem } from '../../host/operations/dev/news.ts';
 import { holdCompiler } from '../../host/packs/compile.ts';
 import { watchFolders } from '../../host/packs/watcher.ts';
 import { done, type Result } from '../cli/commands/command.ts';
-import { Channel } from '../client/channel.ts';
+import type { Channel } from '../client/channel.ts';
+import { withEachHost } from '../client/each-host.ts';
 import { TYPES_FILE } from './action-types.ts';
 import { checkContent } from './check.ts';
 import { codeFrame, newsText, withCodeFrame } from './dev-text.ts';
@@ -24,6 +25,10 @@ export interface DevOptions {
 
 /** Generated files never change what runs. */
 const NO_CAUSE_TO_RELOAD = [TYPES_FILE, LOCK_FILE];
+
+function say({ json }: DevOptions, kind: string, text: string, fields: object = {}): void {
+  process.stdout.write(`${json ? jsonText({ kind, ...fields, text }) : printable(text)}\n`);
+}
 
 /** Lends a folder to the home's host, again after each save, and prints what happens at its seats. */
 class Dev {
@@ -55,10 +60,6 @@ class Dev {
     });
   }
 
-  say(kind: string, text: string, fields: object = {}): void {
-    process.stdout.write(`${this.#options.json ? jsonText({ kind, ...fields, text }) : printable(text)}\n`);
-  }
-
   async #load(): Promise<void> {
     const startedAt = performance.now();
     const { manifest, files, findings } = await checkContent(this.#dir);
@@ -70,7 +71,7 @@ class Dev {
         findingText(finding),
         ...codeFrame(files, finding.file, finding.line),
       ]);
-      return this.say('findings', [...lines, meanwhile].join('\n'), { findings });
+      return say(this.#options, 'findings', [...lines, meanwhile].join('\n'), { findings });
     }
     const changed = differences(lockOf(before?.files ?? new Map()), files).map(({ file }) => file);
     if (this.#isCurrent && changed.every((file) => NO_CAUSE_TO_RELOAD.includes(file))) return;
@@ -82,11 +83,13 @@ class Dev {
     if (body.code === 'USAGE') throw fault('USAGE', `Another gamehost dev is running ${id} in this home.`);
     this.#lent = draft;
     this.#isCurrent = body.ok;
-    if (isNew) void this.#follow(id);
+    // It fails only when the host has gone.
+    if (isNew) this.#follow(id).catch(() => {});
     const ms = Math.round(performance.now() - startedAt);
-    if (!body.ok) this.say('problem', `error: ${withCodeFrame(files, body.message ?? '')}\n${meanwhile}`);
-    else if (isNew) this.say('loaded', readyText(draft), { id, ms });
-    else this.say('loaded', `Reloaded in ${ms} ms: ${changed.join(', ') || 'as it was'}`, { id, ms, changed });
+    if (!body.ok) say(this.#options, 'problem', `error: ${withCodeFrame(files, body.message ?? '')}\n${meanwhile}`);
+    else if (isNew) say(this.#options, 'loaded', readyText(draft), { id, ms });
+    else
+      say(this.#options, 'loaded', `Reloaded in ${ms} ms: ${changed.join(', ') || 'as it was'}`, { id, ms, changed });
     await this.#writeTypes(draft);
   }
 
@@ -103,7 +106,7 @@ class Dev {
       const { body } = await this.#channel.call('news', { game: id });
       if (!body.ok) return;
       for (const item of (body.items as NewsItem[]).filter(isWanted))
-        this.say(item.kind, newsText(item, this.#lent.files, wire === 'all'), item);
+        say(this.#options, item.kind, newsText(item, this.#lent.files, wire === 'all'), item);
     }
   }
 }
@@ -117,28 +120,30 @@ export async function dev(named: string, home: string, options: DevOptions): Pro
   if (!existsSync(join(named, MANIFEST_FILE)))
     throw fault('BAD_FILE', `${named} has no ${MANIFEST_FILE}; gamehost new makes a pack.`);
   const dir = realpathSync(named);
-  const channel = new Channel(home, { door: 'shell' });
-  const session = new Dev(dir, channel, options);
-  session.say('notice', `Running the UNLOCKED code in ${dir} with your rights, until this command ends (Ctrl-C).`);
-  const { closed } = await channel.connect();
-  const failed = (error: unknown) => session.say('problem', `error: ${messageOf(error)}`);
-  const watcher = watchFolders([dir], () => void session.reload().catch(failed), failed);
-  const interrupted = new Promise((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, resolve);
+  say(options, 'notice', `Running the UNLOCKED code in ${dir} with your rights, until this command ends (Ctrl-C).`);
+  const interrupted = new Promise<true>((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => resolve(true));
   });
+  const failed = (error: unknown) => say(options, 'problem', `error: ${messageOf(error)}`);
+  let hosts = 0;
+  const lendTo = async (channel: Channel, closed: Promise<void>) => {
+    if (hosts++ > 0) say(options, 'notice', 'The host was replaced.');
+    const session = new Dev(dir, channel, options);
+    const watcher = watchFolders([dir], () => void session.reload().catch(failed), failed);
+    let hostIsThere = true;
+    try {
+      await watcher.ready;
+      await session.reload();
+      hostIsThere = await Promise.race([interrupted, closed.then(() => false)]);
+      return hostIsThere || undefined;
+    } catch (error) {
+      throw asGameError(error, 'BAD_PACK');
+    } finally {
+      await watcher.close();
+      await session.end(hostIsThere);
+    }
+  };
   const releaseCompiler = holdCompiler();
-  let hostIsThere = true;
-  try {
-    await watcher.ready;
-    await session.reload();
-    hostIsThere = await Promise.race([interrupted.then(() => true), closed.then(() => false)]);
-  } catch (error) {
-    throw asGameError(error, 'BAD_PACK');
-  } finally {
-    releaseCompiler();
-    await watcher.close();
-    await session.end(hostIsThere);
-    await channel.close();
-  }
-  return done(`${hostIsThere ? '' : 'The host has stopped. '}The unlocked code no longer runs.`);
+  const wasInterrupted = await withEachHost(home, { door: 'shell' }, lendTo).finally(releaseCompiler);
+  return done(`${wasInterrupted ? '' : 'The host has stopped. '}The unlocked code no longer runs.`);
 }

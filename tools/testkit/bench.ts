@@ -73,9 +73,9 @@ export class Bench {
     demandOk(await lend(this.#channel, this.draft));
     if (this.#start.launches) await this.#launch();
     const dialsIn = traitsOf(mainLinkOf(this.draft.manifest)).listens;
-    const patience = Date.now() + (dialsIn ? DIAL_IN_MS : 0);
+    const patience = performance.now() + (dialsIn ? DIAL_IN_MS : 0);
     let seen = await this.call('observe');
-    for (; seen.body.code === 'NOT_CONNECTED' && Date.now() < patience; seen = await this.call('observe'))
+    for (; seen.body.code === 'NOT_CONNECTED' && performance.now() < patience; seen = await this.call('observe'))
       await sleep(POLL_MS);
     demandOk(seen);
   }

@@ -44,8 +44,8 @@ async function outlivesItsProcess(bench: Bench, player: Player): Promise<boolean
 }
 
 async function afterTheDrop(bench: Bench, { call, id }: Move): Promise<() => CheckResult> {
-  const patience = Date.now() + RECONNECT_MS;
-  while (!(await bench.call('observe')).body.ok && Date.now() < patience) await sleep(POLL_MS);
+  const patience = performance.now() + RECONNECT_MS;
+  while (!(await bench.call('observe')).body.ok && performance.now() < patience) await sleep(POLL_MS);
   const repeated = (await bench.call('act', { ...call, id })).body;
   const next = (await bench.call('act', { ...call, blind: true })).body;
   await bench.call('control', { op: 'resolve', text: 'a test dropped the link' });
