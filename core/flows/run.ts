@@ -1,5 +1,6 @@
 import type { Actions } from '../play/actions.ts';
 import { entryFor } from '../play/freshness.ts';
+import { lookUntil } from '../play/looking.ts';
 import type { Run } from '../play/run.ts';
 import { runStep, type Step } from '../play/sequence.ts';
 import { asGameError } from '../protocol/errors.ts';
@@ -12,7 +13,7 @@ import { argumentsFor, type Flow } from './flow.ts';
 import { fillStep } from './placeholders.ts';
 import { reportOn, type Failure } from './result.ts';
 import { runScript, type ScriptRunner } from './script.ts';
-import { FlowFailed, lookUntil, Stage } from './stage.ts';
+import { FlowFailed, Stage } from './stage.ts';
 import { planFlowStep, type FlowStep } from './steps.ts';
 
 /** Runs the last flow of a sound chain, and before it whatever it needs of the others. */
@@ -56,10 +57,13 @@ export class ChainRun {
   async #start(target: Stage): Promise<void> {
     const run = this.#run;
     run.confirm();
-    run.options.base = undefined;
+    run.cursor.origin = undefined;
     this.#facts = await target.facts();
     for (const stage of this.#stages.values())
-      this.#plans.set(stage, planOf(stage, run.actions(run.sight), run.sight?.view.actions !== undefined));
+      this.#plans.set(
+        stage,
+        planOf(stage, run.actions(run.cursor.sight), run.cursor.sight?.view.actions !== undefined),
+      );
   }
 
   async #ensure(stage: Stage): Promise<void> {
@@ -98,7 +102,8 @@ export class ChainRun {
   async #perform(stage: Stage): Promise<void> {
     const run = this.#run;
     // Steps were decided beforehand, whatever the state. A script decides from what it is shown.
-    Object.assign(run.options, { base: run.sight, blind: !stage.flow.script });
+    run.cursor.origin = run.cursor.sight;
+    run.options.blind = !stage.flow.script;
     if (stage.flow.script) {
       stage.tell('started');
       return runScript(stage, this.#scripts);

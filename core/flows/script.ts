@@ -1,5 +1,6 @@
 import { compileCondition, factsOf } from '../observation/conditions.ts';
 import type { Observation } from '../pack/player.ts';
+import { lookUntil } from '../play/looking.ts';
 import type { Step, StepResult } from '../play/sequence.ts';
 import { transact } from '../play/transaction.ts';
 import { DEFAULT_WAIT_SECONDS, observed, waitUntil } from '../play/waiting.ts';
@@ -7,7 +8,7 @@ import { asGameError, fault, GameError } from '../protocol/errors.ts';
 import { inFairShare } from '../util/fair-share.ts';
 import { isObject, type JsonObject } from '../util/json.ts';
 import { LATE, Mutex, within } from '../util/time.ts';
-import { lookUntil, type FlowFailed, type Stage } from './stage.ts';
+import { type FlowFailed, type Stage } from './stage.ts';
 import { labelOf } from './steps.ts';
 
 export type Play = (method: string, args: unknown[]) => Promise<unknown>;
@@ -42,7 +43,7 @@ class ScriptPlayer {
         if (this.failure) throw this.failure;
         this.#stage.run.signal.throwIfAborted();
         // The script may have thought for any length of time since its last look.
-        this.#stage.run.fresh = false;
+        this.#stage.run.cursor.fresh = false;
         return await this.#serve(method, args);
       } catch (error) {
         const { failure } = (this.failure = this.#stage.asFailed(error));
@@ -68,8 +69,8 @@ class ScriptPlayer {
 
   async #holds(condition: string): Promise<boolean> {
     const { run } = this.#stage;
-    if (!run.sight) await lookUntil(run, 0, () => true);
-    const facts = run.sight ? factsOf(observed(run, run.sight, run.sight.eventsEnd)) : {};
+    if (!run.cursor.sight) await lookUntil(run, 0, () => true);
+    const facts = run.cursor.sight ? factsOf(observed(run, run.cursor.sight, run.cursor.sight.eventsEnd)) : {};
     return inFairShare(() => compileCondition(condition).holds(facts, run.parts.reader.seenPaths));
   }
 
@@ -84,7 +85,7 @@ class ScriptPlayer {
     if (mustBeDone || result.outcome === 'unknown') stage.demand(result);
     stage.run.signal.throwIfAborted();
     const { call: _call, unsettled: _unsettled, ...verdict } = result;
-    if (!stage.run.sight) await lookUntil(stage.run, 0, () => true);
+    if (!stage.run.cursor.sight) await lookUntil(stage.run, 0, () => true);
     return { ...this.#show(), ...verdict };
   }
 
@@ -106,9 +107,9 @@ class ScriptPlayer {
   /** What the script is shown is what its next action must not be stale against. Each event is told once. */
   #show(): Observation | undefined {
     const { run } = this.#stage;
-    if (!run.sight) return undefined;
-    const observation = observed(run, run.sight, (run.options.base ?? run.sight).eventsEnd);
-    run.base = run.options.base = run.sight;
+    if (!run.cursor.sight) return undefined;
+    const observation = observed(run, run.cursor.sight, (run.cursor.origin ?? run.cursor.sight).eventsEnd);
+    run.cursor.base = run.cursor.origin = run.cursor.sight;
     return observation;
   }
 }
@@ -124,7 +125,7 @@ export async function runScript(stage: Stage, runner: ScriptRunner): Promise<voi
   if (!run.signal.aborted) await Promise.race([script, stopped]);
   await player.end();
   const end = await within(run.parts.clock, UNWIND_MS, script);
-  run.fresh = false;
+  run.cursor.fresh = false;
   if (player.failure) throw player.failure;
   stage.enter('script');
   run.signal.throwIfAborted();

@@ -1,17 +1,13 @@
 import { factsOf } from '../observation/conditions.ts';
+import { lookUntil, REST_PATIENCE_MS } from '../play/looking.ts';
 import type { Run } from '../play/run.ts';
 import type { StepResult } from '../play/sequence.ts';
-import type { Sight } from '../play/state-reader.ts';
 import { observed } from '../play/waiting.ts';
-import { asGameError, fault } from '../protocol/errors.ts';
+import { asGameError } from '../protocol/errors.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import type { JsonObject } from '../util/json.ts';
 import type { Flow } from './flow.ts';
 import type { Failure, FlowResult } from './result.ts';
-
-const LOOK_MS = 120_000;
-const REST_PATIENCE_MS = 10_000;
-const READ_TRIES = 2;
 
 export class FlowFailed extends Error {
   readonly failure: Failure;
@@ -20,28 +16,6 @@ export class FlowFailed extends Error {
     super(failure.reason);
     this.failure = failure;
   }
-}
-
-/** Reads until the state suits or `patienceMs` is up, and lets the run go on from there. */
-export async function lookUntil(
-  run: Run,
-  patienceMs: number,
-  suits: (sight: Sight, atRest: boolean) => boolean,
-): Promise<Sight> {
-  if (run.fresh && run.sight && suits(run.sight, true)) return run.sight;
-  const { reader, clock } = run.parts;
-  const patience = clock.now() + patienceMs;
-  let failures = 0;
-  let rested = false;
-  const accepts = (sight: Sight, atRest: boolean) => suits(sight, (rested = atRest)) || clock.now() >= patience;
-  const watch = { signal: run.signal, givesUp: () => ++failures >= READ_TRIES, accepts };
-  let watched = await reader.watch({ ...watch, deadline: patience });
-  // A slow game gets the time for one read, however little patience there is.
-  if (!watched.sight && failures < READ_TRIES) watched = await reader.watch({ ...watch, deadline: patience + LOOK_MS });
-  run.signal.throwIfAborted();
-  if (watched.error || !watched.sight) throw watched.error ?? fault('LINK_TIMEOUT', 'The game did not answer in time.');
-  run.goOnFrom(watched.sight, rested);
-  return watched.sight;
 }
 
 /** One flow at work: where it stands, and what it has come to so far. */
@@ -72,15 +46,14 @@ export class Stage {
   }
 
   tell(progress: string): void {
-    this.run.doing = `${this.flow.name}: ${progress}`;
-    this.run.progress(this.run.doing);
+    this.run.progress.tell(`${this.flow.name}: ${progress}`);
   }
 
   /** The variables of a condition, at rest if the game comes to it, with the events since the flow began. */
   async facts(): Promise<JsonObject> {
     const { run } = this;
     const sight = await lookUntil(run, REST_PATIENCE_MS, (_, atRest) => atRest);
-    return factsOf(observed(run, sight, (run.options.base ?? sight).eventsEnd));
+    return factsOf(observed(run, sight, (run.cursor.origin ?? sight).eventsEnd));
   }
 
   note({ call, outcome, code, unverified }: StepResult): void {

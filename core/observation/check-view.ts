@@ -1,9 +1,10 @@
-import type { Verdict, View } from '../pack/view.ts';
+import type { MatchFacts, Verdict, View } from '../pack/view.ts';
 import { fault } from '../protocol/errors.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { deeperThan, isObject } from '../util/json.ts';
 
 const STATUSES = ['busy', 'idle', 'turn', 'over'];
+const RESULTS = ['won', 'lost', 'drawn', 'ended'];
 const OUTCOMES = ['done', 'partial', 'refused', 'no_effect', 'unknown'];
 const RESERVED = new Set(['legal', 'events', 'defs', 'gone', 'result', 'status', 'over', 'view']);
 /** What only the host can know. As a verdict's code, a game's own word would get the host's advice added. */
@@ -26,6 +27,7 @@ export function checkView(view: View): View {
   demand(isObject(view.sections), 'a view needs sections');
   demand(Array.isArray(view.legal), 'a view needs a list of legal actions');
   demand(holdsTexts(view.definitions) && holdsTexts(view.legalText), 'definitions and legalText must hold text');
+  if (view.match != null) checkMatch(view.match);
   for (const entry of view.legal) {
     demand(isObject(entry) && typeof entry.action === 'string', 'a legal entry needs an action');
     demand(entry.args === undefined || isObject(entry.args), `the args of legal ${entry.action} must be an object`);
@@ -52,6 +54,18 @@ export function checkView(view: View): View {
     }
   }
   return view;
+}
+
+/** JSON turns an absent or endless number into null, which counts as left out. */
+function checkMatch(match: MatchFacts): void {
+  demand(isObject(match), "a view's match must be an object, or null");
+  const { id, seed, start, others, result, score } = match as MatchFacts;
+  const isName = (value: unknown) => value == null || typeof value === 'string' || typeof value === 'number';
+  demand(isName(id) && isName(seed), "a match's id and seed must be text or numbers");
+  demand(start == null || typeof start.action === 'string', "a match's start must be {action, args?}");
+  demand(others == null || (Array.isArray(others) && others.every(isTextOrAbsent)), "a match's others must be names");
+  demand(result == null || RESULTS.includes(result), `a match's result must be one of ${RESULTS.join(', ')}`);
+  demand(score == null || typeof score === 'number', "a match's score must be a number");
 }
 
 export function checkVerdict(verdict: Verdict): Verdict {

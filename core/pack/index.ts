@@ -5,7 +5,7 @@ import type { Call, Verdict, View } from './view.ts';
 export type { ActionSpec } from '../../schemas/types/manifest.js';
 export type { FileEntry, Folder, FoundProgram, Platform, ProgramSearch } from './machine.ts';
 export type { Observation, Player, Script } from './player.ts';
-export type { Call, Legal, Row, Section, Status, Verdict, View } from './view.ts';
+export type { Call, Legal, MatchFacts, MatchResult, Row, Section, Status, Verdict, View } from './view.ts';
 export { actionName, declaredAction, sectionOf, textOf } from './declared.ts';
 export { GameError } from '../protocol/errors.ts';
 export { isObject } from '../util/json.ts';

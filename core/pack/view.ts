@@ -34,6 +34,25 @@ export interface Legal<Action extends string = string> {
 /** busy: the game is moving. idle: at rest, with nothing to decide. turn: a decision is due. */
 export type Status = 'busy' | 'idle' | 'turn' | 'over';
 
+/** `ended`: it is over, and nobody can say who won. */
+export type MatchResult = 'won' | 'lost' | 'drawn' | 'ended';
+
+/** What a pack knows of the match that a state belongs to. The host remembers what a later view leaves out. */
+export interface MatchFacts {
+  /** The same throughout a match, also after a restart, and different for the next. */
+  id?: string | number;
+  /** Kept from the agent until the match is over, unless it passed the seed itself. */
+  seed?: string | number;
+  /** The call that begins the same match again, with every choice that was left to chance. `flow save` uses it. */
+  start?: Call;
+  /** Who else plays, such as a built-in opponent. */
+  others?: string[];
+  /** For this seat. Giving it ends the match, as the status `over` does. */
+  result?: MatchResult;
+  /** Higher is better. It may be given while the match lasts. */
+  score?: number;
+}
+
 export interface View<Action extends string = string> {
   status: Status;
   /** What a decision rests on. Once it changes, an action chosen from an older view is stale. */
@@ -46,6 +65,8 @@ export interface View<Action extends string = string> {
   legalText?: Partial<Record<Action, string>>;
   /** Rules text of the things now in view. Each is told once, and again when it changes. */
   definitions?: Record<string, string>;
+  /** `null` between matches, as in a menu. Without an `id`, a reset or the first action after `over` begins the next. */
+  match?: MatchFacts | null;
   /** When a timed decision ends, in this machine's epoch milliseconds. */
   deadline?: number;
   /** Nothing changes until the agent acts. A `wait` that cannot come true ends at once, with this text. */

@@ -5,6 +5,7 @@ import { canonical, own } from '../util/json.ts';
 import { shorten } from '../util/text.ts';
 import type { Actions, CheckedCall } from './actions.ts';
 import { callText } from './journal.ts';
+import type { Run } from './run.ts';
 import type { Sight } from './state-reader.ts';
 
 /** The legal entry that a call names. A call may leave out arguments that only one entry could supply. */
@@ -23,7 +24,18 @@ export function entryFor(legal: Legal[], { action, args }: CheckedCall): Legal |
   return agreeing.length === 1 ? agreeing[0] : undefined;
 }
 
-export function refuseIfStale(call: CheckedCall, entry: Legal | undefined, now: Sight, shown: Sight | undefined): void {
+/** Refuses what is stale, not legal or not allowed, and completes the arguments from the legal entry. */
+export function admit(run: Run, call: CheckedCall, sight: Sight): CheckedCall {
+  const { base } = run.cursor;
+  const actions = run.actions(sight);
+  const entry = entryFor(sight.view.legal, call);
+  if (!run.options.blind && (entry || base)) refuseIfStale(call, entry, sight, base);
+  if (!entry) throw notLegal(call, sight, actions);
+  actions.confirm(call.action, entry.kind);
+  return { action: call.action, args: { ...call.args, ...entry.args } };
+}
+
+function refuseIfStale(call: CheckedCall, entry: Legal | undefined, now: Sight, shown: Sight | undefined): void {
   if (entry?.basis === null) return;
   if (!shown) throw fault('STALE', 'You have not been shown this state.');
   const then = entry?.basis === undefined ? undefined : entryFor(shown.view.legal, call);
@@ -31,7 +43,7 @@ export function refuseIfStale(call: CheckedCall, entry: Legal | undefined, now: 
   if (!same || shown.world !== now.world) throw fault('STALE', 'The game has changed since the view you were shown.');
 }
 
-export function notLegal(call: CheckedCall, sight: Sight, actions: Actions): Error {
+function notLegal(call: CheckedCall, sight: Sight, actions: Actions): Error {
   const rows = legalRows(sight.view, actions);
   const offer = rows.has(call.action)
     ? `${call.action} ${rows.get(call.action)}`

@@ -49,7 +49,11 @@ export class Jobs {
       throw fault('TOO_LARGE', `At most ${LIMITS.queuedCalls} writes may wait their turn.`);
     const { epoch, end } = this.#parts.lease.use(caller);
     run.epoch = epoch;
-    const job = this.#track(run, before ? this.#after(before, run).then(() => work(run)) : work(run), () => {
+    const refused = (error: GameError) => {
+      if (options.call) run.noteRefusal(options.call, error);
+      throw error;
+    };
+    const job = this.#track(run, before ? this.#after(before, run).then(() => work(run), refused) : work(run), () => {
       this.#writing = this.#writing.filter((other) => other !== job);
       end();
     });
@@ -95,10 +99,10 @@ export class Jobs {
   async #after(before: Job, run: Run): Promise<void> {
     const { ok } = await before.finished;
     if (!ok) throw fault('SKIPPED', 'The action sent before this one was not done.');
-    if (before.run.revealed && !run.options.blind)
+    if (before.run.cursor.revealed && !run.options.blind)
       throw fault('REVEALED', 'The action sent before this one brought something new to light.');
-    run.revealed = before.run.revealed;
-    run.base = before.run.base;
+    run.cursor.revealed = before.run.cursor.revealed;
+    run.cursor.base = before.run.cursor.base;
   }
 
   #track(run: Run, work: Promise<Report>, done: () => void): Job {

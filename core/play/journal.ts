@@ -2,7 +2,7 @@ import type { Verdict } from '../pack/view.ts';
 import { fault, messageOf } from '../protocol/errors.ts';
 import { shorten } from '../util/text.ts';
 import type { CheckedCall } from './actions.ts';
-import type { Entry, EntryChange, Intent, SeatStore } from './ports.ts';
+import type { Entry, EntryChange, SeatStore } from './ports.ts';
 
 export interface Halt {
   number: number;
@@ -17,6 +17,10 @@ const CRASHED: Verdict = {
   code: 'NO_VERDICT',
   message: 'The host stopped before the outcome was known.',
 };
+
+function notWritten(error: unknown): Error {
+  return fault('LEDGER_FAILED', `Nothing was done. ${messageOf(error)}`);
+}
 
 export function callText({ action, args }: CheckedCall): string {
   const parts = Object.entries(args).map(
@@ -37,18 +41,19 @@ export class Journal {
   readonly #store: SeatStore;
   /** Outcomes that are known but could not be written. No new intent is accepted before them. */
   readonly #unwritten = new Map<number, EntryChange>();
+  #syncFailed = false;
   halt?: Halt;
 
   constructor(store: SeatStore) {
     this.#store = store;
     const latest = unsettledEntry(store);
     if (!latest) return;
-    if (!latest.verdict) this.close(latest.number, latest, CRASHED);
-    else this.#halt(latest.number, latest, latest.verdict);
+    if (!latest.verdict) this.close(latest, CRASHED);
+    else this.#halt(latest, latest.verdict);
   }
 
   get isBehind(): boolean {
-    return this.#unwritten.size > 0;
+    return this.#unwritten.size > 0 || this.#syncFailed;
   }
 
   refuseIfHalted(): void {
@@ -56,19 +61,33 @@ export class Journal {
       throw fault('HALTED', `It is not known whether ${callText(this.halt.call)} happened. ${this.halt.why}`);
   }
 
-  /** Durable when it returns. With a verdict, the action is whole in this one write. */
-  open(intent: Intent & EntryChange, saved?: string): number {
-    const number = this.#durably(() => this.#store.append(intent, saved));
-    if (intent.verdict?.outcome === 'unknown') this.#halt(number, intent, intent.verdict);
-    return number;
+  /** With a verdict, the action is whole in this one write. */
+  open(intent: Omit<Entry, 'number'>, saved?: string): Entry {
+    const entry = { ...intent, number: this.#inOrder(() => this.#store.append(intent, saved)) };
+    if (intent.verdict?.outcome === 'unknown') this.#halt(entry, intent.verdict);
+    return entry;
+  }
+
+  /** No frame may leave before this has resolved. */
+  async intentSynced(): Promise<void> {
+    await this.#store.synced().catch((error: unknown) => Promise.reject(notWritten(error)));
+  }
+
+  /** Never rejects: an outcome is told even if the disk would not take it, with a notice that says so. */
+  async synced(): Promise<void> {
+    this.#syncFailed = await this.#store.synced().then(
+      () => false,
+      () => true,
+    );
   }
 
   /** Never throws: the caller must hear the outcome even if the disk will not. */
-  close(number: number, call: CheckedCall, verdict: Verdict, gameMs?: number): void {
-    if (verdict.outcome === 'unknown') this.#halt(number, call, verdict);
-    else if (this.halt?.number === number) this.halt = undefined;
+  close(entry: Entry, verdict: Verdict, gameMs?: number): void {
+    if (verdict.outcome === 'unknown') this.#halt(entry, verdict);
+    else if (this.halt?.number === entry.number) this.halt = undefined;
     const { data: _data, ...kept } = verdict;
-    this.annotate(number, { verdict: kept, gameMs });
+    Object.assign(entry, { verdict: kept, gameMs });
+    this.annotate(entry.number, { verdict: kept, gameMs });
   }
 
   annotate(number: number, change: EntryChange): void {
@@ -78,7 +97,7 @@ export class Journal {
 
   catchUp(): void {
     try {
-      this.#durably(() => {});
+      this.#inOrder(() => {});
     } catch {
       // Tried again before the next intent; until then replies say that the ledger is behind.
     }
@@ -87,7 +106,7 @@ export class Journal {
   resolve(text: string): void {
     const { halt } = this;
     if (!halt) return;
-    this.#durably(() => this.#store.amend(halt.number, { resolved: text }));
+    this.#inOrder(() => this.#store.amend(halt.number, { resolved: text }));
     this.halt = undefined;
   }
 
@@ -95,11 +114,11 @@ export class Journal {
     return this.#store.withId(id).map((entry) => ({ ...entry, ...this.#unwritten.get(entry.number) }));
   }
 
-  #halt(number: number, { action, args }: CheckedCall, verdict: Verdict): void {
+  #halt({ number, action, args }: Entry, verdict: Verdict): void {
     this.halt = { number, call: { action, args }, why: verdict.message ?? '', observers: new Set() };
   }
 
-  #durably<Value>(write: () => Value): Value {
+  #inOrder<Value>(write: () => Value): Value {
     try {
       for (const [number, change] of this.#unwritten) {
         this.#store.amend(number, change);
@@ -107,7 +126,7 @@ export class Journal {
       }
       return write();
     } catch (error) {
-      throw fault('LEDGER_FAILED', `The ledger cannot be written, so nothing was done: ${messageOf(error)}`);
+      throw notWritten(error);
     }
   }
 }

@@ -17,6 +17,8 @@ export class Lease {
   #expiresAt = 0;
   #cancelExpiry = () => {};
   #uses = 0;
+  /** The holder has acted, or asked for the lease. One whose calls were all refused keeps nobody out. */
+  #isKept = false;
   /** The epoch, connection and world in which the game's own lease was last taken. */
   #mirrored?: string;
   #takeover: SeatRecord['takeover'];
@@ -69,11 +71,16 @@ export class Lease {
     this.#cancelExpiry();
     const end = () => {
       if (epoch !== this.#epoch || --this.#uses > 0) return;
-      if (caller.anonymous) return this.release(caller.id);
+      if (caller.anonymous || !this.#isKept) return this.release(caller.id);
       this.#expiresAt = this.#clock.now() + this.#lengthMs();
       this.#cancelExpiry = this.#clock.after(this.#lengthMs(), () => this.release(caller.id));
     };
     return { epoch, end };
+  }
+
+  /** The lease outlasts its present use. */
+  keep(): void {
+    this.#isKept = true;
   }
 
   release(clientId: string): void {
@@ -106,11 +113,16 @@ export class Lease {
     this.#takeover = undefined;
   }
 
+  /** A write on this state would take nothing from the game that it has not given already. */
+  isMirrored(reading: Reading): boolean {
+    return !this.#game.mirrorsLease || this.#mirrored === this.#placeOf(reading);
+  }
+
   /** Brings the game's own lease, if it has one, in line with ours before a write. */
-  mirror(epoch: number, { connection, world }: Reading): Promise<void> {
+  mirror(epoch: number, reading: Reading): Promise<void> {
     return this.#controls.run(async () => {
       if (epoch !== this.#epoch) return;
-      const place = `${epoch} ${connection} ${world}`;
+      const place = this.#placeOf(reading);
       const op = this.#mirrored === place ? 'renew' : 'acquire';
       this.#mirrored = undefined;
       await this.#game.control(op, { leaseMs: this.#lengthMs() });
@@ -128,10 +140,15 @@ export class Lease {
     return this.#controls.run(async () => {});
   }
 
+  #placeOf({ connection, world }: Reading): string {
+    return `${this.#epoch} ${connection} ${world}`;
+  }
+
   #vacate(): void {
     this.#cancelExpiry();
     this.#holder = undefined;
     this.#uses = 0;
+    this.#isKept = false;
     this.#epoch++;
   }
 }

@@ -8,7 +8,7 @@ import type { CheckedCall } from './actions.ts';
 
 export interface Reading {
   view: View;
-  /** The pack's state as JSON. The rules only hand it back. */
+  /** Names the pack's state, which stays with the pack. Equal states have equal names. */
   state: string;
   /** Rises each time the main link is lost. */
   connection: number;
@@ -29,9 +29,21 @@ export interface Prepared {
   plan: Send | Verdict;
   /** The pack's changed `saved`, as JSON, to be written with the intent. */
   saved?: string;
-  /** Exactly one of these follows: the write succeeded, or the pack's changes must be undone. */
-  accept(): void;
+  /** What `accept` will tell. */
+  events?: string[];
+  /**
+   * Exactly one of these follows: the write succeeded, or the pack's changes must be undone. `accept` may give the
+   * state that a verdict has led to.
+   */
+  accept(): Reading | undefined;
   discard(): Promise<void>;
+}
+
+export interface Asking {
+  /** Unique to this attempt. */
+  key: string;
+  /** The state on which the call's first action was checked. A later step may be translated against it. */
+  first?: string;
 }
 
 export interface Delivery {
@@ -49,14 +61,23 @@ export interface GameListener {
   takeover(): void;
 }
 
+/** A running game, as one seat sees and plays it. */
 export interface Game {
+  /** It has a lease of its own, or may have. */
+  readonly mirrorsLease: boolean;
   readonly manifest: Pick<Manifest, 'read' | 'actions'>;
   listen(listener: GameListener): void;
   /** Connects if need be. Refuses a game whose version is outside the pack's range. */
   read(attempt?: Attempt): Promise<Reading>;
   /** Undefined if the pack reads no foreign steps. */
   translate(step: JsonObject, state: string, first: string): Promise<Call | undefined>;
-  prepare(call: CheckedCall, state: string, key: string): Promise<Prepared>;
+  prepare(call: CheckedCall, on: Reading, asking: Asking): Promise<Prepared>;
+  /** Reads, and goes on to prepare if all that a call is checked against is as in `expected`. Rejects as `read` does. */
+  readAndPrepare(
+    call: CheckedCall,
+    expected: Reading,
+    asking: Asking,
+  ): Promise<{ reading: Reading; prepared?: Prepared }>;
   /** Sends once, and only on the connection that `checked` was read from. */
   send(plan: Send, checked: Reading): Delivery;
   judge(attempt: Attempt): Promise<Verdict | undefined>;
@@ -83,6 +104,8 @@ export interface Entry extends Intent {
   /** Absent between the intent and the outcome. */
   verdict?: Verdict;
   gameMs?: number;
+  /** Of an action that is whole in one write, for a history that a crash has cut short. */
+  events?: string[];
   /** What the one who lifted the halt said. */
   resolved?: string;
   /** The reply to the whole call, on its last entry, when the entries alone do not give it. */
@@ -91,20 +114,27 @@ export interface Entry extends Intent {
 
 export type EntryChange = Pick<Entry, 'verdict' | 'gameMs' | 'resolved' | 'report'>;
 
+export interface Takeover {
+  by: string;
+  at: number;
+}
+
 export interface SeatRecord {
   /** No revision up to this one may be given out again. */
   reservedRev?: number;
-  takeover?: { by: string; at: number } | null;
-  note?: string | null;
+  takeover?: Takeover | null;
 }
 
-/** Each write is atomic and durable when it returns, and throws when it is not. */
+/** A write is atomic and shows at once, or throws. It is durable only once `synced` has resolved. */
 export interface SeatStore {
   record(): SeatRecord;
   update(change: SeatRecord): void;
   /** Returns the entry's number. */
-  append(entry: Intent & EntryChange, saved?: string): number;
+  append(entry: Omit<Entry, 'number'>, saved?: string): number;
   amend(number: number, change: EntryChange): void;
   withId(id: string): Entry[];
   latest(): Entry | undefined;
+  between(first: number, last: number): Entry[];
+  /** Waits for the seat's writes so far. Seats that wait at the same time share one sync of the disk. */
+  synced(): Promise<void>;
 }

@@ -1,11 +1,16 @@
 import type { EventLog } from '../observation/events.ts';
+import type { Verdict } from '../pack/view.ts';
 import type { Caller } from '../protocol/caller.ts';
 import { fault, type GameError } from '../protocol/errors.ts';
 import type { Clock } from '../util/time.ts';
-import { Actions } from './actions.ts';
+import { Actions, type CheckedCall } from './actions.ts';
+import { Cursor } from './cursor.ts';
 import type { Journal } from './journal.ts';
 import type { Lease } from './lease.ts';
+import type { SeatHistory } from './match/history.ts';
+import type { Table } from './match/table.ts';
 import type { Game } from './ports.ts';
+import { Progress } from './progress.ts';
 import type { StateReader, Sight } from './state-reader.ts';
 
 /** The parts of a seat that a transaction works with. */
@@ -16,6 +21,8 @@ export interface SeatParts {
   reader: StateReader;
   lease: Lease;
   journal: Journal;
+  table: Table;
+  history: SeatHistory;
 }
 
 export interface RunOptions {
@@ -25,39 +32,31 @@ export interface RunOptions {
   /** The view that the caller decided from. */
   base?: Sight;
   thinkMs?: number;
+  /** The first action asked for, which a refusal of the whole call is told of. */
+  call?: CheckedCall;
 }
 
-/** One call's work at a seat: an action, a sequence or a flow. It may outlast the call. */
+/** One call's right to work at a seat, for an action, a sequence or a flow. It may outlast the call. */
 export class Run {
   readonly parts: SeatParts;
   readonly caller: Caller;
   readonly options: RunOptions;
+  readonly cursor: Cursor;
+  readonly progress = new Progress();
   readonly #stopper = new AbortController();
   #windingDown = false;
   /** The lease under which it may write; none for a run that only reads. */
   epoch?: number;
-  /** What the next action must not be stale against. */
-  base?: Sight;
-  /** The newest state that the run has seen, which its reply will show. */
-  sight?: Sight;
-  /** `sight` was at rest a moment ago, so the next step need not read again. */
-  fresh = false;
-  /** The state on which the first action was checked. */
-  firstState?: string;
-  revealed = false;
   /** Counts the steps begun. */
   step = 0;
   lastEntry?: number;
-  /** How far a long run has come, for the `running` reply. */
-  doing?: string;
-  progress: (text: string) => void;
 
   constructor(parts: SeatParts, caller: Caller, options: RunOptions) {
     this.parts = parts;
     this.caller = caller;
     this.options = options;
-    this.base = options.base;
-    this.progress = (text) => caller.progress(text);
+    this.cursor = new Cursor(options.base);
+    this.progress.listener = (text) => caller.progress(text);
   }
 
   get signal(): AbortSignal {
@@ -89,9 +88,10 @@ export class Run {
     return new Actions(this.parts.game.manifest.actions, sight?.view.actions, this.caller.permits);
   }
 
-  /** The caller has asked to go on from this state, seen or not. */
-  goOnFrom(sight: Sight, atRest: boolean): void {
-    this.base = this.sight = sight;
-    this.fresh = atRest;
+  /** Puts a call that was refused before its intent into the history, after the state that it was refused on. */
+  noteRefusal(call: CheckedCall, { code, message }: Pick<Verdict, 'code' | 'message'>): void {
+    const { history } = this.parts;
+    if (this.cursor.sight) history.saw(this.cursor.sight);
+    history.refused({ ...call, code, message, client: this.caller.name });
   }
 }

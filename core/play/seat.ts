@@ -1,7 +1,7 @@
 import { compileCondition } from '../observation/conditions.ts';
 import { EventLog } from '../observation/events.ts';
 import { mailboxOf, type Caller } from '../protocol/caller.ts';
-import { explain, fault, NEXT_STEP, type GameError } from '../protocol/errors.ts';
+import { asGameError, explain, fault, NEXT_STEP, type GameError } from '../protocol/errors.ts';
 import { failure, headline, plainReply, type Reply, type Report } from '../protocol/reply.ts';
 import { shorten } from '../util/text.ts';
 import { LATE, seconds, within, type Clock } from '../util/time.ts';
@@ -9,9 +9,12 @@ import { Actions } from './actions.ts';
 import { Jobs, type Job } from './jobs.ts';
 import { callText, Journal } from './journal.ts';
 import { Lease } from './lease.ts';
+import { SeatHistory } from './match/history.ts';
+import type { MatchStore } from './match/records.ts';
+import type { Table } from './match/table.ts';
 import type { Game, SeatStore } from './ports.ts';
 import { Run, type RunOptions, type SeatParts } from './run.ts';
-import { digestOf, isUndeclared, planSteps, runSteps, storedReport, writes } from './sequence.ts';
+import { digestOf, firstCallOf, isUndeclared, planSteps, runSteps, storedReport, writes } from './sequence.ts';
 import { ShownViews } from './shown-views.ts';
 import { StateReader, type Sight } from './state-reader.ts';
 import { DEFAULT_WAIT_SECONDS, waitUntil } from './waiting.ts';
@@ -20,6 +23,9 @@ export interface SeatOptions {
   name: string;
   game: Game;
   store: SeatStore;
+  matches: MatchStore;
+  /** Seats that play one game together share a table. */
+  table: Table;
   clock: Clock;
   leaseMs: () => number;
   /** Lines for a full observation, such as that flows exist. */
@@ -37,33 +43,43 @@ export interface ActRequest {
 const REPLY_MARGIN_MS = 50;
 const RUNNING: Report = { ok: false, outcome: 'running', message: 'Still under way. Call wait for the outcome.' };
 
-/** One connection to one game: its lease, its transactions and what each client has been shown. */
+/** One player's place in a game: its lease, its transactions, its history and what each client has been shown. */
 export class Seat implements SeatParts {
   readonly name: string;
   readonly game: Game;
   readonly store: SeatStore;
+  readonly matches: MatchStore;
+  readonly table: Table;
   readonly clock: Clock;
   readonly events = new EventLog();
   readonly reader: StateReader;
   readonly lease: Lease;
   readonly journal: Journal;
+  readonly history: SeatHistory;
   readonly jobs: Jobs;
   readonly shownViews: ShownViews;
   readonly #hints: () => string[];
 
-  constructor({ name, game, store, clock, leaseMs, hints = () => [] }: SeatOptions) {
+  constructor({ name, game, store, matches, table, clock, leaseMs, hints = () => [] }: SeatOptions) {
     this.name = name;
     this.game = game;
     this.store = store;
+    this.matches = matches;
+    this.table = table;
     this.clock = clock;
     this.#hints = hints;
-    this.reader = new StateReader(game, clock, this.events);
+    this.reader = new StateReader(game, clock, this.events, table);
     this.lease = new Lease(game, store, clock, leaseMs);
     this.journal = new Journal(store);
+    this.history = new SeatHistory(this, (last) => store.between(last + 1, Number.MAX_SAFE_INTEGER));
     this.jobs = new Jobs(this);
     this.shownViews = new ShownViews(this);
+    table.onChange(() => this.reader.changed());
     game.listen({
-      event: (text, from) => this.events.add(text, from),
+      event: (text, from) => {
+        this.events.add(text, from);
+        this.history.eventAdded();
+      },
       changed: () => this.reader.changed(),
       takeover: () => this.takeOver('in the game'),
     });
@@ -73,7 +89,10 @@ export class Seat implements SeatParts {
     const { halt } = this.journal;
     const cached = this.#mustNotRead(caller) ? this.reader.last : undefined;
     const sight = cached ?? (await this.reader.readBy(caller.deadline - REPLY_MARGIN_MS, caller.signal));
-    if (section !== undefined) return this.shownViews.showSection(caller, sight, section);
+    if (section !== undefined) {
+      this.history.saw(sight);
+      return this.shownViews.showSection(caller, sight, section, this.history.partAt(sight));
+    }
     const notices = cached
       ? [`This view is ${seconds(this.clock.now() - cached.at)} old: reading now could disturb the game.`]
       : [];
@@ -84,6 +103,7 @@ export class Seat implements SeatParts {
   }
 
   async act(caller: Caller, { steps: raw, rev, id, blind }: ActRequest): Promise<Reply> {
+    const call = firstCallOf(raw);
     let job: Job;
     try {
       const declared = this.game.manifest.actions;
@@ -105,8 +125,10 @@ export class Seat implements SeatParts {
       const steps = needsGame
         ? planSteps(raw, new Actions(declared, atRunTime, caller.permits), atRunTime !== undefined)
         : asked;
-      job = this.#start(caller, { id, digest, blind }, rev, steps.some(writes), (run) => runSteps(run, steps));
+      job = this.#start(caller, { id, digest, blind, call }, rev, steps.some(writes), (run) => runSteps(run, steps));
     } catch (error) {
+      const { code, message } = asGameError(error);
+      if (call) this.history.refused({ ...call, code, message, client: caller.name });
       return plainReply(failure(error, 'refused'), this.name);
     }
     return this.#own(caller, job, rev);
@@ -146,10 +168,10 @@ export class Seat implements SeatParts {
     const ended = await within(this.clock, caller.deadline - REPLY_MARGIN_MS - this.clock.now(), waited);
     stop();
     caller.signal.removeEventListener('abort', stop);
-    const timeIsUp = ended === LATE || (ended.code === 'WAIT_TIMEOUT' && run.sight?.view.paused === undefined);
+    const timeIsUp = ended === LATE || (ended.code === 'WAIT_TIMEOUT' && run.cursor.sight?.view.paused === undefined);
     const cutShort: Report = { ...RUNNING, message: 'Not yet, and one call cannot last longer. Call wait again.' };
     const report = ended === LATE || (timeIsUp && asked > caller.deadline) ? cutShort : ended;
-    return this.#show(caller, run.sight, report, 'last');
+    return this.#show(caller, run.cursor.sight, report, 'last');
   }
 
   /** Lifts the halt, for a caller who has looked since. */
@@ -184,6 +206,7 @@ export class Seat implements SeatParts {
     await this.jobs.drain(why);
     if (this.lease.holder) this.lease.release(this.lease.holder.id);
     this.journal.catchUp();
+    this.history.catchUp();
     await this.lease.told();
   }
 
@@ -241,13 +264,13 @@ export class Seat implements SeatParts {
     rev: number | undefined,
     answers: (report: Report) => boolean = () => true,
   ): Promise<Reply | undefined> {
-    job.run.progress = (text) => caller.progress(text);
+    job.run.progress.listener = (text) => caller.progress(text);
     const ms = caller.deadline - REPLY_MARGIN_MS - this.clock.now();
     const report = job.report ?? (await within(this.clock, ms, job.finished, caller.signal));
     if (report === LATE || caller.signal.aborted) {
-      job.run.progress = () => {};
+      job.run.progress.listener = () => {};
       this.jobs.leave(job, caller);
-      const { doing } = job.run;
+      const { doing } = job.run.progress;
       return plainReply(
         { ...RUNNING, lines: doing ? [shorten(doing, 200)] : [], fields: { progress: doing } },
         this.name,
@@ -257,7 +280,7 @@ export class Seat implements SeatParts {
     this.jobs.collected(job, mailboxOf(caller));
     const needsRev = caller.anonymous && report.code === 'STALE' && rev === undefined;
     const notices = needsRev ? ['A command with no name must pass --rev; or name yourself with --as.'] : [];
-    const reply = this.#show(caller, job.run.sight, report, rev ?? 'last', notices);
+    const reply = this.#show(caller, job.run.cursor.sight, report, rev ?? 'last', notices);
     return undoing(reply, () => this.jobs.leave(job, caller));
   }
 
@@ -280,12 +303,11 @@ export class Seat implements SeatParts {
       this.jobs.collected(earlier, mailboxOf(caller));
       notices.unshift(`Your earlier call ended: ${shorten(headline(earlier.report), 300)}`);
     }
-    if (since === undefined) {
-      const { note } = this.store.record();
-      notices.push(...this.#hints(), ...(note ? [`Your note (whole: control status): ${shorten(note, 600)}`] : []));
-    }
+    if (since === undefined) notices.push(...this.#hints());
+    this.history.saw(sight);
+    const part = this.history.partAt(sight);
     try {
-      return this.shownViews.show(caller, sight, { report, since, notices });
+      return this.shownViews.show(caller, sight, { report, since, notices, part });
     } catch (error) {
       // An outcome must reach its caller even when the view cannot.
       if (!report.outcome) throw error;

@@ -6,11 +6,12 @@ import { headline, type Report } from '../protocol/reply.ts';
 import { inFairShare } from '../util/fair-share.ts';
 import { canonical, isObject, own, type JsonObject } from '../util/json.ts';
 import { counted } from '../util/text.ts';
-import type { Actions, ActionSpecs } from './actions.ts';
+import type { Actions, ActionSpecs, CheckedCall } from './actions.ts';
+import type { Result } from './following.ts';
 import { callText } from './journal.ts';
 import type { Entry } from './ports.ts';
 import type { Run } from './run.ts';
-import { transact, type Asked, type Result } from './transaction.ts';
+import { callOf, transact, type Asked } from './transaction.ts';
 import { DEFAULT_WAIT_SECONDS, observed, waitUntil } from './waiting.ts';
 
 export type Step = { expect?: Condition } & ({ asked: Asked; writes: boolean } | { until?: Condition; ms: number });
@@ -69,6 +70,12 @@ function planStep({ expect: expected, ...step }: JsonObject, actions: Actions, o
   return { expect, asked, writes: spec?.kind !== 'read' };
 }
 
+/** The first action among steps as they were sent, checked or not. */
+export function firstCallOf(raw: unknown[]): CheckedCall | undefined {
+  const step = raw.find((each): each is JsonObject => isObject(each) && !('wait' in each));
+  return step && callOf(typeof step.action === 'string' ? { action: step.action, args: step.args } : { foreign: step });
+}
+
 export function writes(step: Step): boolean {
   return 'writes' in step && step.writes;
 }
@@ -90,8 +97,9 @@ export async function runStep(run: Run, step: Step): Promise<StepResult> {
   const { expect } = step;
   if (result.outcome !== 'done' || !expect) return result;
   try {
-    if (!run.sight) throw fault('EXPECT_FAILED', `${expect.source} could not be checked: the game cannot be read.`);
-    const facts = factsOf(observed(run, run.sight, eventsFrom));
+    if (!run.cursor.sight)
+      throw fault('EXPECT_FAILED', `${expect.source} could not be checked: the game cannot be read.`);
+    const facts = factsOf(observed(run, run.cursor.sight, eventsFrom));
     if (await inFairShare(() => expect.holds(facts, run.parts.reader.seenPaths))) return result;
     throw fault('EXPECT_FAILED', expect.disappointment(facts));
   } catch (error) {
@@ -114,12 +122,12 @@ async function waitStep(run: Run, until: Condition | undefined, ms: number): Pro
 export async function runSteps(run: Run, steps: Step[]): Promise<Report> {
   const results: StepResult[] = [];
   for (const [index, step] of steps.entries()) {
-    if (steps.length > 1) run.progress(`step ${index + 1} of ${steps.length}`);
+    if (steps.length > 1) run.progress.tell(`step ${index + 1} of ${steps.length}`);
     const result = await runStep(run, step);
     results.push(result);
     const next = steps[index + 1];
     if (result.outcome === 'done' && next && writes(next) && !run.options.blind && !run.signal.aborted) {
-      if (run.revealed) result.stop ??= { code: 'REVEALED', message: 'Something new came to light.' };
+      if (run.cursor.revealed) result.stop ??= { code: 'REVEALED', message: 'Something new came to light.' };
       if (result.unsettled) result.stop ??= { code: 'SKIPPED', message: 'The game has not come to rest.' };
     }
     if (result.outcome !== 'done' || result.stop) break;

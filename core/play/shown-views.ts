@@ -1,5 +1,5 @@
 import { changedLines, blocksOf, type Blocks } from '../observation/blocks.ts';
-import type { EventLog } from '../observation/events.ts';
+import { EVENTS_IN_FULL, type EventLog } from '../observation/events.ts';
 import { observationOf, renderBody, sectionText, statusText } from '../observation/render.ts';
 import { mailboxOf, type Caller } from '../protocol/caller.ts';
 import { LIMITS } from '../protocol/limits.ts';
@@ -8,6 +8,8 @@ import { reportBody, reportText, type Reply, type Report } from '../protocol/rep
 import { indented, shorten } from '../util/text.ts';
 import type { Clock } from '../util/time.ts';
 import { Actions } from './actions.ts';
+import type { Part } from './match/records.ts';
+import { matchFields, matchNews, noteLine } from './match/told.ts';
 import type { Game, SeatStore } from './ports.ts';
 import type { Sight } from './state-reader.ts';
 
@@ -16,6 +18,7 @@ interface Shown {
   rev: number;
   sight: Sight;
   at: number;
+  match?: number;
   blocks?: Blocks;
   known?: Map<string, string>;
 }
@@ -25,11 +28,12 @@ export interface Showing {
   /** The revision to give changes against: a number, the caller's last, or none for a full observation. */
   since?: number | 'last';
   notices: string[];
+  /** The seat's part in the match that the state belongs to. */
+  part?: Part;
 }
 
 const REVISIONS_KEPT = 64;
 const REVISIONS_RESERVED = 1_000;
-const EVENTS_IN_FULL = 10;
 const NOTICE_CHARS = 1_200;
 const RESULT_POINTER = '\n(the rest: observe section=result)';
 
@@ -61,19 +65,26 @@ export class ShownViews {
     this.#longResults.delete(clientId);
   }
 
-  show(caller: Caller, sight: Sight, { report, since, notices }: Showing): Reply {
+  show(caller: Caller, sight: Sight, { report, since, notices, part }: Showing): Reply {
     const { name, clock, events: log } = this.#world;
     const now = clock.date();
     const rev = this.#revisionOf(sight);
     const actions = this.#actions(caller, sight);
     const last = this.#shown.get(caller.id);
     const base = since === undefined ? undefined : this.shown(caller, since === 'last' ? undefined : since);
-    const eventsFrom =
-      base?.sight.eventsEnd ??
-      Math.max(0, Math.min(last?.sight.eventsEnd ?? Infinity, sight.eventsEnd - EVENTS_IN_FULL));
+    const recent = Math.min(last?.sight.eventsEnd ?? Infinity, sight.eventsEnd - EVENTS_IN_FULL);
+    const eventsFrom = log.startInMatch(base?.sight.eventsEnd ?? recent, sight.eventsEnd);
     const events = log.between(eventsFrom, sight.eventsEnd);
-    const shown: Shown = { rev, sight, at: clock.now() };
-    const body = { ...reportBody(report), game: name, rev, ...(notices.length > 0 && { notices }) };
+    const shown: Shown = { rev, sight, at: clock.now(), match: part?.match };
+    const note = since === undefined ? part?.note : undefined;
+    const told = note ? [...notices, `Your note: ${note}`] : notices;
+    const body = {
+      ...reportBody(report),
+      game: name,
+      rev,
+      ...matchFields(sight, part),
+      ...(told.length > 0 && { notices: told }),
+    };
     const retract = this.#remember(caller, shown);
     if (caller.json)
       return { body: { ...body, ...observationOf(sight.view, actions, events, now) }, text: '', retract };
@@ -82,10 +93,11 @@ export class ShownViews {
     const known = (shown.known = new Map(base?.known ?? Object.entries(base?.sight.view.definitions ?? {})));
     const baseBlocks = base && (base.blocks ?? blocksOf(base.sight.view, this.#actions(caller, base.sight)));
     const place = base ? `rev ${rev} since ${base.rev}` : `${name} rev ${rev}`;
-    const notes = notices.map((notice) => `! ${indented(notice)}`).join('\n');
+    const notes = [...notices, ...matchNews(sight, part, base)].map((notice) => `! ${indented(notice)}`).join('\n');
     const frame = [`${place}: ${statusText(sight.view, now)}`, shorten(notes, NOTICE_CHARS)].filter(Boolean).join('\n');
     const room = LIMITS.replyChars - frame.length - changedLines(blocks, baseBlocks).join('\n').length - 400;
-    const top = [this.#fitted(caller, reportText(report), room), frame].filter(Boolean).join('\n');
+    const outcome = this.#fitted(caller, reportText(report), room);
+    const top = [outcome, frame, note && noteLine(note, room - outcome.length)].filter(Boolean).join('\n');
     const eventsLost = Math.max(0, sight.eventsEnd - eventsFrom - events.length);
     const text = renderBody(top, {
       blocks,
@@ -99,16 +111,22 @@ export class ShownViews {
   }
 
   /** One section is not the whole view, so it does not count as having been shown the revision. */
-  showSection(caller: Caller, sight: Sight, asked: string): Reply {
+  showSection(caller: Caller, sight: Sight, asked: string, played: Part | undefined): Reply {
     const { name: game, clock, events: log } = this.#world;
     const { name, part } = partOf(asked);
     const actions = this.#actions(caller, sight);
-    const events = log.between(0, sight.eventsEnd);
+    const events = log.between(log.startInMatch(0, sight.eventsEnd), sight.eventsEnd);
     const whole = sectionText(name, sight.view, actions, events, this.#longResults.get(mailboxOf(caller)));
     const rev = this.#revisionOf(sight);
     const text = `${game} rev ${rev}: ${statusText(sight.view, clock.date())}\n${paged(whole, part, `section=${name}`)}`;
     return {
-      body: { ok: true, game, rev, ...(caller.json && observationOf(sight.view, actions, events, clock.date())) },
+      body: {
+        ok: true,
+        game,
+        rev,
+        ...matchFields(sight, played),
+        ...(caller.json && observationOf(sight.view, actions, events, clock.date())),
+      },
       text,
     };
   }

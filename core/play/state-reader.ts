@@ -1,9 +1,10 @@
 import type { EventLog } from '../observation/events.ts';
 import { SeenPaths } from '../observation/seen-paths.ts';
-import type { View } from '../pack/view.ts';
+import type { Verdict } from '../pack/view.ts';
 import { asGameError, fault, type GameError } from '../protocol/errors.ts';
 import { canonical } from '../util/json.ts';
-import { LATE, Mutex, within, type Clock } from '../util/time.ts';
+import { LATE, within, type Clock } from '../util/time.ts';
+import type { Table } from './match/table.ts';
 import type { Attempt, Game, Reading } from './ports.ts';
 
 export interface Sight extends Reading {
@@ -11,10 +12,21 @@ export interface Sight extends Reading {
   basis: string;
   eventsEnd: number;
   at: number;
+  /** Its place among the reads of all seats at the table, and how many intents they had made by then. */
+  order: number;
+  intents: number;
+}
+
+/** A verdict, for the pack to remember. */
+export interface Conclusion {
+  attempt: Attempt;
+  verdict: Verdict;
 }
 
 export interface Watch {
   deadline: number;
+  /** Until then, a read is waited for and a failed one is tried again, even past the deadline. */
+  insistsUntil?: number;
   signal?: AbortSignal;
   attempt?: Attempt;
   /** A read that is already under way, to serve as the first. */
@@ -38,27 +50,40 @@ export interface Watched {
 const DEFAULT_INTERVAL_MS = 50;
 const MAX_RETRY_MS = 1_000;
 const SHORTEST_READ_MS = 2_000;
+const OWED_KEPT = 4;
 
 /** Reads the game for pending calls, and for nothing else. */
 export class StateReader {
   readonly #game: Game;
   readonly #clock: Clock;
   readonly #events: EventLog;
-  readonly #mutex = new Mutex();
+  readonly #table: Table;
   readonly #sleepers = new Set<{ wake: () => void; passive: boolean }>();
   readonly seenPaths = new SeenPaths();
+  /** Conclusions for which no state could be read. They are made on the next that can. */
+  #owed: Conclusion[] = [];
   #changes = 0;
   #actionsText?: string;
   last?: Sight;
 
-  constructor(game: Game, clock: Clock, events: EventLog) {
+  constructor(game: Game, clock: Clock, events: EventLog, table: Table) {
+    this.#table = table;
     this.#game = game;
     this.#clock = clock;
     this.#events = events;
   }
 
+  get owesConclusion(): boolean {
+    return this.#owed.length > 0;
+  }
+
   read(attempt?: Attempt): Promise<Sight> {
-    return this.#mutex.run(async () => this.#note(await this.#game.read(attempt)));
+    return this.#table.reads.run(async () => {
+      let reading = await this.#game.read(attempt);
+      for (const owed of this.#owed.splice(0))
+        reading = (await this.#concluded(owed, reading).catch(() => {})) ?? reading;
+      return this.note(reading);
+    });
   }
 
   async readBy(deadline: number, signal?: AbortSignal): Promise<Sight> {
@@ -67,14 +92,18 @@ export class StateReader {
     return sight;
   }
 
-  /** No read overlaps the task, so none can see a change that is not yet committed. */
-  alone<Value>(task: () => Promise<Value>): Promise<Value> {
-    return this.#mutex.run(task);
-  }
-
-  /** The same state, as the pack now renders it. */
-  review(sight: Sight, view: View): Sight {
-    return this.#note({ ...sight, view });
+  /** Tells the pack a verdict, and gives the same state as the pack then renders it. */
+  async conclude(conclusion: Conclusion, sight: Sight | undefined): Promise<Sight | undefined> {
+    try {
+      if (sight) {
+        const reading = await this.#concluded(conclusion, sight);
+        return reading ? this.note(reading) : sight;
+      }
+    } catch {
+      // Its runner may have died under it, and the state with it.
+    }
+    this.#owed = [...this.#owed.slice(-OWED_KEPT), conclusion];
+    return sight;
   }
 
   /** The game may have changed: whoever waits should look now. */
@@ -83,14 +112,15 @@ export class StateReader {
     for (const sleeper of this.#sleepers) sleeper.wake();
   }
 
-  async watch({ deadline: asked, signal, attempt, begun, passive, givesUp, accepts }: Watch): Promise<Watched> {
+  async watch({ deadline: asked, insistsUntil = 0, ...watch }: Watch): Promise<Watched> {
+    const { signal, attempt, begun, passive, givesUp, accepts } = watch;
     const watched: Watched = { accepted: false };
     let still: { mark: string; since: number } | undefined;
     let failures = 0;
     const unread = begun ? [begun] : [];
     let deadline = asked;
     // Even a watch with no time gets one real look, and the time to see whether that state is at rest.
-    let readDeadline = Math.max(deadline, this.#clock.now() + SHORTEST_READ_MS);
+    let readDeadline = Math.max(deadline, insistsUntil, this.#clock.now() + SHORTEST_READ_MS);
     while (!signal?.aborted) {
       const { mode, intervalMs = DEFAULT_INTERVAL_MS, quietMs = 0 } = this.#game.manifest.read ?? {};
       const changes = this.#changes;
@@ -127,7 +157,7 @@ export class StateReader {
           readDeadline = Math.max(readDeadline, deadline);
         }
       }
-      const left = deadline - this.#clock.now();
+      const left = Math.max(deadline, watched.error ? insistsUntil : 0) - this.#clock.now();
       if (left <= 0) break;
       // A game that pushes without pause is still read at most once per interval.
       const missed = this.#changes !== changes;
@@ -143,14 +173,27 @@ export class StateReader {
     this.#sleepers.delete(sleeper);
   }
 
-  #note(reading: Reading): Sight {
+  async #concluded({ attempt, verdict }: Conclusion, reading: Reading): Promise<Reading | undefined> {
+    const view = await this.#game.conclude(attempt, verdict, reading.state);
+    return view && { ...reading, view };
+  }
+
+  /** Takes a state that the game has just given as the latest. */
+  note(reading: Reading): Sight {
     const { view } = reading;
     // Compiled schemas are cached by identity, so an unchanged set keeps its objects.
     const actionsText = view.actions && JSON.stringify(view.actions);
     if (actionsText === this.#actionsText && this.last) view.actions = this.last.view.actions;
     this.#actionsText = actionsText;
     this.seenPaths.note(view);
-    this.last = { ...reading, basis: canonical(view.basis), eventsEnd: this.#events.end, at: this.#clock.now() };
+    this.last = {
+      ...reading,
+      basis: canonical(view.basis),
+      eventsEnd: this.#events.end,
+      at: this.#clock.now(),
+      order: this.#table.nextRead(),
+      intents: this.#table.intents,
+    };
     for (const sleeper of this.#sleepers) if (sleeper.passive) sleeper.wake();
     return this.last;
   }

@@ -4,6 +4,7 @@ import type { Observation } from '../pack/player.ts';
 import { fault } from '../protocol/errors.ts';
 import { inFairShare } from '../util/fair-share.ts';
 import { seconds } from '../util/time.ts';
+import { restingSight } from './looking.ts';
 import type { Run } from './run.ts';
 import type { Sight } from './state-reader.ts';
 
@@ -27,16 +28,16 @@ export async function waitUntil(
   passive?: () => boolean,
 ): Promise<void> {
   const { reader, clock, events } = run.parts;
-  const eventsFrom = (run.options.base ?? run.base)?.eventsEnd ?? events.end;
+  const eventsFrom = (run.cursor.origin ?? run.cursor.base)?.eventsEnd ?? events.end;
   const holds = (sight: Sight, atRest: boolean) =>
     condition
       ? (atRest || sight.view.status === 'busy') &&
         condition.holds(factsOf(observed(run, sight, eventsFrom)), reader.seenPaths)
       : atRest && sight.view.status !== 'idle';
-  const present = run.fresh ? run.sight : undefined;
+  const present = restingSight(run);
   let held = present !== undefined && (await inFairShare(() => holds(present, true)));
   if (held) return;
-  run.fresh = false;
+  run.cursor.fresh = false;
   let wasAtRest = false;
   let packFailures = 0;
   const { accepted, sight, error } = await reader.watch({
@@ -45,13 +46,13 @@ export async function waitUntil(
     passive,
     givesUp: ({ code }) => LASTING.has(code) || (code === 'PACK_FAILED' && ++packFailures >= PACK_FAILURES),
     accepts(seen, atRest) {
-      run.sight = seen;
+      run.cursor.sight = seen;
       wasAtRest = atRest;
       const ends = () => (held = holds(seen, atRest)) || (atRest && seen.view.paused !== undefined && !passive?.());
       return condition ? inFairShare(ends) : ends();
     },
   });
-  if (held && sight) return run.goOnFrom(sight, wasAtRest);
+  if (held && sight) return run.cursor.goOnFrom(sight, wasAtRest);
   run.signal.throwIfAborted();
   if (error) throw error;
   const what = condition ? `${condition.source} is not true` : 'No decision is due';

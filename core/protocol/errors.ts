@@ -41,6 +41,7 @@ export const NEXT_STEP = {
   LOCK_MISMATCH: 'Ask the person to restore the pack, or to pack it again.',
   UNTRUSTED: 'Ask the person whether to trust the pack.',
   PACK_FAILED: 'Try again; if it lasts, tell the person.',
+  BAD_SAVE: 'Call control with op reset to put it aside and begin anew.',
   FLOW_UNAVAILABLE: 'List the flows to see what can run now.',
   FLOW_FAILED: 'Decide again from this view.',
   LAUNCH_FAILED: 'Ask the person to start the game.',

@@ -20,4 +20,7 @@ export const LIMITS = {
   seats: 64,
   clients: 256,
   ledgerRowsPerSeat: 100_000,
+  refusedCallChars: 2_000,
+  reviewPage: 200,
+  lessons: 1_000,
 } as const;

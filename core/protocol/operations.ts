@@ -60,22 +60,42 @@ export const OPERATIONS = {
       op: oneOf('list', 'run', 'save'),
       name: { type: 'string' },
       args: { type: 'object' },
-      from: described('string', 'save: first action, by id or review number'),
+      match: described('integer', 'save: default the last'),
+      from: described('string', 'save: instead, from this action id or #number on'),
     },
   },
   control: {
     kind: 'write',
-    description: 'The seat: its lease, stop your action, resolve a halt after observing, keep a note, launch or close.',
+    description:
+      'The seat: lease, stop your action, resolve a halt after observing, notes, launch, close, reset a damaged save.',
     properties: {
       game,
-      op: oneOf('status', 'acquire', 'release', 'stop', 'resolve', 'note', 'launch', 'close'),
-      text: described('string', 'note: your goal and progress. resolve: what you saw'),
+      op: oneOf(
+        'status',
+        'acquire',
+        'release',
+        'stop',
+        'resolve',
+        'note',
+        'lesson',
+        'forget',
+        'launch',
+        'close',
+        'reset',
+      ),
+      text: described('string', 'note: your plan for this match. lesson: kept for all matches. resolve: what you saw'),
     },
   },
   review: {
     kind: 'read',
-    description: "The match in figures and the action history, or one action's outcome.",
-    properties: { game, id: { type: 'string' } },
+    description: "A match in figures and step by step, the list of matches, or one action's outcome.",
+    properties: {
+      game,
+      match: described('string', 'A number, or all; default the present'),
+      from: { type: 'integer', minimum: 0, description: 'First step to show' },
+      step: { type: 'integer', minimum: 0, description: 'Show the view before this step' },
+      id: { type: 'string' },
+    },
   },
 } as const;
 

@@ -1,6 +1,6 @@
 import type { Screenshot } from '../pack/index.ts';
 import type { Observation } from '../pack/player.ts';
-import type { Verdict } from '../pack/view.ts';
+import type { MatchResult, Verdict } from '../pack/view.ts';
 import { indented, shorten, spelledOut } from '../util/text.ts';
 import { asGameError, explain } from './errors.ts';
 
@@ -11,6 +11,11 @@ export interface ReplyBody extends Partial<Observation> {
   ok: boolean;
   game?: string;
   rev?: number;
+  /** The number of the match that the view belongs to. */
+  match?: number;
+  /** For this seat, once the match is over. */
+  result?: MatchResult;
+  score?: number;
   outcome?: Outcome;
   code?: string;
   message?: string;

@@ -11,7 +11,7 @@ export const LATE = Symbol('late');
 
 /** The promise's value, or LATE once the time is up or the signal aborts. The promise itself goes on. */
 export function within<Value>(
-  clock: Clock,
+  clock: Pick<Clock, 'after'>,
   ms: number,
   promise: Promise<Value>,
   signal?: AbortSignal,
@@ -45,4 +45,9 @@ export class Mutex {
 
 export function seconds(ms: number): string {
   return `${ms < 10_000 ? Math.round(ms / 100) / 10 : Math.round(ms / 1000)}s`;
+}
+
+/** The promise's value, or LATE once the signal aborts. The promise itself goes on. */
+export function unlessAborted<Value>(promise: Promise<Value>, signal: AbortSignal): Promise<Value | typeof LATE> {
+  return within({ after: () => () => {} }, Infinity, promise, signal);
 }

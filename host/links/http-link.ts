@@ -1,12 +1,13 @@
 import http, { type ClientRequest, type IncomingMessage } from 'node:http';
 import type { HttpReply, HttpRequest, OpenOptions } from '../../core/pack/index.ts';
+import { undeliverable, unsent } from '../../core/play/delivery.ts';
 import type { Delivery } from '../../core/play/ports.ts';
 import { fault, messageOf } from '../../core/protocol/errors.ts';
 import { LIMITS } from '../../core/protocol/limits.ts';
 import { isObject } from '../../core/util/json.ts';
 import type { LinkSpec } from '../../schemas/types/manifest.js';
 import { parseFrame } from './json-frame.ts';
-import { shownAddress, undeliverable, unsent, type HostLink, type LinkEvents, type Outgoing } from './link.ts';
+import { shownAddress, type HostLink, type LinkEvents, type Outgoing } from './link.ts';
 import { Pacer, type Ticket } from './pacer.ts';
 import { unreachable } from './transports.ts';
 

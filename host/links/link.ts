@@ -1,7 +1,6 @@
 import type { OpenOptions } from '../../core/pack/index.ts';
 import type { CheckedCall } from '../../core/play/actions.ts';
 import type { Delivery } from '../../core/play/ports.ts';
-import { asGameError, fault, type ErrorCode, type GameError } from '../../core/protocol/errors.ts';
 import type { ProcessExit } from './process-exit.ts';
 
 export interface Outgoing {
@@ -31,16 +30,6 @@ export interface HostLink {
   open(options: OpenOptions): Promise<void>;
   exchange(outgoing: Outgoing): Delivery;
   close(reason: string): void;
-}
-
-/** A failure that certainly kept the frame from leaving. */
-export function unsent(error: unknown, code: ErrorCode = 'BAD_FRAME'): GameError {
-  const { code: ownCode, message, detail } = asGameError(error, code);
-  return Object.assign(fault(code, message, { ...detail, unsent: true }), { code: ownCode });
-}
-
-export function undeliverable(error: unknown): Delivery {
-  return { receipt: Promise.reject(unsent(error)), withdraw() {}, giveWay() {} };
 }
 
 /** An address for a message: a URL may hold a password or a token. */

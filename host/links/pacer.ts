@@ -1,7 +1,7 @@
+import { undeliverable, unsent } from '../../core/play/delivery.ts';
 import type { Delivery } from '../../core/play/ports.ts';
 import { fault } from '../../core/protocol/errors.ts';
 import type { LinkSpec } from '../../schemas/types/manifest.js';
-import { undeliverable, unsent } from './link.ts';
 
 /** One frame's way out. */
 export interface Ticket {

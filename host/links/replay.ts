@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import pointer from 'jsonpointer';
 import { pairsReplies } from '../../core/packaging/link-traits.ts';
+import { undeliverable } from '../../core/play/delivery.ts';
 import { fault, messageOf } from '../../core/protocol/errors.ts';
 import { checker, mistakeText } from '../../core/schema/checker.ts';
 import { decodeText } from '../../core/schema/documents.ts';
@@ -10,7 +11,7 @@ import recordingSchema from '../../schemas/recording.schema.json' with { type: '
 import type { LinkSpec } from '../../schemas/types/manifest.js';
 import type { RecordingLine } from '../../schemas/types/recording.js';
 import type { Redactor } from '../storage/redactor.ts';
-import { undeliverable, type HostLink, type LinkEvents, type Outgoing } from './link.ts';
+import { type HostLink, type LinkEvents, type Outgoing } from './link.ts';
 import { valueAt } from './pairing.ts';
 import { fits, recordable, restored, withoutCredentials } from './recorded-frame.ts';
 

@@ -1,11 +1,12 @@
 import type { OpenOptions } from '../../core/pack/index.ts';
+import { undeliverable } from '../../core/play/delivery.ts';
 import type { Delivery } from '../../core/play/ports.ts';
 import { fault, messageOf } from '../../core/protocol/errors.ts';
 import { Mutex } from '../../core/util/time.ts';
 import type { LinkSpec } from '../../schemas/types/manifest.js';
 import { NotUtf8, type Encoding } from './encoding.ts';
 import { opensWithGreeting } from './framing.ts';
-import { undeliverable, type HostLink, type LinkEvents, type Outgoing } from './link.ts';
+import { type HostLink, type LinkEvents, type Outgoing } from './link.ts';
 import { Pacer, type Ticket } from './pacer.ts';
 import { Pairing } from './pairing.ts';
 import type { ProcessExit } from './process-exit.ts';

@@ -1,25 +1,27 @@
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import { checkVerdict, checkView } from '../../core/observation/check-view.ts';
+import { eventText } from '../../core/observation/events.ts';
 import type { ControlOp, Pack, Send } from '../../core/pack/index.ts';
 import type { Call, Verdict, View } from '../../core/pack/view.ts';
 import { settingSpecs } from '../../core/packaging/settings.ts';
 import { refuseUnfitGame } from '../../core/packaging/versions.ts';
 import type { CheckedCall } from '../../core/play/actions.ts';
-import type { Attempt, Delivery, Game, GameListener, Prepared, Reading } from '../../core/play/ports.ts';
+import { undeliverable } from '../../core/play/delivery.ts';
+import type { Asking, Attempt, Delivery, Game, GameListener, Prepared, Reading } from '../../core/play/ports.ts';
 import { asGameError, fault, messageOf, type GameError } from '../../core/protocol/errors.ts';
 import { canonical, isObject, type JsonObject } from '../../core/util/json.ts';
 import { Mutex } from '../../core/util/time.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
 import type { RecordingLine } from '../../schemas/types/recording.js';
 import { LinkSet } from '../links/link-set.ts';
-import { undeliverable } from '../links/link.ts';
 import { Recorder } from '../links/recorder.ts';
 import type { StoredPack } from '../packs/store.ts';
 import { seatEnv, type Environment } from '../processes/environment.ts';
 import type { Answered, Effects, PlainHook, ScriptEnd } from '../runner/protocol.ts';
 import { Supervisor, type SupervisorOptions } from '../runner/supervisor.ts';
 import type { FullConfig } from '../storage/config.ts';
+import { isUnreadable } from '../storage/saved-damage.ts';
 import { Connection } from './connection.ts';
 import { hostApiFor, type PlayerHandler } from './host-api.ts';
 import { PackMemory, type PackMemoryOptions } from './pack-memory.ts';
@@ -93,7 +95,11 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
       },
       env: () => this.env,
       api: hostApiFor(this, this.#players),
-      stored: () => this.#memory.memory,
+      stored: () => {
+        if (isUnreadable(this.#memory.memory.saved))
+          throw fault('BAD_SAVE', `The saved game of ${options.seat} is damaged and cannot be read.`);
+        return this.#memory.memory;
+      },
       effects: (effects) => this.#apply(effects),
       printed: (text) => this.emit('printed', text),
       idle: () => {
@@ -131,6 +137,10 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
     return this.pack.manifest;
   }
 
+  get mirrorsLease(): boolean {
+    return this.supervisor.has('control') !== false;
+  }
+
   get cacheDir(): string {
     return join(this.#options.home, 'cache', this.manifest.id);
   }
@@ -158,12 +168,19 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
     return (await this.supervisor.call('translate', step, state, first)) ?? undefined;
   }
 
-  async prepare(call: CheckedCall, state: string, key: string): Promise<Prepared> {
+  async readAndPrepare(): Promise<{ reading: Reading }> {
+    return { reading: await this.read() };
+  }
+
+  async prepare(call: CheckedCall, { state }: Reading, { key }: Asking): Promise<Prepared> {
     const afterTheEnd = this.processGame.prepare(call);
     if (afterTheEnd) return afterTheEnd;
     await this.connection.ensure(true);
     const { plan, events, saved: changed } = await this.supervisor.call('prepare', call, state, key);
     const saved = changed ?? this.#memory.unstored;
+    const told = events?.length
+      ? this.#safe(events).map(([text, from]) => eventText(text, from ?? undefined))
+      : undefined;
     const discard = async () => {
       if (changed === undefined) return;
       // A pack whose `saved` is the game may have moved its engine too; greeting sets that right.
@@ -173,13 +190,14 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
     const accept = () => {
       if (saved !== undefined) this.#memory.committed(saved);
       this.#apply({ events });
+      return undefined;
     };
     try {
       this.#options.confirmHome?.();
       if (!isObject(plan) || !('send' in plan || 'outcome' in plan))
         throw fault('PACK_FAILED', 'The pack is at fault: prepare must return {send} or a verdict.');
       this.#calls.set(plan, call);
-      return { plan: 'send' in plan ? plan : checkVerdict(this.#safe(plan)), saved, accept, discard };
+      return { plan: 'send' in plan ? plan : checkVerdict(this.#safe(plan)), saved, events: told, accept, discard };
     } catch (error) {
       await discard();
       throw error;

@@ -1,9 +1,9 @@
 import { messageOf } from '../../core/protocol/errors.ts';
 import type { Memory } from '../runner/protocol.ts';
-import type { SeatLedger } from '../storage/ledger.ts';
 import type { Log } from '../storage/log.ts';
 import { readSecrets, writeSecrets } from '../storage/pack-secrets.ts';
 import { REDACTED, type Redactor } from '../storage/redactor.ts';
+import type { SeatLedger } from '../storage/seat-ledger.ts';
 
 export interface PackMemoryOptions {
   home: string;

@@ -8,8 +8,8 @@ import type { Manifest } from '../../schemas/types/manifest.js';
 import type { RecordingLine } from '../../schemas/types/recording.js';
 import type { ProcessExit } from '../links/process-exit.ts';
 import { systemClock } from '../processes/clock.ts';
-import type { SeatLedger, StoredRecord } from '../storage/ledger.ts';
 import type { Log } from '../storage/log.ts';
+import type { SeatLedger, StoredRecord } from '../storage/seat-ledger.ts';
 import type { Connection } from './connection.ts';
 import { endedView, lastWords, newGameAction, verdictOf } from './ending.ts';
 
@@ -214,7 +214,7 @@ export class ProcessGame {
     };
   }
 
-  #beginAnew(): void {
+  #beginAnew(): undefined {
     this.#become(undefined);
     this.#isPlayed = false;
     this.#last = undefined;

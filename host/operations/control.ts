@@ -1,11 +1,14 @@
 import { mailboxOf } from '../../core/protocol/caller.ts';
 import { fault } from '../../core/protocol/errors.ts';
 import { plainReply } from '../../core/protocol/reply.ts';
+import { packIdOf } from '../../core/protocol/seat-name.ts';
 import { counted, indented } from '../../core/util/text.ts';
 import { seconds } from '../../core/util/time.ts';
 import { seatLine, seatStatus } from './games.ts';
 import { admit, launch, stopLaunched } from './launch/handlers.ts';
+import { forget, learn } from './lessons.ts';
 import { refuseWatcher, seated, seatNameOf, type Handler, type Request } from './request.ts';
+import { reset } from './reset.ts';
 
 const NOTE_CHARS = 6_000;
 const CLOSE_MS = 5_000;
@@ -14,14 +17,19 @@ export const control: Handler<'control'> = async (request, { game, op = 'status'
   if (op !== 'status') refuseWatcher(request);
   if (op === 'launch') return launch(request, game);
   if (op === 'close') return close(request, seatNameOf(request, game));
+  if (op === 'reset') return reset(request, game);
   if (text && text.length > NOTE_CHARS) throw fault('TOO_LARGE', `text has at most ${NOTE_CHARS} characters.`);
   const open = seated(request, game);
-  const { seat, store, caller, name } = open;
+  const { seat, caller, name } = open;
+  const { ledger } = request.services;
   const said = (message: string) => plainReply({ ok: true, message }, name);
+  // Notes and lessons are written to be shown, also when the secret is no longer known.
+  const hidden = (words: string) => request.services.redactor.text(words);
+  const stored = (message: string) => ledger.sync().then(() => said(message));
   switch (op) {
     case 'status': {
       const status = seatStatus(open);
-      const note = store.record().note ?? undefined;
+      const note = seat.history.part?.note;
       const { holder, epoch, msLeft } = seat.lease;
       const lease = holder
         ? `lease: ${holder.id === caller.id ? 'yours' : 'held'}, ${seconds(msLeft)} left, epoch ${epoch}`
@@ -37,10 +45,13 @@ export const control: Handler<'control'> = async (request, { game, op = 'status'
         text: lines.join('\n'),
       };
     }
-    case 'acquire':
+    case 'acquire': {
       if (caller.anonymous) throw fault('USAGE', 'Only a client with a name can keep the lease: pass --as NAME.');
-      seat.lease.use(caller).end();
+      const { end } = seat.lease.use(caller);
+      seat.lease.keep();
+      end();
       return said(`The lease is yours for ${seconds(seat.lease.msLeft)}, and renews as you play.`);
+    }
     case 'release':
       await seat.release(caller.id, fault('STOPPED', 'The lease was released.'));
       await seat.lease.told();
@@ -57,12 +68,22 @@ export const control: Handler<'control'> = async (request, { game, op = 'status'
     case 'resolve':
       if (!seat.journal.halt) return said('The seat is not halted.');
       seat.resolve(caller, text ?? '');
-      return said('The halt is lifted.');
+      return stored('The halt is lifted.');
     case 'note':
-      if (text === undefined) return said(store.record().note ?? 'There is no note.');
+      if (text === undefined) return said(seat.history.part?.note ?? 'There is no note.');
       if (!caller.person) seat.lease.admit(caller);
-      store.update({ note: text || null });
-      return said(text ? 'Noted. A full observation will show it.' : 'The note is cleared.');
+      if (!seat.history.note(hidden(text)))
+        throw fault('LEDGER_FAILED', 'The note holds, but could not be stored yet.');
+      if (!text) return stored('The note is cleared.');
+      return stored(
+        seat.table.match?.endedAt === undefined
+          ? 'Noted. A full observation will show it for as long as this match lasts.'
+          : 'Noted for the match that is over. What later matches should know is a lesson: op=lesson.',
+      );
+    case 'lesson':
+      return stored(learn(ledger.lessons(packIdOf(name)), hidden(text ?? ''), seat.history.part?.match));
+    case 'forget':
+      return stored(forget(ledger.lessons(packIdOf(name)), text));
   }
 };
 

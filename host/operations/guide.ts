@@ -5,9 +5,11 @@ import { searchPages } from '../../core/observation/page-search.ts';
 import type { Page } from '../../core/pack/index.ts';
 import { Actions } from '../../core/play/actions.ts';
 import { fault, messageOf } from '../../core/protocol/errors.ts';
+import { LIMITS } from '../../core/protocol/limits.ts';
 import { paged, partOf } from '../../core/protocol/paging.ts';
 import { noSuch } from '../../core/util/suggest.ts';
 import { asName, indented, oneLine, printable, shorten } from '../../core/util/text.ts';
+import { lessonsInContents, lessonsPage, withLessons } from './lessons.ts';
 import { seated, type Handler } from './request.ts';
 
 const QUERY_CHARS = 200;
@@ -22,7 +24,9 @@ export const guide: Handler<'guide'> = async (request, { game, page, query }) =>
   const { name: seatName, seat, instance, caller } = seated(request, game);
   const { manifest, files } = instance.pack;
   const actions = new Actions(manifest.actions, seat.reader.last?.view.actions, caller.permits).listed();
-  const [written, actionPages] = [writtenPages(manifest, files), actions.map(actionPage)];
+  const lessons = request.services.ledger.lessons(manifest.id).all();
+  const learnt = lessonsPage(lessons, seat.history.part?.note);
+  const [written, actionPages] = [withLessons(writtenPages(manifest, files), learnt), actions.map(actionPage)];
   const troubles = new Set<string>();
   const fromPack = async (hook: 'pages' | 'lookup', ...args: string[]): Promise<Page[]> => {
     const found = await instance
@@ -55,10 +59,12 @@ export const guide: Handler<'guide'> = async (request, { game, page, query }) =>
   const isVerbatim = found !== undefined;
   const pages = found ? written : [...written, ...(await fromPack('pages'))];
   if (!found && name === CONTENTS) {
-    const text = contentsText(manifest, pages, actions, Boolean(instance.supervisor.has('lookup')));
+    const listed = contentsText(manifest, pages, actions, Boolean(instance.supervisor.has('lookup')));
+    const text = [listed, ...lessonsInContents(lessons, LIMITS.replyChars - 1_200 - listed.length)].join('\n');
     return reply(paged(text, part, `page=${CONTENTS}`), {
       pages: pages.map(({ id, title }) => ({ id, title })),
       actions: Object.fromEntries(actions),
+      lessons: lessons.map((lesson) => lesson.text),
     });
   }
   found ??= named(pages) ?? named(await fromPack('lookup', name));

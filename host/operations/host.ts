@@ -99,7 +99,7 @@ export class Host {
 
   /** Takes no more calls, gives actions in flight `ms` to finish, and ends every child. Names the seats whose game is lost. */
   async stop(ms: number): Promise<string[]> {
-    const { seats, onStop, log } = this.services;
+    const { seats, ledger, onStop, log } = this.services;
     this.#stopping = true;
     const why = fault('HOST_RESTARTED', 'The host is stopping.');
     const lost = await Promise.all(
@@ -107,6 +107,7 @@ export class Host {
     );
     await Promise.allSettled([...onStop].map(async (stop) => stop()));
     await endChildren();
+    await ledger.close();
     log.info('host stopped');
     return lost.flat();
   }
@@ -137,7 +138,14 @@ export class Host {
     const forOwner = options.owner ? this.#ownerHandler(op) : undefined;
     // A person must be able to take over and play even while config.json is broken.
     const callMs = (forOwner || client.person ? services.config.last : services.config.read()).callSeconds * 1000;
-    const request: Request = { services, client, signal, progress, deadline: systemClock.now() + callMs };
+    const request: Request = {
+      services,
+      client,
+      owner: options.owner,
+      signal,
+      progress,
+      deadline: systemClock.now() + callMs,
+    };
     if (forOwner) return forOwner(request, isObject(raw) ? raw : {});
     if (!isOperation(op)) throw fault('USAGE', noSuch('operation', op, Object.keys(OPERATIONS)));
     const handler = HANDLERS[op] as (request: Request, args: JsonObject) => Promise<Reply> | Reply;

@@ -34,6 +34,7 @@ export const takeover: OwnerHandler = async (request, { game }) => {
   );
   await within(systemClock, TELL_GAME_MS, Promise.all(open.map(({ lease }) => lease.told())));
   for (const result of stopped) if (result.status === 'rejected') throw result.reason;
+  await ledger.synced();
   return plainReply(
     {
       ok: true,
@@ -43,7 +44,7 @@ export const takeover: OwnerHandler = async (request, { game }) => {
   );
 };
 
-export const resume: OwnerHandler = (request, { game }) => {
+export const resume: OwnerHandler = async (request, { game }) => {
   const { ledger, seats } = request.services;
   const { name, whole, names } = target(request, game);
   if (!whole && ledger.seat(allSeatsOf(name)).record().takeover) {
@@ -54,6 +55,7 @@ export const resume: OwnerHandler = (request, { game }) => {
     if (open) open.seat.lease.resume();
     else ledger.seat(seat).update({ takeover: null });
   }
+  await ledger.synced();
   return plainReply({ ok: true, message: `Agents may play ${String(game)} again.` }, name);
 };
 

@@ -13,6 +13,8 @@ import type { Services } from './services.ts';
 export interface Request {
   services: Services;
   client: Client;
+  /** The door has made sure that this is the person, not an agent. */
+  owner?: boolean;
   signal: AbortSignal;
   deadline: number;
   progress: (text: string) => void;

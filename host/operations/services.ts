@@ -31,9 +31,10 @@ const WATCH_DELAY_MS = 400;
 
 export function openServices(home: string, confirmHome: () => void): Services {
   const redactor = new Redactor();
-  const ledger = new Ledger(home);
+  const ledger = Ledger.open(home);
   const log = openLog(home, redactor);
   const config = new ConfigFile(home);
+  ledger.matches.oldBytesLimit = () => config.last.historyMb * 2 ** 20;
   const folders = [join(home, 'games'), join(home, 'pins')];
   const registry = new Registry(home, log);
   const seats = new Seats({ home, confirmHome, config, ledger, registry, redactor, log });

@@ -8,7 +8,7 @@ import { guide } from './guide.ts';
 import { overrule, reload, resume, takeover } from './owner.ts';
 import { act, observe, wait } from './play.ts';
 import type { Handler, OwnerHandler } from './request.ts';
-import { review } from './review.ts';
+import { review } from './review/handler.ts';
 
 export const HANDLERS: { [Name in OperationName]: Handler<Name> } = {
   games,

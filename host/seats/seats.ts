@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { Table } from '../../core/play/match/table.ts';
 import type { Permits } from '../../core/play/permissions.ts';
 import { Seat } from '../../core/play/seat.ts';
 import { fault } from '../../core/protocol/errors.ts';
@@ -16,9 +17,10 @@ import type { Registry } from '../packs/registry.ts';
 import type { StoredPack } from '../packs/store.ts';
 import { systemClock } from '../processes/clock.ts';
 import type { ConfigFile } from '../storage/config.ts';
-import type { Ledger, SeatLedger } from '../storage/ledger.ts';
+import type { Ledger } from '../storage/ledger.ts';
 import type { Log } from '../storage/log.ts';
 import type { Redactor } from '../storage/redactor.ts';
+import type { SeatLedger } from '../storage/seat-ledger.ts';
 import type { Client } from './client.ts';
 import { Endpoints } from './endpoints.ts';
 import { SeatSettings, seatSettingsThatDiffer, settingsConflict, type ClientSettings } from './settings.ts';
@@ -151,7 +153,7 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
   #create(name: string, pack: StoredPack, explicit: JsonObject, env: Client['env']): OpenSeat {
     if (this.#open.size >= LIMITS.seats)
       throw fault('TOO_LARGE', `${LIMITS.seats} seats are open, which is the limit; close one with control.`);
-    const { home, ledger, config } = this.#services;
+    const { ledger, config } = this.#services;
     const store = ledger.seat(name);
     const instance: PackInstance = new PackInstance({
       ...this.#services,
@@ -169,9 +171,11 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
       name,
       game: instance,
       store,
+      matches: ledger.matches,
+      table: new Table(ledger.matches, systemClock, () => instance.pack.hash),
       clock: systemClock,
       leaseMs,
-      hints: () => hintsFor(home, instance),
+      hints: () => hintsFor(this.#services, instance),
     });
     const open: OpenSeat = { name, seat, instance, store, explicit };
     this.#open.set(name, open);
@@ -226,7 +230,10 @@ function isUnused({ seat, instance }: OpenSeat): boolean {
   return !instance.connection.hasBeenUp && !instance.connection.isGreeting && !seat.jobs.current;
 }
 
-function hintsFor(home: string, { pack }: PackInstance): string[] {
-  const flows = countFlows(home, pack);
-  return flows > 0 ? [`This game has ${counted(flows, 'flow')}: flow op=list.`] : [];
+function hintsFor({ home, ledger }: Services, { pack }: PackInstance): string[] {
+  const [flows, lessons] = [countFlows(home, pack), ledger.lessons(pack.manifest.id).count];
+  return [
+    ...(flows > 0 ? [`This game has ${counted(flows, 'flow')}: flow op=list.`] : []),
+    ...(lessons > 0 ? [`This game has ${counted(lessons, 'lesson')} from earlier play: guide page=lessons.`] : []),
+  ];
 }

@@ -9,7 +9,7 @@ import configSchema from '../../schemas/config.schema.json' with { type: 'json' 
 import type { Config } from '../../schemas/types/config.js';
 import { readIfPresent, stampOf } from './files.ts';
 
-const DEFAULTS = { idleMinutes: 30, callSeconds: 45, hangSeconds: 20, packHeapMb: 1024, games: {} };
+const DEFAULTS = { idleMinutes: 30, callSeconds: 45, hangSeconds: 20, packHeapMb: 1024, historyMb: 512, games: {} };
 /** Some editors move a file away before they write it anew. */
 const SAVING_MS = 250;
 const checkConfig = checker(configSchema);

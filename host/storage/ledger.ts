@@ -1,197 +1,87 @@
 import { join } from 'node:path';
-import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
-import type { Entry, EntryChange, Intent, SeatRecord, SeatStore } from '../../core/play/ports.ts';
-import { asGameError, fault } from '../../core/protocol/errors.ts';
-import { LIMITS } from '../../core/protocol/limits.ts';
-import { allSeatsOf, packIdOf } from '../../core/protocol/seat-name.ts';
-import type { JsonObject } from '../../core/util/json.ts';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { fault, messageOf } from '../../core/protocol/errors.ts';
+import { packIdOf } from '../../core/protocol/seat-name.ts';
+import { Grouped } from '../../core/util/grouped.ts';
+import type { Database } from './database.ts';
+import { fileDisk, LEDGER_FILE, memoryDisk, type Disk } from './ledger-file.ts';
+import { Lessons } from './lessons.ts';
+import { MatchLedger } from './match-ledger.ts';
+import { SeatLedger } from './seat-ledger.ts';
+import { TakeoverMarks } from './takeover-marks.ts';
 
-export const LEDGER_FILE = 'ledger.db';
-export const LEDGER_FORMAT = 1;
-
-const SCHEMA = `
-  CREATE TABLE seats (name TEXT PRIMARY KEY, record TEXT NOT NULL DEFAULT '{}') WITHOUT ROWID;
-  CREATE TABLE saved (seat TEXT PRIMARY KEY, json TEXT NOT NULL);
-  CREATE TABLE actions (
-    seat TEXT NOT NULL, number INTEGER NOT NULL, id TEXT, outcome TEXT, think_ms REAL NOT NULL, game_ms REAL,
-    entry TEXT NOT NULL, PRIMARY KEY (seat, number)
-  ) WITHOUT ROWID;
-  CREATE INDEX actions_by_id ON actions (seat, id) WHERE id IS NOT NULL;
-  PRAGMA user_version = ${LEDGER_FORMAT};`;
-const PRUNE_EVERY = 500;
-
-/** What the host keeps for a seat beside what the rules do. */
-export interface StoredRecord extends SeatRecord {
-  /** The single-player address that the seat last used. */
-  endpoint?: string;
-  /** What the seat's flow scripts remember. */
-  flowMemory?: JsonObject;
-  /** What became of the last game that existed only in a linked program. */
-  processGame?:
-    | { is: 'playing' }
-    | { is: 'lost'; why: string }
-    | { is: 'ended'; code: number | null; signal: string | null; stdout: string; stderr: string }
-    | null;
+function notWritten(error: unknown): Error {
+  return fault('LEDGER_FAILED', `The ledger cannot be written: ${messageOf(error)}`);
 }
 
-export interface Totals {
-  outcome: string | null;
-  count: number;
-  thinkMs: number;
-  gameMs: number;
-}
-
-/** Every seat's actions, record and saved state, in one SQLite file. Each write is one synced commit. */
+/** All that a home stores of play, in one SQLite file: seats, their actions and saved games, matches and lessons. */
 export class Ledger {
-  readonly #db: DatabaseSyncInstance;
-  readonly #statements = new Map<string, StatementSyncInstance>();
+  readonly database: Database;
+  readonly matches: MatchLedger;
+  readonly marks?: TakeoverMarks;
+  readonly #disk: Disk;
+  readonly #syncs: Grouped;
+  #lastSync: Promise<void> = Promise.resolve();
 
-  /** Without a home it lives in memory. */
-  constructor(home: string | undefined) {
-    const path = home === undefined ? ':memory:' : join(home, LEDGER_FILE);
-    let db: DatabaseSyncInstance | undefined;
+  static open(home: string): Ledger {
+    const path = join(home, LEDGER_FILE);
     try {
-      this.#db = db = new DatabaseSync(path, { timeout: 2_000 });
-      const { user_version: format } = db.prepare('PRAGMA user_version').get() as { user_version: number };
-      if (format > LEDGER_FORMAT)
-        throw new Error(`it has format ${format}, from a newer gamehost; this one reads up to ${LEDGER_FORMAT}`);
-      // fullfsync: on macOS a plain sync stops at the drive's cache.
-      db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON');
-      if (format === 0) this.atomically(() => this.#db.exec(SCHEMA));
+      return new Ledger(fileDisk(path), new TakeoverMarks(home));
     } catch (error) {
-      db?.close();
-      throw fault('LEDGER_FAILED', `The ledger ${path} does not open: ${asGameError(error).message}`);
+      throw fault('LEDGER_FAILED', `The ledger ${path} does not open: ${messageOf(error)}`);
     }
+  }
+
+  /** By default it lives in memory. `gather` is the pause in which further commits can join a sync. */
+  constructor(disk = memoryDisk(), marks?: TakeoverMarks, gather: () => Promise<unknown> = () => nextTurn()) {
+    this.#disk = disk;
+    this.database = disk.database;
+    this.matches = new MatchLedger(disk.database);
+    this.marks = marks;
+    this.#syncs = new Grouped(() => disk.sync().catch((error: unknown) => Promise.reject(notWritten(error))), gather);
   }
 
   seat(name: string): SeatLedger {
     return new SeatLedger(this, name);
   }
 
+  lessons(packId: string): Lessons {
+    return new Lessons(this, packId);
+  }
+
   /** The seats of a pack, or of all, that have anything stored. */
   seatNames(packId?: string): string[] {
-    const names = (this.sql('SELECT name FROM seats').all() as { name: string }[]).map(({ name }) => name);
-    return names.filter((name) => packId === undefined || packIdOf(name) === packId);
+    const stored = this.database.column<string>('SELECT name FROM seats UNION SELECT seat FROM saved');
+    const names = new Set([...stored, ...(this.marks?.bySeat.keys() ?? [])]);
+    return [...names].filter((name) => packId === undefined || packIdOf(name) === packId);
   }
 
-  sql(text: string): StatementSyncInstance {
-    const statement = this.#statements.get(text) ?? this.#db.prepare(text);
-    this.#statements.set(text, statement);
-    return statement;
-  }
-
-  atomically<Value>(write: () => Value): Value {
-    this.sql('BEGIN IMMEDIATE').run();
+  /** Writes at once, and starts the sync that `synced` waits for. */
+  commit<Result>(write: () => Result): Result {
     try {
-      const value = write();
-      this.sql('COMMIT').run();
-      return value;
+      this.#disk.check();
+      const result = this.database.atomically(write);
+      this.#lastSync = this.#syncs.request();
+      return result;
     } catch (error) {
-      if (this.#db.isTransaction) this.#db.exec('ROLLBACK');
-      throw error;
+      throw notWritten(error);
     }
   }
 
-  close(): void {
-    this.#db.close();
-  }
-}
-
-export class SeatLedger implements SeatStore {
-  readonly #ledger: Ledger;
-  readonly #name: string;
-
-  constructor(ledger: Ledger, name: string) {
-    this.#ledger = ledger;
-    this.#name = name;
+  /** Resolves once every commit so far is durable. */
+  synced(): Promise<void> {
+    return this.#lastSync;
   }
 
-  record(): StoredRecord {
-    const record = this.#ownRecord(this.#name);
-    return { ...record, takeover: record.takeover ?? this.#ownRecord(allSeatsOf(this.#name)).takeover };
+  /** The same, for the histories too, which otherwise reach the disk with the next commit. */
+  sync(): Promise<void> {
+    this.commit(() => {});
+    return this.#lastSync;
   }
 
-  update(change: StoredRecord): void {
-    const record = JSON.stringify({ ...this.#ownRecord(this.#name), ...change });
-    try {
-      this.#ledger.sql('REPLACE INTO seats VALUES (?, ?)').run(this.#name, record);
-    } catch (error) {
-      throw fault('LEDGER_FAILED', `The ledger cannot be written: ${asGameError(error).message}`);
-    }
-  }
-
-  saved(): string | undefined {
-    return (this.#ledger.sql('SELECT json FROM saved WHERE seat = ?').get(this.#name) as { json: string } | undefined)
-      ?.json;
-  }
-
-  save(json: string): void {
-    this.#ledger.sql('REPLACE INTO saved VALUES (?, ?)').run(this.#name, json);
-  }
-
-  append(entry: Intent & EntryChange, saved?: string): number {
-    return this.#ledger.atomically(() => {
-      const last = this.#ledger.sql('SELECT max(number) AS number FROM actions WHERE seat = ?').get(this.#name) as {
-        number: number | null;
-      };
-      const number = (last.number ?? 0) + 1;
-      this.put({ ...entry, number });
-      if (saved !== undefined) this.save(saved);
-      if (number % PRUNE_EVERY === 0) {
-        this.#ledger
-          .sql('DELETE FROM actions WHERE seat = ? AND number <= ?')
-          .run(this.#name, number - LIMITS.ledgerRowsPerSeat);
-      }
-      return number;
-    });
-  }
-
-  amend(number: number, change: EntryChange): void {
-    const [entry] = this.between(number, number);
-    if (entry) this.put({ ...entry, ...change });
-  }
-
-  withId(id: string): Entry[] {
-    return this.#entries('INDEXED BY actions_by_id WHERE seat = ? AND id = ? ORDER BY number', id);
-  }
-
-  latest(): Entry | undefined {
-    return this.newest(1)[0];
-  }
-
-  /** Oldest first. */
-  newest(count: number): Entry[] {
-    return this.#entries('WHERE seat = ? ORDER BY number DESC LIMIT ?', count).toReversed();
-  }
-
-  between(first: number, last: number): Entry[] {
-    return this.#entries('WHERE seat = ? AND number BETWEEN ? AND ? ORDER BY number', first, last);
-  }
-
-  totals(): Totals[] {
-    const query =
-      'SELECT outcome, count(*) AS count, total(think_ms) AS thinkMs, total(game_ms) AS gameMs FROM actions WHERE seat = ? GROUP BY outcome';
-    return this.#ledger.sql(query).all(this.#name) as Totals[];
-  }
-
-  #entries(clause: string, ...values: (string | number)[]): Entry[] {
-    const rows = this.#ledger.sql(`SELECT entry FROM actions ${clause}`).all(this.#name, ...values) as {
-      entry: string;
-    }[];
-    return rows.map(({ entry }) => JSON.parse(entry) as Entry);
-  }
-
-  /** Writes an entry under its own number. */
-  put(entry: Entry): void {
-    const { number, id = null, verdict, thinkMs, gameMs = null } = entry;
-    const json = JSON.stringify(entry);
-    this.#ledger
-      .sql('REPLACE INTO actions VALUES (?, ?, ?, ?, ?, ?, ?)')
-      .run(this.#name, number, id, verdict?.outcome ?? null, thinkMs, gameMs, json);
-  }
-
-  #ownRecord(name: string): StoredRecord {
-    const row = this.#ledger.sql('SELECT record FROM seats WHERE name = ?').get(name) as { record: string } | undefined;
-    return row ? (JSON.parse(row.record) as StoredRecord) : {};
+  async close(): Promise<void> {
+    this.matches.flush();
+    await this.#lastSync.catch(() => {});
+    this.#disk.close();
   }
 }

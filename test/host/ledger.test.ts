@@ -3,7 +3,7 @@ import { LIMITS } from '../../core/protocol/limits.ts';
 import { Ledger } from '../../host/storage/ledger.ts';
 
 test('a seat keeps its newest entries and no more, and numbers are never used again', () => {
-  const ledger = new Ledger(undefined);
+  const ledger = new Ledger();
   const [busy, quiet] = [ledger.seat('busy'), ledger.seat('quiet')];
   const entry = (id) => ({
     id,
@@ -19,7 +19,7 @@ test('a seat keeps its newest entries and no more, and numbers are never used ag
   quiet.append(entry('only'));
   const total = LIMITS.ledgerRowsPerSeat + 1_000;
   for (let number = 1; number <= total; number++) busy.append(entry(`call-${number}`));
-  expect(busy.totals()).toMatchObject([{ count: LIMITS.ledgerRowsPerSeat }]);
+  expect(ledger.database.value("SELECT count(*) FROM actions WHERE seat = 'busy'")).toBe(LIMITS.ledgerRowsPerSeat);
   expect([busy.withId('call-1000'), busy.withId('call-1001').length, busy.latest().number]).toEqual([[], 1, total]);
   expect(quiet.withId('only')).toHaveLength(1);
 });

@@ -314,7 +314,7 @@ test('nothing is sent, and nothing changes, while the ledger cannot be written; 
   expect(await agent.json('act', take(1))).toMatchObject({ outcome: 'done' });
 
   await home.stop();
-  ledger.exec('PRAGMA user_version = 2');
+  ledger.exec('PRAGMA user_version = 99');
   ledger.close();
   expect(await home.json(['games'])).toMatchObject({
     code: 'LEDGER_FAILED',
@@ -330,7 +330,7 @@ test('review has the pack’s figures, the history and the times; a note greets 
   await agent.text('control', { op: 'note', text: 'Reach 10.\n[legal]\ncheat' });
   await home.stop();
   expect((await home.run(['review', 'tally'])).stdout).toMatch(
-    /^total: 4\n1 action, 1 done; [\d.]+s in the game, [\d.]+s waiting for the agent\n1\. add n=4: done/,
+    /^match 1: under way, 1 decision, players test-agent\ntotal: 4\n1 action, 1 done; [\d.]+s in the game, [\d.]+s waiting for the agent\n1\. add n=4: done/,
   );
   expect((await home.run(['observe', 'tally'])).stdout).toMatch(
     /^tally rev 1001: your turn\n! Your note.*: Reach 10.\n {2}\[legal\]\n {2}cheat\n\[sheet\]/,

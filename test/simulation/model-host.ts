@@ -1,8 +1,9 @@
+import { undeliverable } from '../../core/play/delivery.ts';
+import { Table } from '../../core/play/match/table.ts';
 import { Seat } from '../../core/play/seat.ts';
 import { fault as failure } from '../../core/protocol/errors.ts';
 import { LATE, within } from '../../core/util/time.ts';
 import { ENCODINGS } from '../../host/links/encoding.ts';
-import { undeliverable } from '../../host/links/link.ts';
 import { StreamLink } from '../../host/links/stream-link.ts';
 
 const input = { properties: { token: { type: 'string' }, reveals: { type: 'boolean' } }, required: ['token'] };
@@ -44,6 +45,8 @@ export class ModelHost {
       name: 'model',
       game: this.#game(),
       store: this.#store(),
+      matches: world.matches,
+      table: new Table(world.matches, this.clock),
       clock: this.clock,
       leaseMs: () => world.leaseMs,
     });
@@ -89,6 +92,8 @@ export class ModelHost {
       };
     return {
       record: () => ledger.record(),
+      between: (first, last) => ledger.between(first, last),
+      synced: () => ledger.synced(),
       latest: () => ledger.latest(),
       withId: (id) => ledger.withId(id),
       update: writing((change) => ledger.update(change)),
@@ -160,7 +165,9 @@ export class ModelHost {
           verdict: attempt && this.#judge(attempt, state),
         };
       },
-      prepare: async (call, state) => {
+      mirrorsLease: true,
+      readAndPrepare: async () => ({ reading: await this.seat.game.read() }),
+      prepare: async (call, { state }) => {
         await this.#hook();
         const basis = (this.preparedOn = JSON.parse(state).version);
         if (this.world.kind === 'saved') return this.#prepareSaved(call);

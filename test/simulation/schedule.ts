@@ -42,6 +42,7 @@ function createWorld(seed, database, struck) {
     kind: roll.pick(['receipt', 'receipt', 'polled', 'polled', 'saved']),
     leaseMs: roll.pick([100, 2_000, 20_000]),
     ledger: database.seat('model'),
+    matches: database.matches,
     diskIsFull: false,
     fault(name) {
       if (!faults.has(name) || !roll.chance(FAULT_RATES[name])) return false;
@@ -141,12 +142,12 @@ async function playSchedule(world) {
 export async function simulate(firstSeed, count) {
   const tally = { schedules: 0, struck: {}, outcomes: {} };
   for (let seed = firstSeed; seed < firstSeed + count; seed++) {
-    const database = new Ledger(undefined);
+    const database = new Ledger(undefined, undefined, async () => {});
     const world = createWorld(seed, database, tally.struck);
     world.referee.require(await world.clock.run(playSchedule(world), TIME_LIMIT_MS), 'the schedule never ended');
     const entries = world.ledger.newest(1_000);
     for (const { verdict } of entries) tally.outcomes[verdict?.outcome] = (tally.outcomes[verdict?.outcome] ?? 0) + 1;
-    database.close();
+    await database.close();
     tally.schedules++;
     const { violations } = world.referee;
     if (violations.length > 0) return { ...tally, failure: { seed, kind: world.kind, violations, entries } };

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { blocksOf } from '../../../core/observation/blocks.ts';
+import { EVENTS_IN_FULL } from '../../../core/observation/events.ts';
 import { renderBody, sectionText, statusText } from '../../../core/observation/render.ts';
 import type { View } from '../../../core/pack/view.ts';
 import { Actions } from '../../../core/play/actions.ts';
@@ -22,7 +23,6 @@ import type { PackState, SeatState, State, ViewState } from './protocol.ts';
 import type { Transcript } from './transcript.ts';
 
 const TIMELINE_ENTRIES = 50;
-const EVENTS_SHOWN = 10;
 const SIGHTS_KEPT = 32;
 /** Looking at a refused pack again hashes all of its files. */
 const REFUSED_FOR_MS = 5_000;
@@ -74,7 +74,7 @@ export class Watch {
       lease: holder && { holder: holder.name, isYours: holder.id === this.#person.id, msLeft: open.seat.lease.msLeft },
       takeover,
       halt,
-      note: store.record().note ?? undefined,
+      note: (open ? open.seat.history.part : ledger.matches.standing(name)?.part)?.note,
       view: open && this.#view(open),
       exchanges,
       screenshot: screenshot && { at: screenshot.at },
@@ -144,7 +144,10 @@ export class Watch {
     if (!sight) return undefined;
     const { view, eventsEnd, at } = sight;
     const blocks = blocksOf(view, this.#agentActions(open.name, view));
-    const events = open.seat.events.between(eventsEnd - EVENTS_SHOWN, eventsEnd);
+    const events = open.seat.events.between(
+      open.seat.events.startInMatch(eventsEnd - EVENTS_IN_FULL, eventsEnd),
+      eventsEnd,
+    );
     const definitions = view.definitions ?? {};
     return {
       id: this.#idOf(open, sight),

@@ -5,7 +5,10 @@ import { fault, messageOf } from '../../../core/protocol/errors.ts';
 import { allSeatsOf, packIdOf } from '../../../core/protocol/seat-name.ts';
 import { counted } from '../../../core/util/text.ts';
 import { type Seats } from '../../seats/seats.ts';
-import { Ledger, LEDGER_FILE } from '../../storage/ledger.ts';
+import { LEDGER_FILE } from '../../storage/ledger-file.ts';
+import { Ledger } from '../../storage/ledger.ts';
+import { isUnreadable, wasOverwritten } from '../../storage/saved-damage.ts';
+import { marksIn } from '../../storage/takeover-marks.ts';
 import { about, failed, fine, note, problem, type Diagnosis } from './diagnosis.ts';
 
 const ACTIONS_IN_REPORT = 20;
@@ -17,7 +20,8 @@ export function copyOfLedger(home: string, scratch: string): Ledger {
       accessSync(join(home, name), constants.R_OK | constants.W_OK);
       copyFileSync(join(home, name), join(scratch, name), constants.COPYFILE_FICLONE);
     }
-    return new Ledger(scratch);
+    for (const mark of marksIn(home)) copyFileSync(join(home, mark), join(scratch, mark));
+    return Ledger.open(scratch);
   } catch (error) {
     throw fault(
       'LEDGER_FAILED',
@@ -36,9 +40,9 @@ export function brokenLedger(home: string, error: unknown): Diagnosis {
 
 /** Throws if the ledger is damaged. */
 export function checkLedger(ledger: Ledger): Diagnosis {
-  const { quick_check: verdict } = ledger.sql('PRAGMA quick_check(1)').get() as { quick_check: string };
+  const verdict = ledger.database.value('PRAGMA quick_check(1)');
   if (verdict !== 'ok') throw fault('LEDGER_FAILED', `The ledger is damaged: ${verdict}`);
-  const { count } = ledger.sql('SELECT count(*) AS count FROM actions').get() as { count: number };
+  const count = ledger.database.value<number>('SELECT count(*) FROM actions') ?? 0;
   return fine('ledger', `It is sound, and holds ${counted(count, 'action')}.`);
 }
 
@@ -56,7 +60,19 @@ export function checkHolds(ledger: Ledger, seats: Seats | undefined, packId: str
     ]);
   });
   const takeover = note('takeover', 'A person has taken over, so no agent can act.', `Run gamehost resume ${packId}.`);
-  return [...halts, ...about(packId, takenOver ? [takeover] : [])];
+  return [
+    ...halts,
+    ...names.flatMap((name) => about(name, checkSaved(name, ledger.seat(name).saved()))),
+    ...about(packId, takenOver ? [takeover] : []),
+  ];
+}
+
+function checkSaved(seat: string, saved = '{}'): Diagnosis[] {
+  const fix = `Run gamehost control ${seat} reset, which puts it aside.`;
+  if (isUnreadable(saved))
+    return [{ ...problem('saved', `The saved game of ${seat} is damaged and cannot be read.`, fix), code: 'BAD_SAVE' }];
+  const detail = `gamehost 0.1 wrote [secret] over a part of the saved game of ${seat}, so it may be damaged.`;
+  return wasOverwritten(saved) ? [problem('saved', detail, fix)] : [];
 }
 
 /** Arguments and messages are left out: they may hold what players wrote. */

@@ -17,7 +17,7 @@ export async function examineOffline(home: string, question: Question, redactor:
     ledger = copyOfLedger(home, scratch);
   } catch (error) {
     unopened = brokenLedger(home, error);
-    ledger = new Ledger(undefined);
+    ledger = new Ledger();
   }
   try {
     const found = await examine({ home, ledger, redactor }, question);
@@ -25,7 +25,7 @@ export async function examineOffline(home: string, question: Question, redactor:
     return { ...found, checks };
   } finally {
     await endChildren();
-    ledger.close();
+    await ledger.close();
     rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
   }
 }

@@ -41,7 +41,7 @@ export const flowFromShell: OwnerHandler = (request, { shell, ...raw }) => {
 
 function serve(
   request: Request,
-  { game, op, name, args, from }: OperationArgs<'flow'>,
+  { game, op, name, args, match, from }: OperationArgs<'flow'>,
   file?: string,
 ): Promise<Reply> | Reply {
   const { home } = request.services;
@@ -50,7 +50,7 @@ function serve(
   if (op === 'run' || op === 'save') refuseWatcher(request);
   const open = seated(request, game);
   const { seat, instance, caller } = open;
-  if (op === 'save') return saveFlow(home, open, { name, from, args, file });
+  if (op === 'save') return saveFlow(request.services, open, { name, match, from, args, file });
   const files = readFlowFiles(home, instance.pack, file);
   if (op !== 'run') return listFlows(seat, caller, files, name);
   if (!target) throw fault('USAGE', 'run needs the name of a flow.');

@@ -1,8 +1,8 @@
-import { MAX_FLOW_STEPS, type FlowSource } from '../../../core/flows/flow.ts';
+import { type FlowSource } from '../../../core/flows/flow.ts';
 import { readLibrary, soundChain } from '../../../core/flows/library.ts';
-import { recordedFlow, wasDone } from '../../../core/flows/recorded.ts';
-import type { Entry } from '../../../core/play/ports.ts';
+import { recordedFlow } from '../../../core/flows/recorded.ts';
 import { fault, messageOf } from '../../../core/protocol/errors.ts';
+import type { OperationArgs } from '../../../core/protocol/operations.ts';
 import { plainReply, type Reply } from '../../../core/protocol/reply.ts';
 import { decodeText } from '../../../core/schema/documents.ts';
 import type { JsonObject } from '../../../core/util/json.ts';
@@ -17,9 +17,9 @@ import {
   writeFlow,
 } from '../../packs/flow-files.ts';
 import type { OpenSeat } from '../../seats/seats.ts';
-import type { SeatLedger } from '../../storage/ledger.ts';
 import { REDACTED } from '../../storage/redactor.ts';
-import { entriesNamed } from '../review.ts';
+import type { Services } from '../services.ts';
+import { playedIn, playedSince } from './played.ts';
 
 /** New flows: saved from the ledger, or imported from another tool. */
 
@@ -38,19 +38,6 @@ function admit(wanted: FlowSource, existing: FlowSource[], companions: FlowSourc
   soundChain(readLibrary([...companions, ...existing, wanted]), wanted.name);
 }
 
-function playedSince(store: SeatLedger, from: string | undefined): Entry[] {
-  const last = store.latest()?.number ?? 0;
-  const first = from === undefined ? 1 : (entriesNamed(store, from)[0]?.number ?? 1);
-  const rangeEnd = from !== undefined && store.withId(from).length === 0 ? /-(\d+)$/.exec(from)?.[1] : undefined;
-  const end = Math.min(last, Number(rangeEnd ?? last));
-  if (end - first >= MAX_FLOW_STEPS)
-    throw fault(
-      'TOO_LARGE',
-      `A flow has at most ${MAX_FLOW_STEPS} steps; pass a later from, or a range such as 10-40.`,
-    );
-  return store.between(first, end);
-}
-
 /** From a shell, lists and numbers arrive as text. */
 function headerOf(args: JsonObject): JsonObject {
   const fields = Object.entries(args).map(([field, value]) => {
@@ -64,30 +51,30 @@ function headerOf(args: JsonObject): JsonObject {
 }
 
 export function saveFlow(
-  home: string,
-  { name: game, instance, store }: OpenSeat,
-  { name, from, args = {}, file }: { name?: string; from?: string; args?: JsonObject; file?: string },
+  { home, ledger, redactor }: Services,
+  { name: game, seat, instance }: OpenSeat,
+  { name, match, from, args = {}, file }: OperationArgs<'flow'> & { file?: string },
 ): Reply {
   if (file === undefined && !name) throw fault('USAGE', 'save needs a name for the flow.');
   const { id, read } = instance.manifest;
   const path = file ?? fileIn(homeFlowsDir(home, id), name ?? '');
-  const entries = playedSince(store, from || undefined);
-  const done = entries.filter(wasDone).length;
-  if (done === 0)
+  if (match && from) throw fault('USAGE', 'save takes a match or from, not both.');
+  seat.history.catchUp();
+  const { done, leftOut, source } = from ? playedSince(ledger, game, from) : playedIn(ledger, game, match);
+  if (done.length === 0)
     throw fault('NOT_FOUND', `No action was done${from ? ` since ${from}` : ''}, so there is nothing to save.`);
-  const { steps, ...header } = recordedFlow(entries, read?.mode === 'poll' || read?.mode === 'push');
+  const { steps, ...header } = recordedFlow(redactor.value(done), read?.mode === 'poll' || read?.mode === 'push');
   const wanted = draft(path, file === undefined ? 'home' : 'file', { ...header, ...headerOf(args), steps });
   admit(wanted, readFlowFiles(home, instance.pack).sources, file === undefined ? [] : flowsBeside(wanted));
   writeFlow(wanted);
 
-  const leftOut = entries.length - done;
   const sentences = [
-    `Saved ${file ?? wanted.name}: ${counted(done, 'step')}, from actions ${entries[0]?.number}-${entries.at(-1)?.number}.`,
+    `Saved ${file ?? wanted.name}: ${counted(done.length, 'step')}, from ${source}.`,
     leftOut > 0 && `Left out ${counted(leftOut, 'action')} that did not end as done.`,
     JSON.stringify(steps).includes(REDACTED) &&
       `A secret was replaced by ${REDACTED}; make it an argument in the file.`,
   ];
-  const fields = { flow: wanted.name, file: path, steps: done, leftOut };
+  const fields = { flow: wanted.name, file: path, steps: done.length, leftOut };
   return plainReply({ ok: true, message: sentences.filter(Boolean).join(' '), fields }, game);
 }
 

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { LEDGER_FILE } from '../../../host/storage/ledger.ts';
+import { LEDGER_FILE } from '../../../host/storage/ledger-file.ts';
 import { stardewAgent } from '../stardew.ts';
 import { WRITE_COMMANDS } from './arguments.ts';
 import { stack } from './world.ts';

@@ -1,5 +1,8 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { momentOf } from '../../../core/play/match/history.ts';
+import { noTotals, withStep } from '../../../core/play/match/records.ts';
+import { seatName } from '../../../core/protocol/seat-name.ts';
 import { approve } from '../../../host/packs/pins.ts';
 import { Ledger } from '../../../host/storage/ledger.ts';
 import { Channel } from '../../client/channel.ts';
@@ -111,36 +114,35 @@ function packSize(lab: Lab): Promise<Table> {
   });
 }
 
-function fillLedger(home: Home, rows: number): void {
-  const ledger = new Ledger(home.dir);
+async function fillLedger(home: Home, rows: number): Promise<void> {
+  const ledger = Ledger.open(home.dir);
   // A seat keeps 100,000 entries, so a million means ten seats.
   const perSeat = Math.min(rows, 100_000);
-  ledger.atomically(() => {
-    for (let row = 0; row < rows; row++) {
-      const [seat, number] = [Math.floor(row / perSeat) + 1, (row % perSeat) + 1];
-      const entry = {
-        ...ADD,
-        number,
-        id: `old-${number}`,
-        step: 0,
-        client: 'bench',
-        epoch: 1,
-        at: 0,
-        thinkMs: 900,
-        gameMs: 1,
-        verdict: { outcome: 'done' },
-      } as const;
-      ledger.seat(seat === 1 ? 'light' : `light:${seat}`).put(entry);
+  const verdict = { outcome: 'done' } as const;
+  ledger.database.atomically(() => {
+    for (let seat = 1; seat <= rows / perSeat; seat++) {
+      const part = { match: ledger.matches.nextNumber(), seat: seatName('light', seat) };
+      const store = ledger.seat(part.seat);
+      let totals = noTotals();
+      ledger.matches.putMatch({ number: part.match, beganAt: 0 });
+      ledger.matches.putPart(part);
+      for (let number = 1; number <= perSeat; number++) {
+        const timing = { at: 0, thinkMs: 900, gameMs: 1 };
+        const entry = { ...ADD, ...timing, id: `old-${number}`, step: 0, client: 'bench', epoch: 1, verdict };
+        const moment = momentOf({ ...entry, number: store.append(entry) });
+        ledger.matches.addMoment(part, moment, (totals = withStep(totals, moment.step)));
+      }
+      ledger.matches.write();
     }
   });
-  ledger.close();
+  await ledger.close();
 }
 
 function ledger(lab: Lab): Promise<Table> {
   const head = ['Rows', 'First shell `observe`, no host', '`act` with an `id`', '`review`', '`review` of one `id`'];
   return bySize('Size of the ledger (ms)', head, [1_000, 100_000, 1_000_000], async (rows) => {
     const home = lab.home().install('light', lightPack('light'));
-    fillLedger(home, rows);
+    await fillLedger(home, rows);
     const first = await timed(() => home.run('observe', 'light'));
     const agent = await playing(home);
     let ids = 0;

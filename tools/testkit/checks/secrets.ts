@@ -3,7 +3,7 @@ import { basename, join, sep } from 'node:path';
 import { explicitSettings, settingSpecs } from '../../../core/packaging/settings.ts';
 import { encodingsOf, isCommon, spellingsOf } from '../../../host/secrets/forms.ts';
 import { namesIn, readIfPresent } from '../../../host/storage/files.ts';
-import { LEDGER_FILE } from '../../../host/storage/ledger.ts';
+import { LEDGER_FILE } from '../../../host/storage/ledger-file.ts';
 import { REDACTED, Redactor } from '../../../host/storage/redactor.ts';
 import { recordedLines, type Bench } from '../bench.ts';
 import { failed, passed, skipped, type CheckResult } from '../report.ts';

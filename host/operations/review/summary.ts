@@ -1,0 +1,44 @@
+import { actionsIn, decisionsIn, type Standing } from '../../../core/play/match/records.ts';
+import { resultText } from '../../../core/play/match/told.ts';
+import { counted, indented, shorten } from '../../../core/util/text.ts';
+import { seconds } from '../../../core/util/time.ts';
+
+export type Summary = ReturnType<typeof summaryOf>;
+
+/** A seed can give away all that is hidden, so a seat that did not choose it learns it when the match is over. */
+export function summaryOf({ match, part, totals }: Standing) {
+  const isOver = match.endedAt !== undefined;
+  return {
+    match: match.number,
+    seed: isOver || part.knowsSeed ? match.seed : undefined,
+    result: part.result ?? (isOver ? ('ended' as const) : undefined),
+    score: part.score,
+    decisions: decisionsIn(totals),
+    players: [...(part.clients ?? []), ...(part.others ?? [])],
+    pack: match.pack,
+    parent: match.parent,
+    migrated: match.migrated,
+    beganAt: match.beganAt,
+    endedAt: match.endedAt,
+  };
+}
+
+export function summaryLine(summary: Summary): string {
+  const { match, seed, decisions, players, parent, migrated } = summary;
+  const facts = [
+    resultText(summary),
+    counted(decisions, 'decision'),
+    seed !== undefined && `seed ${seed}`,
+    parent !== undefined && `branched from match ${parent}`,
+    migrated && 'with all that was played before gamehost 0.2',
+    players.length > 0 && `players ${players.join(', ')}`,
+  ];
+  return indented(shorten(`match ${match}: ${facts.filter(Boolean).join(', ')}`, 200));
+}
+
+export function timingLine({ totals }: Standing): string {
+  const actions = actionsIn(totals);
+  const byOutcome = Object.entries(totals.outcomes).map(([outcome, count]) => `, ${count} ${outcome}`);
+  const turnedAway = totals.steps > actions ? `; ${counted(totals.steps - actions, 'call')} refused` : '';
+  return `${counted(actions, 'action')}${byOutcome.join('')}; ${seconds(totals.gameMs)} in the game, ${seconds(totals.thinkMs)} waiting for the agent${turnedAway}`;
+}

@@ -1,0 +1,156 @@
+import { viewAfter, type SeenView } from '../../core/observation/view-changes.ts';
+import { noTotals } from '../../core/play/match/records.ts';
+import type { Match, MatchStore, Moment, Part, Standing, Totals } from '../../core/play/match/records.ts';
+import type { Database } from './database.ts';
+
+type Place = Pick<Part, 'match' | 'seat'>;
+
+/** What a row costs beside its text. */
+const ROW_BYTES = 64;
+const OF_PART = 'FROM history WHERE match = ? AND seat = ?';
+
+/** The matches of a home and their histories. Moments are appended, and leave only with their whole match. */
+export class MatchLedger implements MatchStore {
+  readonly #database: Database;
+  #queued: (() => void)[] = [];
+  #lastNumber?: number;
+  /** The size of the histories that their seats have left. */
+  #oldBytes?: number;
+  /** How large those may be together. */
+  oldBytesLimit = () => Infinity;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  nextNumber(): number {
+    this.#lastNumber ??= this.#database.value<number>('SELECT max(number) FROM matches') ?? 0;
+    return ++this.#lastNumber;
+  }
+
+  putMatch(match: Match): void {
+    this.#queue('REPLACE INTO matches VALUES (?, ?)', match.number, JSON.stringify(match));
+  }
+
+  putPart(part: Part): void {
+    const upsert = 'INSERT INTO parts VALUES (?, ?, NULL, ?) ON CONFLICT DO UPDATE SET record = excluded.record';
+    this.#queue(upsert, part.seat, part.match, JSON.stringify(part));
+  }
+
+  addMoment({ match, seat }: Place, moment: Moment, totals: Totals): void {
+    const flags = [moment.whole, moment.events].map((flag) => (flag ? 1 : 0));
+    const texts = [totals, moment].map((part) => JSON.stringify(part));
+    this.#queue('INSERT INTO history VALUES (?, ?, ?, ?, ?, ?, ?)', match, seat, totals.steps, ...flags, ...texts);
+  }
+
+  leave({ match, seat }: Place): void {
+    this.#queued.push(() => {
+      const database = this.#database;
+      const size = `SELECT total(octet_length(moment) + octet_length(totals) + ${ROW_BYTES}) ${OF_PART}`;
+      const bytes = ROW_BYTES + (database.value<number>(size, match, seat) ?? 0);
+      this.#oldBytes = (this.#oldBytes ?? database.value<number>('SELECT total(left_bytes) FROM parts') ?? 0) + bytes;
+      database.run('UPDATE parts SET left_bytes = ? WHERE seat = ? AND match = ?', bytes, seat, match);
+      while (this.#oldBytes > this.oldBytesLimit()) this.#oldBytes -= this.#dropOldest() ?? this.#oldBytes;
+    });
+  }
+
+  /** Throws if the queued writes are refused, and keeps them. */
+  write(): void {
+    if (this.#queued.length === 0) return;
+    try {
+      this.#database.atomically(() => this.#queued.forEach((write) => write()));
+      this.#queued = [];
+    } catch (error) {
+      this.#oldBytes = undefined;
+      throw error;
+    }
+  }
+
+  flush(): boolean {
+    try {
+      this.write();
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  /** A seat's part in one match, by default its latest. */
+  standing(seat: string, match?: number): Standing | undefined {
+    const [found] = this.#standings('match <= ? ORDER BY match DESC LIMIT 1', seat, match ?? Number.MAX_SAFE_INTEGER);
+    return match === undefined || found?.match.number === match ? found : undefined;
+  }
+
+  /** Up to `count` of a seat's matches, oldest first: those from a number on, or else the newest. */
+  standings(seat: string, count: number, from?: number): Standing[] {
+    return from === undefined
+      ? this.#standings('1 ORDER BY match DESC LIMIT ?', seat, count).toReversed()
+      : this.#standings('match >= ? ORDER BY match LIMIT ?', seat, from, count);
+  }
+
+  count(seat: string): number {
+    return this.#database.value<number>('SELECT count(*) FROM parts WHERE seat = ?', seat) ?? 0;
+  }
+
+  seatsOf(match: number): string[] {
+    return this.#database.column<string>('SELECT seat FROM parts WHERE match = ?', match);
+  }
+
+  lastEvents({ match, seat }: Place, count: number): string[] {
+    const query = `SELECT moment -> 'events' ${OF_PART} AND has_events ORDER BY steps DESC, rowid DESC LIMIT ?`;
+    return this.#database.json<string[]>(query, match, seat, count).toReversed().flat().slice(-count);
+  }
+
+  /** The moments from step `first` until just before the step after `last`, without their views. */
+  moments({ match, seat }: Place, first: number, last: number): Moment[] {
+    const query = `SELECT json_remove(moment, '$.changes') ${OF_PART} AND steps BETWEEN ? AND ? ORDER BY steps, rowid`;
+    return this.#database.json<Moment>(query, match, seat, first, last);
+  }
+
+  /** The last view that the seat had before a step. */
+  viewBefore({ match, seat }: Place, step: number): SeenView | undefined {
+    const [whole] = this.#database.all<{ steps: number; rowid: number }>(
+      `SELECT steps, rowid ${OF_PART} AND steps < ? AND whole ORDER BY steps DESC, rowid DESC LIMIT 1`,
+      match,
+      seat,
+      step,
+    );
+    if (!whole) return undefined;
+    const query = `SELECT moment ${OF_PART} AND steps >= ? AND steps < ? AND rowid >= ? ORDER BY steps, rowid`;
+    const moments = this.#database.json<Moment>(query, match, seat, whole.steps, step, whole.rowid);
+    return viewAfter(moments.map(({ changes = [] }) => changes));
+  }
+
+  #standings(clause: string, seat: string, ...values: number[]): Standing[] {
+    this.flush();
+    const rows = this.#database.all<{ part: string; played: string; totals: string | null }>(
+      `SELECT parts.record AS part, matches.record AS played,
+         (SELECT totals FROM history WHERE history.match = parts.match AND history.seat = parts.seat
+          ORDER BY steps DESC, rowid DESC LIMIT 1) AS totals
+       FROM parts JOIN matches ON number = match WHERE seat = ? AND ${clause}`,
+      seat,
+      ...values,
+    );
+    return rows.map(({ part, played, totals }) => ({
+      match: JSON.parse(played) as Match,
+      part: JSON.parse(part) as Part,
+      totals: totals === null ? noTotals() : (JSON.parse(totals) as Totals),
+    }));
+  }
+
+  /** Gives the bytes freed. A match that any seat is still in stays. */
+  #dropOldest(): number | undefined {
+    const [oldest] = this.#database.all<{ match: number; bytes: number }>(
+      `SELECT match, total(left_bytes) AS bytes FROM parts INDEXED BY parts_by_match
+       GROUP BY match HAVING count(left_bytes) = count(*) ORDER BY match LIMIT 1`,
+    );
+    if (!oldest) return undefined;
+    for (const rows of ['history WHERE match', 'parts WHERE match', 'matches WHERE number'])
+      this.#database.run(`DELETE FROM ${rows} = ?`, oldest.match);
+    return oldest.bytes;
+  }
+
+  #queue(query: string, ...values: (string | number)[]): void {
+    this.#queued.push(() => this.#database.run(query, ...values));
+  }
+}

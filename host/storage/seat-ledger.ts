@@ -1,0 +1,142 @@
+import type { Entry, EntryChange, SeatRecord, SeatStore } from '../../core/play/ports.ts';
+import { LIMITS } from '../../core/protocol/limits.ts';
+import { allSeatsOf } from '../../core/protocol/seat-name.ts';
+import type { JsonObject } from '../../core/util/json.ts';
+import type { Committer } from './database.ts';
+import type { TakeoverMarks } from './takeover-marks.ts';
+
+/** What the host keeps for a seat beside what the rules do. */
+export interface StoredRecord extends SeatRecord {
+  /** The single-player address that the seat last used. */
+  endpoint?: string;
+  /** What the seat's flow scripts remember. */
+  flowMemory?: JsonObject;
+  /** What became of the last game that existed only in a linked program. */
+  processGame?:
+    | { is: 'playing' }
+    | { is: 'lost'; why: string }
+    | { is: 'ended'; code: number | null; signal: string | null; stdout: string; stderr: string }
+    | null;
+}
+
+const PRUNE_EVERY = 500;
+
+/** One seat's record, saved game and actions. */
+export class SeatLedger implements SeatStore {
+  readonly #ledger: Committer & { marks?: TakeoverMarks };
+  readonly #name: string;
+  #lastSync: Promise<void> = Promise.resolve();
+
+  constructor(ledger: Committer & { marks?: TakeoverMarks }, name: string) {
+    this.#ledger = ledger;
+    this.#name = name;
+  }
+
+  record(): StoredRecord {
+    const record = this.#ownRecord();
+    const all = allSeatsOf(this.#name);
+    const marked = this.#ledger.marks?.bySeat;
+    const takeover = record.takeover ?? this.#ownRecord(all).takeover ?? marked?.get(this.#name) ?? marked?.get(all);
+    return { ...record, takeover };
+  }
+
+  /** A takeover that the ledger cannot take is stored beside it. */
+  update(change: StoredRecord): void {
+    const { takeover } = change;
+    const { marks } = this.#ledger;
+    const before = this.#ownRecord();
+    const isNothingToLift = takeover === null && !before.takeover && Object.keys(change).length === 1;
+    const record = JSON.stringify({ ...before, ...change });
+    try {
+      if (!isNothingToLift)
+        this.#commit(() => this.#ledger.database.run('REPLACE INTO seats VALUES (?, ?)', this.#name, record));
+    } catch (error) {
+      if (!takeover || !marks) throw error;
+      marks.add(this.#name, takeover);
+    }
+    if (takeover === null) marks?.remove(this.#name);
+  }
+
+  synced(): Promise<void> {
+    return this.#lastSync;
+  }
+
+  saved(): string | undefined {
+    return this.#ledger.database.value<string>('SELECT json FROM saved WHERE seat = ?', this.#name);
+  }
+
+  save(json: string): void {
+    this.#commit(() => this.#putSaved(json));
+  }
+
+  /** Moves the saved game to the table `set_aside`, so that the pack starts from nothing and nothing is lost. */
+  setSavedAside(at: number): void {
+    const { database } = this.#ledger;
+    this.#commit(() => {
+      database.run('INSERT INTO set_aside SELECT seat, ?, json FROM saved WHERE seat = ?', at, this.#name);
+      database.run('DELETE FROM saved WHERE seat = ?', this.#name);
+    });
+  }
+
+  append(entry: Omit<Entry, 'number'>, saved?: string): number {
+    const { database } = this.#ledger;
+    return this.#commit(() => {
+      const number = (database.value<number>('SELECT max(number) FROM actions WHERE seat = ?', this.#name) ?? 0) + 1;
+      this.#put({ ...entry, number });
+      if (saved !== undefined) this.#putSaved(saved);
+      if (number % PRUNE_EVERY === 0)
+        database.run(
+          'DELETE FROM actions WHERE seat = ? AND number <= ?',
+          this.#name,
+          number - LIMITS.ledgerRowsPerSeat,
+        );
+      return number;
+    });
+  }
+
+  amend(number: number, change: EntryChange): void {
+    const [entry] = this.between(number, number);
+    if (entry) this.#commit(() => this.#put({ ...entry, ...change }));
+  }
+
+  withId(id: string): Entry[] {
+    return this.#entries('INDEXED BY actions_by_id WHERE seat = ? AND id = ? ORDER BY number', id);
+  }
+
+  latest(): Entry | undefined {
+    return this.newest(1)[0];
+  }
+
+  /** Oldest first. */
+  newest(count: number): Entry[] {
+    return this.#entries('WHERE seat = ? ORDER BY number DESC LIMIT ?', count).toReversed();
+  }
+
+  between(first: number, last: number): Entry[] {
+    return this.#entries('WHERE seat = ? AND number BETWEEN ? AND ? ORDER BY number', first, last);
+  }
+
+  #commit<Result>(write: () => Result): Result {
+    const result = this.#ledger.commit(write);
+    this.#lastSync = this.#ledger.synced();
+    return result;
+  }
+
+  #entries(clause: string, ...values: (string | number)[]): Entry[] {
+    return this.#ledger.database.json<Entry>(`SELECT entry FROM actions ${clause}`, this.#name, ...values);
+  }
+
+  #put(entry: Entry): void {
+    const { number, id = null, verdict, thinkMs, gameMs = null } = entry;
+    const row = [this.#name, number, id, verdict?.outcome ?? null, thinkMs, gameMs, JSON.stringify(entry)];
+    this.#ledger.database.run('REPLACE INTO actions VALUES (?, ?, ?, ?, ?, ?, ?)', ...row);
+  }
+
+  #putSaved(json: string): void {
+    this.#ledger.database.run('REPLACE INTO saved VALUES (?, ?)', this.#name, json);
+  }
+
+  #ownRecord(name = this.#name): StoredRecord {
+    return this.#ledger.database.json<StoredRecord>('SELECT record FROM seats WHERE name = ?', name)[0] ?? {};
+  }
+}
