@@ -64,6 +64,8 @@ test('a damaged file stops only what needs it, and its next step works', async (
   expect(await observe('sheet')).toMatchObject({ view: { sheet: { total: 37, signed: false } } });
 
   expect(await observe('stonesinprocess')).toMatchObject(naming('pins/stonesinprocess.json'));
+  const { checks } = await home.json(['doctor', 'stonesinprocess']);
+  expect(checks.find(({ name }) => name === 'lock').fix).toBe('Run gamehost trust stonesinprocess.');
   expect(await home.json(['trust', 'stonesinprocess', '--yes'])).toMatchObject({ ok: true });
   expect(await observe('stonesinprocess')).toMatchObject({ view: { table: { pile: 11 } } });
 

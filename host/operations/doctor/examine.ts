@@ -91,6 +91,7 @@ function checkLock({ id, dir, origin, pack, problem, waiting }: Listing): Diagno
       : `Restore the files, or if the changes are yours run gamehost pack on ${dir}.`;
   const check = failed('lock', problem, {
     LOCK_MISMATCH: restore,
+    BAD_FILE: `Run gamehost trust ${id}.`,
     UNTRUSTED: `If you expect these changes (${differencesText(waiting?.changes ?? [])}), run gamehost trust ${id}.`,
     HOST_VERSION: 'Install a version of gamehost or of the pack that fits.',
     otherwise: `Run gamehost check on ${dir}.`,
