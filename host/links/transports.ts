@@ -4,6 +4,7 @@ import type { Readable, Writable } from 'node:stream';
 import type { WebSocket } from 'ws';
 import type { OpenOptions } from '../../core/pack/index.ts';
 import { fault, messageOf, type GameError } from '../../core/protocol/errors.ts';
+import { readPaced } from '../../core/util/paced-reading.ts';
 import { startChild } from '../processes/children.ts';
 import type { Environment } from '../processes/environment.ts';
 import { errnoOf } from '../storage/files.ts';
@@ -86,6 +87,8 @@ export async function dialWebSocket({ address = '', headers, timeoutMs, maxBytes
       handshakeTimeout: timeoutMs,
       maxPayload: maxBytes,
       perMessageDeflate: false,
+      // One chunk can hold thousands of messages; each gets a turn of the event loop.
+      allowSynchronousEvents: false,
     });
     socket.on('error', (error) => reject(unreachable(address, error)));
     socket.once('open', () => resolve(webSocketTransport(socket)));
@@ -111,18 +114,29 @@ function streamTransport(
   ended: Promise<Parameters<TransportEvents['closed']>>,
   close: () => void,
 ): Transport {
+  let isPaused = false;
   return {
     start(events) {
-      const read = framing.reader((body) => events.message(body));
+      let frames = 0;
+      const read = framing.reader((body) => {
+        frames++;
+        events.message(body);
+      });
       const feed = (step: () => void) => {
+        frames = 0;
         try {
           step();
         } catch (error) {
           input.destroy();
           events.closed(messageOf(error));
         }
+        return frames;
       };
-      input.on('data', (chunk: Buffer) => feed(() => read(chunk)));
+      readPaced(
+        input,
+        (bytes) => feed(() => read(bytes)),
+        () => !isPaused,
+      );
       input.resume();
       void ended.then((end) => {
         feed(() => read.end?.());
@@ -133,8 +147,14 @@ function streamTransport(
       if (!output.writable) throw fault('NOT_CONNECTED', 'The connection is closing.');
       output.write(framing.wrap(body));
     },
-    pause: () => input.pause(),
-    resume: () => input.resume(),
+    pause() {
+      isPaused = true;
+      input.pause();
+    },
+    resume() {
+      isPaused = false;
+      input.resume();
+    },
     close,
   };
 }
