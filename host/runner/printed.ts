@@ -40,6 +40,7 @@ export class Printed {
       await this.#ask().catch(() => {});
       this.#release(count);
     }
+    for (const lines of Object.values(this.#lines)) this.#tell(lines.soFar());
     this.#isAsking = false;
   }
 

@@ -21,6 +21,7 @@ function anyOf(texts: Iterable<string>): string {
 /** Finds a fixed set of secrets in text. */
 export class Finder {
   readonly #secrets: string[];
+  readonly #forms: string[];
   /** The forms that cannot occur by chance, by their first and by their last characters. */
   readonly #byAnchor = new Map<string, Set<string>>();
   readonly #anchors?: RegExp;
@@ -36,11 +37,21 @@ export class Finder {
         else distinctive.push(form);
       }
     }
+    this.#forms = [...distinctive, ...words];
     for (const form of distinctive)
       for (const anchor of [form.slice(0, ANCHOR_CHARS), form.slice(-ANCHOR_CHARS)])
         this.#byAnchor.set(anchor, (this.#byAnchor.get(anchor) ?? new Set<string>()).add(form));
     if (distinctive.length > 0) this.#anchors = new RegExp(anyOf(this.#byAnchor.keys()), 'g');
     if (words.size > 0) this.#words = new RegExp(`${WORD_START}(?:${anyOf(words)})${WORD_END}`, 'gu');
+  }
+
+  /** Whether the text may end in the middle of a secret. */
+  mayGoOn(text: string): boolean {
+    return this.#forms.some((form) => {
+      const end = text.slice(-form.length);
+      for (let at = 0; at < end.length; at++) if (end[at] === form[0] && form.startsWith(end.slice(at))) return true;
+      return false;
+    });
   }
 
   /** With `doubtful`, also what may be there by chance: a common secret as a whole word, or a short piece at an edge. */

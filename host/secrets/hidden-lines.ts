@@ -21,6 +21,14 @@ export class HiddenLines {
     return this.#redactor.text(text.slice(0, cut));
   }
 
+  /** The unfinished line, unless a secret may go on from it. */
+  soFar(): string {
+    if (this.#redactor.mayGoOn(this.#unfinished)) return '';
+    const text = this.#redactor.text(this.#unfinished);
+    this.#unfinished = '';
+    return text;
+  }
+
   end(): string {
     return this.#unfinished && this.add('\n');
   }

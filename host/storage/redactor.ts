@@ -100,6 +100,15 @@ export class Redactor {
     return this.#find(text, true).reduce((cut, [start, end]) => (start < cut && cut < end ? end : cut), at);
   }
 
+  /** Whether the text may end in the middle of a secret. */
+  mayGoOn(text: string): boolean {
+    return this.#ready().mayGoOn(text);
+  }
+
+  #ready(): Finder {
+    return (this.#finder ??= new Finder(this.secrets));
+  }
+
   #isOffered(): (found: string) => boolean {
     let offered: string | undefined;
     return (found) =>
@@ -107,7 +116,9 @@ export class Redactor {
   }
 
   #find(text: string, doubtful: boolean): Span[] {
-    return (this.#finder ??= new Finder(this.secrets)).find(text, doubtful).toSorted(([a], [b]) => a - b);
+    return this.#ready()
+      .find(text, doubtful)
+      .toSorted(([a], [b]) => a - b);
   }
 
   #walk(value: unknown, key: string, rule: Rule, inKeys = true): unknown {

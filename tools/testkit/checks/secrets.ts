@@ -50,7 +50,11 @@ function faultText(name: string, file: string, isLegal: boolean): string {
 /** Every legal action that a reply has listed, as text. */
 function legalText({ traceDir }: Bench): string {
   const lines = readIfPresent(join(traceDir, 'trace.jsonl'))?.toString().split('\n').filter(Boolean) ?? [];
-  return JSON.stringify(lines.map((line) => (JSON.parse(line) as { reply: { legal?: unknown } }).reply.legal));
+  const listed = lines.map((line) => {
+    const { reply, text } = JSON.parse(line) as { reply: { legal?: unknown }; text?: string };
+    return [JSON.stringify(reply.legal), /^\[legal\b.*(\n(?!\[).*)*/m.exec(text ?? '')?.[0]];
+  });
+  return listed.flat().join('\n');
 }
 
 /** Searches everything that a game has left behind: replies, the recording, the ledger, logs and the pack's cache. */
