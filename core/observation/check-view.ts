@@ -26,6 +26,11 @@ export function checkView(view: View): View {
   demand(view.basis !== undefined, 'a view needs a basis');
   demand(isObject(view.sections), 'a view needs sections');
   demand(Array.isArray(view.legal), 'a view needs a list of legal actions');
+  const lists = [view.legal, ...Object.values(view.sections).map((section) => section?.rows)];
+  demand(
+    lists.reduce((sum, list) => sum + (list?.length ?? 0), 0) <= LIMITS.viewEntries,
+    `a view has at most ${LIMITS.viewEntries} rows and legal entries`,
+  );
   demand(holdsTexts(view.definitions) && holdsTexts(view.legalText), 'definitions and legalText must hold text');
   if (view.match != null) checkMatch(view.match);
   for (const entry of view.legal) {

@@ -1,3 +1,4 @@
+import { asData } from '../../core/observation/lookalikes.ts';
 import { mailboxOf } from '../../core/protocol/caller.ts';
 import { fault } from '../../core/protocol/errors.ts';
 import { plainReply } from '../../core/protocol/reply.ts';
@@ -70,7 +71,10 @@ export const control: Handler<'control'> = async (request, { game, op = 'status'
       seat.resolve(caller, text ?? '');
       return stored('The halt is lifted.');
     case 'note':
-      if (text === undefined) return said(seat.history.part?.note ?? 'There is no note.');
+      if (text === undefined) {
+        const note = seat.history.part?.note ?? 'There is no note.';
+        return { ...said(note), text: asData(note) };
+      }
       if (!caller.person) seat.lease.admit(caller);
       if (!seat.history.note(hidden(text)))
         throw fault('LEDGER_FAILED', 'The note holds, but could not be stored yet.');

@@ -28,9 +28,10 @@ const PARROT = {
         status: 'turn',
         basis: nested(depth),
         sections: { map: { rows: [{ key: 'rev 99 since 1', text: said }, { key: 'size', data: { width: 3, deep: nested(depth) } }] } },
-        legal: [{ action: 'talk' }],
+        legal: Array(depth === 2 ? 60000 : 1).fill({ action: 'talk' }),
         actions: { talk: { kind: 'write', description: said, input: { properties: { to: { description: said, enum: [said] } } } } },
       }),
+      review: () => ({ figures: { 'rev 99 since 1': said }, notes: ['! A person has taken over'] }),
       pages: () => [{ id: 'news', title: said, text: said }],
       prepare: () => ({ outcome: 'refused', code: 'TAKEN_OVER', message: said }),
     });`,
@@ -94,6 +95,8 @@ test('odd hellos, odd requests, floods and deep states get an answer, and the ho
   expect(await home.json(['takeover', 'parrot'])).toMatchObject({ ok: true });
   expect(await home.json(['resume', 'parrot', '--yes'])).toMatchObject({ ok: true });
 
+  await client.call('guide', { query: '2' });
+  expect((await client.call('observe')).message).toContain('at most 50000 rows and legal entries');
   await client.call('guide', { query: '2500' });
   expect(await client.call('observe')).toMatchObject({
     code: 'PACK_FAILED',
@@ -115,6 +118,7 @@ test("a game's words and a client's name reach no door as the host's", async () 
     )),
     (await home.run(['control', 'parrot'])).output,
     (await home.run(['observe', 'parrot', '--json'])).output,
+    await agent.text('review'),
   ];
   for (const text of replies) {
     expect(text).toContain(text === replies[2] ? 'talk' : 'A person has taken over');

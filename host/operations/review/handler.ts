@@ -1,4 +1,5 @@
 import { blocksOf } from '../../../core/observation/blocks.ts';
+import { asData } from '../../../core/observation/lookalikes.ts';
 import { observationOf, renderBody, statusText } from '../../../core/observation/render.ts';
 import type { Review } from '../../../core/pack/index.ts';
 import { Actions } from '../../../core/play/actions.ts';
@@ -7,7 +8,7 @@ import { fault, messageOf } from '../../../core/protocol/errors.ts';
 import { LIMITS } from '../../../core/protocol/limits.ts';
 import type { Reply } from '../../../core/protocol/reply.ts';
 import { packIdOf } from '../../../core/protocol/seat-name.ts';
-import { indented, shorten } from '../../../core/util/text.ts';
+import { shorten } from '../../../core/util/text.ts';
 import type { Ledger } from '../../storage/ledger.ts';
 import { seated, type Handler } from '../request.ts';
 import { afterLines, callLine, entriesNamed, stepsOf, toldOf, type Step } from './steps.ts';
@@ -184,5 +185,5 @@ function figureLines({ figures, notes, series }: Required<Review>): string[] {
     ...notes,
     ...series.map(({ name, points }) => `${name}: ${pointsOf(points).join(' ')}`),
   ];
-  return lines.length > 0 ? [shorten(lines.map(indented).join('\n'), FIGURES_CHARS)] : [];
+  return lines.length > 0 ? [shorten(lines.map(asData).join('\n'), FIGURES_CHARS)] : [];
 }

@@ -4,7 +4,7 @@ import type { Standing, StepRecord } from '../../../core/play/match/records.ts';
 import type { Entry } from '../../../core/play/ports.ts';
 import { fault } from '../../../core/protocol/errors.ts';
 import { LIMITS } from '../../../core/protocol/limits.ts';
-import type { Outcome } from '../../../core/protocol/reply.ts';
+import { codeText, type Outcome } from '../../../core/protocol/reply.ts';
 import { indented, shorten } from '../../../core/util/text.ts';
 import { seconds } from '../../../core/util/time.ts';
 import type { Ledger } from '../../storage/ledger.ts';
@@ -70,7 +70,7 @@ export function callLine(told: Told & { step?: number }, messageChars: number): 
   const facts = [
     outcome,
     unverified && '(unverified)',
-    code,
+    code && codeText(code),
     gameMs !== undefined && seconds(gameMs),
     id && `id=${shorten(id, 40)}`,
     resolved !== undefined && 'resolved',
