@@ -119,9 +119,22 @@ export interface Context<T extends PackTypes = PackTypes> {
   until<Value>(look: () => Value, ms: number): Promise<NonNullable<Value> | undefined>;
 }
 
-/** The action's one frame. The host commits the intent, then sends it once. */
+export interface LaterFrame {
+  send: unknown;
+  /** A pause before it, from the answer to the frame before. */
+  afterMs?: number;
+  /** Left out once the action is stopped: for a frame that begins something, never for one that lets go. */
+  skipOnStop?: boolean;
+}
+
+/** The action's frame. The host commits the intent, then sends it once. */
 export interface Send {
   send: unknown;
+  /**
+   * Further frames of the same action, such as a key's release, on the same link. Once the first frame has left they
+   * are sent whatever the game answers; a stop, a takeover or a timeout only ends the pauses.
+   */
+  followedBy?: LaterFrame[];
   link?: string;
   /** Overrides the action's `timeoutMs`. */
   timeoutMs?: number;
@@ -134,6 +147,10 @@ export interface Step<T extends PackTypes> {
   before: T['state'];
   /** The game's answer to the frame. Always there, except on a link that does not pair. */
   receipt: T['frame'];
+  /** With `followedBy`: the answer to each frame that was sent. The first is `receipt`. */
+  receipts?: T['frame'][];
+  /** With `followedBy`: a stop ended a pause or left a frame out. The host turns `done` into `partial`. */
+  cutShort?: boolean;
   /** Absent when the receipt has just come. Later, the state at each rest. */
   after?: T['state'];
 }

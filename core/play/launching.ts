@@ -3,6 +3,7 @@ import type { Send } from '../pack/index.ts';
 import { LATE, unlessAborted } from '../util/time.ts';
 import type { CheckedCall } from './actions.ts';
 import { undeliverable } from './delivery.ts';
+import { pausesOf } from './frame-series.ts';
 import { admit } from './freshness.ts';
 import type { Delivery, Entry, Prepared } from './ports.ts';
 import type { Run } from './run.ts';
@@ -36,7 +37,8 @@ export function mintKey(): string {
 }
 
 export function timeoutOf(run: Run, call: CheckedCall, plan?: Send): number {
-  return plan?.timeoutMs ?? run.actions().spec(call.action)?.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+  const ms = plan?.timeoutMs ?? run.actions().spec(call.action)?.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+  return plan ? ms + pausesOf(plan) : ms;
 }
 
 export function depart(

@@ -1,7 +1,9 @@
 import pointer from 'jsonpointer';
-import type { OpenOptions, RequestOptions } from '../../core/pack/index.ts';
+import type { OpenOptions, RequestOptions, Send } from '../../core/pack/index.ts';
 import { traitsOf } from '../../core/packaging/link-traits.ts';
 import { fillTemplate } from '../../core/packaging/settings.ts';
+import type { CheckedCall } from '../../core/play/actions.ts';
+import { undeliverable } from '../../core/play/delivery.ts';
 import type { Delivery } from '../../core/play/ports.ts';
 import { fault } from '../../core/protocol/errors.ts';
 import { LIMITS } from '../../core/protocol/limits.ts';
@@ -21,6 +23,7 @@ import type { HostLink, Outgoing } from './link.ts';
 import { valueAt } from './pairing.ts';
 import type { ProcessExit } from './process-exit.ts';
 import { Replay } from './replay.ts';
+import { deliverSeries } from './series.ts';
 import { StreamLink } from './stream-link.ts';
 import { dialProcess, dialTcp, dialWebSocket, type Transport } from './transports.ts';
 
@@ -55,6 +58,7 @@ export class LinkSet {
   readonly #links = new Map<string, HostLink>();
   /** What the pack last opened each link with, for when it has to be opened again. */
   readonly #openedWith = new Map<string, OpenOptions>();
+  readonly #timesClosed = new Map<string, number>();
   readonly #replay?: Replay;
   #requests = 0;
 
@@ -108,8 +112,8 @@ export class LinkSet {
   exchange(outgoing: Outgoing, name = this.mainName ?? ''): Delivery {
     const link = this.link(name);
     const request = outgoing.paired && link.pairs ? ++this.#requests : undefined;
-    const { action, call } = outgoing;
-    this.#passed({ link: name, dir: 'out', request, action, call, frame: outgoing.frame });
+    const { action, call, continues } = outgoing;
+    this.#passed({ link: name, dir: 'out', request, action, call, continues, frame: outgoing.frame });
     const delivery = link.exchange(outgoing);
     // This runs before any other handler sees the error, which may hold the game's last words.
     delivery.receipt.catch((error: unknown) => this.#options.redactor.error(error));
@@ -119,6 +123,19 @@ export class LinkSet {
       return frame;
     });
     return { ...delivery, receipt };
+  }
+
+  /** A player's action, all of whose frames go on one connection. */
+  act({ send, followedBy, link: name = this.mainName ?? '' }: Send, call: CheckedCall | undefined): Delivery {
+    const timesClosed = this.#timesClosed.get(name);
+    const first = this.exchange({ frame: send, paired: true, action: true, call }, name);
+    if (!followedBy) return first;
+    const sendLater = (frame: unknown) =>
+      this.#timesClosed.get(name) === timesClosed
+        ? this.exchange({ frame, paired: true, action: true, continues: true }, name)
+        : undeliverable(fault('LINK_LOST', "The link was lost between the action's frames."));
+    const later = this.#replay ? followedBy.map((frame) => ({ ...frame, afterMs: 0 })) : followedBy;
+    return deliverSeries(first, later, sendLater, systemClock);
   }
 
   /** One of the pack's own requests. After its deadline it keeps its place, and the pack receives the late reply. */
@@ -162,7 +179,10 @@ export class LinkSet {
         this.#passed({ link: name, dir: 'in', frame });
         return options.received(name, frame);
       },
-      closed: (reason: string, code?: number, exit?: ProcessExit) => options.closed(name, reason, code, exit),
+      closed: (reason: string, code?: number, exit?: ProcessExit) => {
+        this.#timesClosed.set(name, (this.#timesClosed.get(name) ?? 0) + 1);
+        options.closed(name, reason, code, exit);
+      },
       unreadable: (why: string) => options.unreadable(name, why),
     };
     if (this.#replay) return this.#replay.link(name, spec, events);

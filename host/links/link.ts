@@ -9,6 +9,8 @@ export interface Outgoing {
   action?: boolean;
   /** What the player asked for, for a recording. */
   call?: CheckedCall;
+  /** A later frame of the action before. */
+  continues?: boolean;
   /** False for a frame that gets no reply. Its receipt comes when it has been written. */
   paired: boolean;
   match?: Record<string, unknown>;

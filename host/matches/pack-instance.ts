@@ -8,6 +8,7 @@ import { settingSpecs } from '../../core/packaging/settings.ts';
 import { refuseUnfitGame } from '../../core/packaging/versions.ts';
 import type { CheckedCall } from '../../core/play/actions.ts';
 import { undeliverable } from '../../core/play/delivery.ts';
+import { checkSeries } from '../../core/play/frame-series.ts';
 import type { Asking, Attempt, Delivery, Game, GameListener, Prepared, Reading } from '../../core/play/ports.ts';
 import { asGameError, fault, messageOf, type GameError } from '../../core/protocol/errors.ts';
 import { canonical, isObject, type JsonObject } from '../../core/util/json.ts';
@@ -197,7 +198,13 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
       if (!isObject(plan) || !('send' in plan || 'outcome' in plan))
         throw fault('PACK_FAILED', 'The pack is at fault: prepare must return {send} or a verdict.');
       this.#calls.set(plan, call);
-      return { plan: 'send' in plan ? plan : checkVerdict(this.#safe(plan)), saved, events: told, accept, discard };
+      return {
+        plan: 'send' in plan ? checkSeries(plan as Send) : checkVerdict(this.#safe(plan)),
+        saved,
+        events: told,
+        accept,
+        discard,
+      };
     } catch (error) {
       await discard();
       throw error;
@@ -211,9 +218,7 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
         throw fault('LINK_LOST', 'The link was lost before the action was sent.');
       if (checked.world !== this.#world) throw fault('STALE', 'The game began a new world before the action was sent.');
       const call = this.#calls.get(plan);
-      return this.processGame.send(call, () =>
-        this.links.exchange({ frame: plan.send, paired: true, action: true, call }, plan.link),
-      );
+      return this.processGame.send(call, () => this.links.act(plan, call));
     } catch (error) {
       return undeliverable(error);
     }

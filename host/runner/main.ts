@@ -1,10 +1,10 @@
 import { createJiti } from 'jiti';
-import type { Pack, Player, Step, PackTypes } from '../../core/pack/index.ts';
-import type { Attempt } from '../../core/play/ports.ts';
+import type { Pack, Player } from '../../core/pack/index.ts';
 import type { JsonObject } from '../../core/util/json.ts';
 import { PackContext } from './context.ts';
 import type { HookName, HostApi, PlayerMethod, RunnerApi, RunnerMessage, Setup } from './protocol.ts';
 import { describeFailure, Rpc, type Message } from './rpc.ts';
+import { stepOf, verdictOn } from './step.ts';
 
 /** The runner: a child process in which one seat's pack code runs. */
 
@@ -27,10 +27,6 @@ function loadPack({ code, mainFile, packages }: Setup): Pack {
   const missing = (['read', 'view', 'prepare'] as const).filter((name) => typeof loaded[name] !== 'function');
   if (missing.length > 0) throw new Error(`its default export has no ${missing.join(', ')}; export definePack({...})`);
   return loaded;
-}
-
-function stepOf({ call, before, receipt }: Attempt, after?: unknown): Step<PackTypes> {
-  return { call, before: JSON.parse(before), receipt, after };
 }
 
 function playerFor(run: number, memory: JsonObject): Player {
@@ -78,12 +74,12 @@ const api: RunnerApi = {
   async read(attempt, ahead) {
     const state = (await context.reading(ahead, () => pack.read(context.ctx))) ?? null;
     const view = pack.view(state, context.ctx);
-    const verdict = attempt && view?.status !== 'busy' ? pack.judge?.(stepOf(attempt, state)) : undefined;
+    const verdict = attempt && view?.status !== 'busy' ? verdictOn(pack, stepOf(attempt, state)) : undefined;
     return { state: JSON.stringify(state), view, verdict };
   },
   translate: (step, state, first) => pack.translateStep?.(step, JSON.parse(state), context.ctx, JSON.parse(first)),
   prepare: (call, state, key) => context.preparing(() => pack.prepare(context.ctx, call, JSON.parse(state), key)),
-  judge: (attempt) => pack.judge?.(stepOf(attempt)),
+  judge: (attempt) => verdictOn(pack, stepOf(attempt)),
   conclude(attempt, verdict, after) {
     const state: unknown = JSON.parse(after);
     pack.concluded?.(context.ctx, stepOf(attempt, state), verdict);
