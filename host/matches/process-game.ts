@@ -73,8 +73,15 @@ export class ProcessGame {
     return this.#fate?.is === 'ended';
   }
 
+  /** The program is an engine beyond doubt: it is declared one, or there is a saved game and it was never sent a write. */
+  get canBeStartedAgain(): boolean {
+    const { hasSaved, store, isReal } = this.#parts;
+    if (!isReal || !this.#isEngine) return false;
+    return this.#mainSpec?.engine ?? (hasSaved() && store.record().processGame === undefined);
+  }
+
   /** A pack whose program is the game sends it actions. One whose `saved` is the game answers them itself. */
-  get isEngine(): boolean {
+  get #isEngine(): boolean {
     const { engine, type } = this.#mainSpec ?? {};
     if (type !== 'process') return false;
     const offersOnlyStarts = this.#last?.view.legal.every(({ basis }) => basis === null) && !this.#last.view.basis;
@@ -146,7 +153,7 @@ export class ProcessGame {
     if (!this.#applies) return false;
     // A program that fails before it has shown anything did not start, which is an error and no game.
     const hasBegun = this.#isPlayed || (this.#parts.connection.isUp && (this.#last !== undefined || exit?.code === 0));
-    if (exit && hasBegun && !this.isEngine) this.#end(exit);
+    if (exit && hasBegun && !this.#isEngine) this.#end(exit);
     else this.lose(reason);
     for (const wake of this.#awaitingEnd) wake();
     return this.hasEnded;

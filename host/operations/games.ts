@@ -31,9 +31,6 @@ export function seatStatus({ name, seat, instance }: OpenSeat) {
 }
 
 export function packStatus(services: Services, { id, origin, pack, problem, waiting }: Listing) {
-  const open = services.seats
-    .all(id)
-    .filter(({ instance }) => instance.connection.hasBeenUp || instance.problem || instance.swapProblem);
   return {
     id,
     status: pack ? 'ready' : 'refused',
@@ -45,7 +42,7 @@ export function packStatus(services: Services, { id, origin, pack, problem, wait
     code: problem?.code,
     problem: problem && explain(problem),
     waiting,
-    seats: open.map(seatStatus),
+    seats: services.seats.listed(id).map(seatStatus),
     launched: launchStatuses(services, id),
   };
 }

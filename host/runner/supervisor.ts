@@ -120,7 +120,8 @@ export class Supervisor {
       this.#held = [];
       const old = this.#runner;
       const memory = await old?.call('handOver').catch(() => undefined);
-      await next?.call('adopt', memory ?? this.#options.stored());
+      await next?.call('adopt', memory ?? { ...this.#leftAtRest, ...this.#options.stored() });
+      if (next) this.#leftAtRest = undefined;
       this.#options = options;
       this.#runner = this.#stopped ? undefined : next;
       if (old && !next) options.died(fault('PACK_FAILED', 'The pack was replaced while it started.'));

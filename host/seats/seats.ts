@@ -3,14 +3,11 @@ import { Table } from '../../core/play/match/table.ts';
 import type { Permits } from '../../core/play/permissions.ts';
 import { Seat } from '../../core/play/seat.ts';
 import { fault } from '../../core/protocol/errors.ts';
-import { LIMITS } from '../../core/protocol/limits.ts';
 import { packIdOf, seatName } from '../../core/protocol/seat-name.ts';
 import type { JsonObject } from '../../core/util/json.ts';
 import { counted } from '../../core/util/text.ts';
 import { LATE, within } from '../../core/util/time.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
-import { listen } from '../links/listener.ts';
-import type { Transport } from '../links/transports.ts';
 import { PackInstance } from '../matches/pack-instance.ts';
 import { countFlows } from '../packs/flow-files.ts';
 import type { Registry } from '../packs/registry.ts';
@@ -20,19 +17,14 @@ import type { ConfigFile } from '../storage/config.ts';
 import type { Ledger } from '../storage/ledger.ts';
 import type { Log } from '../storage/log.ts';
 import type { Redactor } from '../storage/redactor.ts';
-import type { SeatLedger } from '../storage/seat-ledger.ts';
 import type { Client } from './client.ts';
 import { Endpoints } from './endpoints.ts';
+import { Idleness } from './idleness.ts';
+import { Listeners } from './listeners.ts';
+import { isUnused, type OpenSeat } from './open-seat.ts';
 import { SeatSettings, seatSettingsThatDiffer, settingsConflict, type ClientSettings } from './settings.ts';
 
-export interface OpenSeat {
-  name: string;
-  seat: Seat;
-  instance: PackInstance;
-  store: SeatLedger;
-  /** The settings that the client who opened it gave. */
-  explicit: JsonObject;
-}
+export type { OpenSeat };
 
 interface Services {
   home: string;
@@ -44,18 +36,12 @@ interface Services {
   log: Log;
 }
 
-interface Listener {
-  packId: string;
-  close: Promise<() => void>;
-  /** Why the last game that dialled in was turned away. */
-  refusal?: string;
-}
-
 /** The open seats of a host. A seat opens on first use, and starts no process until the pack is needed. */
 export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat] }> {
   readonly #services: Services;
   readonly #open = new Map<string, OpenSeat>();
-  readonly #listeners = new Map<string, Listener>();
+  readonly #listeners = new Listeners();
+  readonly #idleness: Idleness;
   readonly #settings: SeatSettings;
   readonly endpoints: Endpoints;
 
@@ -64,11 +50,22 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
     this.setMaxListeners(0);
     this.#services = services;
     this.#settings = new SeatSettings(services);
+    this.#idleness = new Idleness({
+      config: services.config,
+      keepsListener: (open) => this.#listeners.has(packIdOf(open.name)) && this.all(packIdOf(open.name))[0] === open,
+      close: (open) => this.#discard(open),
+    });
     this.endpoints = new Endpoints(services.ledger);
   }
 
+  /** With the parked ones, which a takeover, a reload and a stop must reach too. */
   all(packId?: string): OpenSeat[] {
     return [...this.#open.values()].filter(({ name }) => packId === undefined || packIdOf(name) === packId);
+  }
+
+  /** The seats that count as open. */
+  listed(packId: string): OpenSeat[] {
+    return this.all(packId).filter((open) => !this.#idleness.isParked(open));
   }
 
   find(name: string): OpenSeat | undefined {
@@ -100,6 +97,7 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
       throw settingsConflict(name, open.instance.manifest, conflict, open.instance.settings, settings);
     open ??= this.#create(name, this.#services.registry.pack(packIdOf(name)), explicit, client.env);
     if (client.env && isUnused(open)) open.instance.inherit(client.env);
+    this.#call(open);
     if (typeof settings.record === 'string') open.instance.record(settings.record);
     return { ...open, permits };
   }
@@ -130,16 +128,19 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
     return isInProgress;
   }
 
+  #call(open: OpenSeat): OpenSeat {
+    this.#idleness.makeRoom(open);
+    this.#idleness.called(open);
+    return open;
+  }
+
   #discard(open: OpenSeat, reason?: string): void {
     if (this.#open.get(open.name)?.seat !== open.seat) return;
     this.#open.delete(open.name);
     open.instance.close(reason);
     this.endpoints.release(open.name);
-    for (const [address, { packId, close }] of this.#listeners) {
-      if (this.all(packId).length > 0) continue;
-      this.#listeners.delete(address);
-      close.then((stop) => stop()).catch(() => {});
-    }
+    this.#idleness.forget(open);
+    if (this.all(packIdOf(open.name)).length === 0) this.#listeners.close(packIdOf(open.name));
     this.emit('closed', open);
   }
 
@@ -151,8 +152,7 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
   }
 
   #create(name: string, pack: StoredPack, explicit: JsonObject, env: Client['env']): OpenSeat {
-    if (this.#open.size >= LIMITS.seats)
-      throw fault('TOO_LARGE', `${LIMITS.seats} seats are open, which is the limit; close one with control.`);
+    this.#idleness.makeRoom();
     const { ledger, config } = this.#services;
     const store = ledger.seat(name);
     const instance: PackInstance = new PackInstance({
@@ -183,51 +183,31 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
     return open;
   }
 
-  /** A listening link belongs to the pack: each game that dials in takes the first seat without one. */
-  async #listen({ instance, explicit, seat }: OpenSeat, link: string, address: string): Promise<string | undefined> {
+  /** Each game that dials in takes the first seat without one. */
+  #listen({ instance, explicit, name: opener }: OpenSeat, link: string, address: string): Promise<string | undefined> {
+    const { config, log } = this.#services;
     const packId = instance.manifest.id;
     const spec = instance.links.spec(link);
-    const connected = (transport: Transport) => {
-      const isFree = (open: OpenSeat | undefined) => !open?.instance.links.link(link).isOpen;
-      const name = this.#firstSeat(packId, isFree);
-      const taken = (this.#open.get(name) ?? this.#create(name, this.packOf(packId), explicit, instance.env)).instance;
-      // The runner must be on its way before the first frame arrives, or that frame would have nowhere to go.
-      taken.supervisor.ready().catch(() => {});
-      taken.links.attach(link, transport);
-      listener.refusal = undefined;
-      taken.connection.ensure().catch(() => {});
-    };
-    const origins = () => {
-      try {
-        this.#services.config.read();
-        return (this.#settings.forSeat(packId, instance.manifest, explicit)[spec.origins ?? ''] ?? []) as string[];
-      } catch {
-        // A faulty config.json allows no page; the next call says what is wrong with it.
-        return [];
-      }
-    };
-    const refused = (why: string) => {
-      if (listener.refusal !== why) this.#services.log.warn({ seat: seat.name }, why);
-      listener.refusal = why;
-    };
-    const maxBytes = spec.maxFrameBytes ?? LIMITS.frameBytes;
-    const listener: Listener = this.#listeners.get(address) ?? {
+    return this.#listeners.open(address, {
       packId,
-      close: listen({ address, maxBytes, origins, refusePaths: spec.refusePaths, connected, refused }),
-    };
-    if (listener.packId !== packId)
-      throw fault('ENDPOINT_TAKEN', `The pack ${listener.packId} is listening on ${address}.`);
-    this.#listeners.set(address, listener);
-    await listener.close.catch((error: unknown) => {
-      this.#listeners.delete(address);
-      throw error;
+      spec,
+      origins: () => {
+        config.read();
+        return (this.#settings.forSeat(packId, instance.manifest, explicit)[spec.origins ?? ''] ?? []) as string[];
+      },
+      connected: (transport) => {
+        const name = this.#firstSeat(packId, (open) => !open?.instance.links.link(link).isOpen);
+        const taken = this.#call(
+          this.#open.get(name) ?? this.#create(name, this.packOf(packId), explicit, instance.env),
+        ).instance;
+        // The runner must be on its way before the first frame arrives, or that frame would have nowhere to go.
+        taken.supervisor.ready().catch(() => {});
+        taken.links.attach(link, transport);
+        taken.connection.ensure().catch(() => {});
+      },
+      warn: (why) => log.warn({ seat: opener }, why),
     });
-    return listener.refusal;
   }
-}
-
-function isUnused({ seat, instance }: OpenSeat): boolean {
-  return !instance.connection.hasBeenUp && !instance.connection.isGreeting && !seat.jobs.current;
 }
 
 function hintsFor({ home, ledger }: Services, { pack }: PackInstance): string[] {

@@ -110,7 +110,8 @@ test('input past a limit is refused by name, by a host with a small heap', async
     view: { sheet: { total: 200 } },
   });
 
-  for (let seat = 2; seat <= LIMITS.seats; seat++) await agent.json('control', { game: `tally:${seat}` });
+  for (let seat = 2; seat <= LIMITS.seats; seat++)
+    await agent.json('control', { game: `tally:${seat}`, op: 'acquire' });
   expect(await agent.json('control', { game: 'tally:65' })).toMatchObject({ code: 'TOO_LARGE' });
 
   const many = writeFiles(

@@ -1,0 +1,18 @@
+import type { Seat } from '../../core/play/seat.ts';
+import type { JsonObject } from '../../core/util/json.ts';
+import type { PackInstance } from '../matches/pack-instance.ts';
+import type { SeatLedger } from '../storage/seat-ledger.ts';
+
+export interface OpenSeat {
+  name: string;
+  seat: Seat;
+  instance: PackInstance;
+  store: SeatLedger;
+  /** The settings that the client who opened it gave. */
+  explicit: JsonObject;
+}
+
+/** The game has not been reached, so there is nothing to lose. */
+export function isUnused({ seat, instance }: OpenSeat): boolean {
+  return !instance.connection.hasBeenUp && !instance.connection.isGreeting && !seat.jobs.current;
+}
