@@ -29,7 +29,7 @@ export class Idleness {
   /** Their runners were found to hold part of the game. A call may change that. */
   readonly #holdingState = new WeakSet<OpenSeat>();
   readonly #resting = new WeakSet<OpenSeat>();
-  #sweeper?: NodeJS.Timeout;
+  #isSweeping = false;
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -54,7 +54,7 @@ export class Idleness {
     this.forget(open);
     this.#holdingState.delete(open);
     this.#calledAt.set(open, systemClock.now());
-    this.#sweeper ??= setTimeout(() => void this.#sweep(), this.#restMs / SWEEPS_PER_REST).unref();
+    if (!this.#isSweeping) this.#sweepLater();
   }
 
   forget(open: OpenSeat): void {
@@ -104,6 +104,11 @@ export class Idleness {
       const idleMs = systemClock.now() - (this.#calledAt.get(open) ?? -Infinity);
       if (idleMs >= this.#restMs && !this.#isInUse(open)) await this.#rest(open);
     }
-    this.#sweeper = setTimeout(() => void this.#sweep(), this.#restMs / SWEEPS_PER_REST).unref();
+    this.#sweepLater();
+  }
+
+  #sweepLater(): void {
+    this.#isSweeping = true;
+    setTimeout(() => void this.#sweep(), this.#restMs / SWEEPS_PER_REST).unref();
   }
 }
