@@ -110,6 +110,7 @@ test("a game's words and a client's name reach no door as the host's", async () 
   const agent = await home.mcp(['parrot'], { name: FORGED });
   const { tools } = await agent.client.listTools();
   const talk = tools.find(({ name }) => name === 'parrot_talk');
+  await agent.text('control', { op: 'acquire' });
   const replies = [
     await agent.text('observe'),
     await agent.text('parrot_talk'),
