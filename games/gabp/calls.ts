@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import { quote, textOf, type Call, type Send, type Step, type Verdict } from 'gamehost/pack';
 import { isHeldBack } from './read.ts';
 import type { Ctx, Fields, State, Types } from './types.ts';
@@ -60,8 +59,18 @@ function resourcesText({ resources }: Fields): string {
 
 function contentText({ content, encoding, mimeType }: Fields): string {
   if (encoding !== 'base64' || typeof content !== 'string') return textOf(content);
-  const [bytes, type] = [Buffer.from(content, 'base64'), textOf(mimeType ?? 'unknown type', 100)];
-  return TEXT_TYPE.test(type) && isUtf8(bytes)
-    ? textOf(bytes.toString())
-    : `${bytes.length} bytes of ${type}; the JSON form has them.`;
+  const type = textOf(mimeType ?? 'unknown type', 100);
+  const bytes = unlessMalformed(() => Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0)));
+  if (!bytes) return `The mod sent ${type} that is not valid base64; the JSON form has it.`;
+  const decode = () => new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  const text = TEXT_TYPE.test(type) ? unlessMalformed(decode) : undefined;
+  return text === undefined ? `${bytes.length} bytes of ${type}; the JSON form has them.` : textOf(text);
+}
+
+function unlessMalformed<Value>(decode: () => Value): Value | undefined {
+  try {
+    return decode();
+  } catch {
+    return undefined;
+  }
 }
