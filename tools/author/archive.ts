@@ -1,4 +1,4 @@
-import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { join, resolve } from 'node:path';
 import { constants, gunzipSync, gzipSync } from 'node:zlib';
 import type { ReadEntry } from 'tar';
 import { isLitter, LOCK_FILE, lockText, MANIFEST_FILE } from '../../core/packaging/lock.ts';
@@ -6,6 +6,7 @@ import { fault, messageOf } from '../../core/protocol/errors.ts';
 import { LIMITS } from '../../core/protocol/limits.ts';
 import { byKey } from '../../core/util/json.ts';
 import { quote, shorten } from '../../core/util/text.ts';
+import { isInside } from '../../host/machine/names.ts';
 import type { Folder, LockedPack } from '../../host/packs/folder.ts';
 import { errnoOf } from '../../host/storage/files.ts';
 import { writeOutput, type OutputKind } from '../../host/storage/outputs.ts';
@@ -17,11 +18,6 @@ const BLOCK = 512;
 export const ARCHIVE_BYTES = LIMITS.packBytes + LIMITS.packFiles * 6 * BLOCK;
 const GZIP_MAGIC = Buffer.from([0x1f, 0x8b]);
 const MIB = LIMITS.packBytes / 2 ** 20;
-
-export function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
-}
 
 /** Never inside the pack, whose lock it would break. */
 export function archivePath(named: string | true, dir: string, { id, version }: Manifest): string {

@@ -11,7 +11,8 @@ import { shownAddress } from '../../host/links/link.ts';
 import { readFolder, type Folder } from '../../host/packs/folder.ts';
 import { errnoOf } from '../../host/storage/files.ts';
 import { readUserFile } from '../client/options.ts';
-import { ARCHIVE_BYTES, isInside, readArchive } from './archive.ts';
+import { isInside } from '../../host/machine/names.ts';
+import { ARCHIVE_BYTES, readArchive } from './archive.ts';
 
 const GIT_URL = /^(?:git\+)?((?:https?|ssh|git|file):\/\/[^#]+|[\w.][\w.-]*@[\w.-]+:[^#]+)(?:#(.+))?$/;
 const ARCHIVE_NAME = /\.(tgz|tar\.gz|zip)$/i;

@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { launchFiles } from '../../host/launch/folder.ts';
 import { namesIn } from '../../host/storage/files.ts';
 import type { Redactor } from '../../host/storage/redactor.ts';
-import { isInside } from '../author/archive.ts';
+import { isInside } from '../../host/machine/names.ts';
 import type { Bench } from './bench.ts';
 import type { TestOptions } from './options.ts';
 
