@@ -21,7 +21,9 @@ import type { StoredPack } from '../packs/store.ts';
 import { seatEnv, type Environment } from '../processes/environment.ts';
 import type { Answered, Effects, PlainHook, ScriptEnd } from '../runner/protocol.ts';
 import { Supervisor, type SupervisorOptions } from '../runner/supervisor.ts';
+import { offeredWords, shownAnswer, shownVerdict, shownView } from '../secrets/shown.ts';
 import type { FullConfig } from '../storage/config.ts';
+import type { Redactor } from '../storage/redactor.ts';
 import { isUnreadable } from '../storage/saved-damage.ts';
 import { Connection } from './connection.ts';
 import { hostApiFor, type PlayerHandler } from './host-api.ts';
@@ -57,6 +59,7 @@ interface InstanceEvents {
 export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
   readonly supervisor: Supervisor;
   readonly connection: Connection;
+  readonly redactor: Redactor;
   readonly processGame: ProcessGame;
   readonly #options: InstanceOptions;
   readonly #memory: PackMemory;
@@ -64,6 +67,8 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
   readonly #players = new Map<number, PlayerHandler>();
   /** The call that each prepared frame stands for. */
   readonly #calls = new WeakMap<object, CheckedCall>();
+  /** The pack's own verdict for each that was shown. */
+  readonly #verdicts = new WeakMap<Verdict, Verdict>();
   #listener?: GameListener;
   #recorder?: Recorder;
   #world = 0;
@@ -83,6 +88,8 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
     this.#options = options;
     this.pack = options.pack;
     this.settings = options.settings;
+    this.redactor = options.redactor;
+    this.redactor.offered = offeredWords(options.seat, this.manifest);
     this.env = seatEnv(options.env);
     this.#hideSecretSettings();
     this.#memory = new PackMemory(options);
@@ -127,7 +134,7 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
       connection: this.connection,
       hasSaved: () => this.#memory.memory.saved !== '{}',
       readOffline: (attempt) => (this.supervisor.isRunning ? this.#askPack(attempt) : undefined),
-      redact: (text) => this.#safe(text),
+      redact: (text) => this.redactor.text(text),
       event: (text) => this.#listener?.event(text),
       newWorld: () => this.#world++,
       changed,
@@ -180,7 +187,7 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
     const { plan, events, saved: changed } = await this.supervisor.call('prepare', call, state, key);
     const saved = changed ?? this.#memory.unstored;
     const told = events?.length
-      ? this.#safe(events).map(([text, from]) => eventText(text, from ?? undefined))
+      ? this.redactor.value(events).map(([text, from]) => eventText(text, from ?? undefined))
       : undefined;
     const discard = async () => {
       if (changed === undefined) return;
@@ -199,7 +206,7 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
         throw fault('PACK_FAILED', 'The pack is at fault: prepare must return {send} or a verdict.');
       this.#calls.set(plan, call);
       return {
-        plan: 'send' in plan ? checkSeries(plan as Send) : checkVerdict(this.#safe(plan)),
+        plan: 'send' in plan ? checkSeries(plan as Send) : this.#shownVerdict(plan),
         saved,
         events: told,
         accept,
@@ -230,7 +237,8 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
 
   async conclude(attempt: Attempt, verdict: Verdict, after: string): Promise<View | undefined> {
     if (this.supervisor.has('concluded') === false || this.processGame.judge(attempt)) return undefined;
-    const view = checkView(this.#safe(await this.supervisor.call('conclude', attempt, verdict, after)));
+    const asGiven = this.#verdicts.get(verdict) ?? verdict;
+    const view = this.#view(await this.supervisor.call('conclude', attempt, asGiven, after));
     return this.processGame.hasEnded ? undefined : view;
   }
 
@@ -244,7 +252,7 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
   /** Calls one of the pack's optional hooks, connected or not. Undefined if the pack has none. */
   async hook<Name extends PlainHook>(name: Name, ...args: unknown[]): Promise<HookResult<Name> | undefined> {
     const result = await this.supervisor.call('hook', name, args);
-    return (name === 'launch' || name === 'screenshot' ? result : this.#safe(result ?? undefined)) as
+    return (name === 'launch' ? result : shownAnswer(result ?? undefined, this.redactor)) as
       | HookResult<Name>
       | undefined;
   }
@@ -257,10 +265,10 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
     play: PlayerHandler,
   ): Promise<Omit<ScriptEnd, 'failure'> & { error?: GameError }> {
     const run = ++this.#scriptRuns;
-    this.#players.set(run, play);
+    this.#players.set(run, (method, given) => play(method, method === 'progress' ? this.redactor.value(given) : given));
     try {
       const { runner, failure, ...end } = await this.supervisor.script(run, name, args, memory);
-      return { ...end, error: failure && runner.errorOf(failure) };
+      return { ...end, result: this.redactor.value(end.result), error: failure && runner.errorOf(failure) };
     } finally {
       this.#players.delete(run);
     }
@@ -270,7 +278,7 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
   record(path: string): void {
     if (this.#recorder?.path === path) return;
     this.#flushRecording();
-    this.#recorder = new Recorder(path, this.manifest.id, this.#options.redactor);
+    this.#recorder = new Recorder(path, this.manifest.id, this.redactor);
     this.connection.forget();
   }
 
@@ -323,7 +331,7 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
 
   async #askPack(attempt?: Attempt, ahead?: Answered): Promise<PackReading> {
     const { state, view, verdict } = await this.supervisor.call('read', attempt, ahead);
-    return { state, view: checkView(this.#safe(view)), verdict: this.#verdict(verdict) };
+    return { state, view: this.#view(view), verdict: this.#verdict(verdict) };
   }
 
   #switchTo(pack: StoredPack, settings: JsonObject): void {
@@ -346,15 +354,23 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
 
   #hideSecretSettings(): void {
     for (const [name, { secret }] of Object.entries(settingSpecs(this.manifest)))
-      if (secret) this.#options.redactor.hide(this.settings[name]);
+      if (secret) this.redactor.hide(this.settings[name]);
   }
 
-  #safe<Value>(value: Value): Value {
-    return this.#options.redactor.value(value);
+  #view(view: View): View {
+    this.redactor.offered = offeredWords(this.#options.seat, this.manifest, checkView(view));
+    return shownView(view, this.redactor);
   }
 
   #verdict(verdict: Verdict | undefined): Verdict | undefined {
-    return verdict ? checkVerdict(this.#safe(verdict)) : undefined;
+    return verdict ? this.#shownVerdict(verdict) : undefined;
+  }
+
+  #shownVerdict(verdict: Verdict): Verdict {
+    const checked = checkVerdict(verdict);
+    const shown = shownVerdict(checked, this.redactor);
+    this.#verdicts.set(shown, checked);
+    return shown;
   }
 
   #failed(error: unknown): void {
@@ -366,10 +382,10 @@ export class PackInstance extends EventEmitter<InstanceEvents> implements Game {
   }
 
   #apply({ hidden = [], secrets, saved, events = [], reports = [] }: Effects): void {
-    for (const secret of hidden) this.#options.redactor.hide(secret);
+    for (const secret of hidden) this.redactor.hide(secret);
     if (secrets) this.#memory.keepSecrets(secrets);
     if (saved !== undefined) this.#memory.save(saved);
-    for (const [text, from] of this.#safe(events)) this.#listener?.event(text, from ?? undefined);
+    for (const [text, from] of this.redactor.value(events)) this.#listener?.event(text, from ?? undefined);
     if (reports.includes('reset')) this.#world++;
     try {
       if (reports.includes('takeover')) this.#listener?.takeover();

@@ -25,7 +25,7 @@ export const control: Handler<'control'> = async (request, { game, op = 'status'
   const { ledger } = request.services;
   const said = (message: string) => plainReply({ ok: true, message }, name);
   // Notes and lessons are written to be shown, also when the secret is no longer known.
-  const hidden = (words: string) => request.services.redactor.text(words);
+  const hidden = (words: string) => open.instance.redactor.text(words);
   const stored = (message: string) => ledger.sync().then(() => said(message));
   switch (op) {
     case 'status': {

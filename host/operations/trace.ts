@@ -19,7 +19,7 @@ interface Call {
 }
 
 /** Adds a call to its client's trace, if it keeps one. A trace that cannot be written never costs the reply. */
-export function trace({ seats, redactor }: Services, { client, op, args, reply, ms }: Call): void {
+export function trace({ seats }: Services, { client, op, args, reply, ms }: Call): void {
   const dir = client.trace;
   if (!dir) return;
   try {
@@ -30,7 +30,7 @@ export function trace({ seats, redactor }: Services, { client, op, args, reply, 
       format: 1,
       at: new Date(Date.now() - ms).toISOString(),
       ms,
-      client: redactor.text(client.name),
+      client: seats.secrets.of(reply.body.game).name(client.name),
       pack: pack && { id: pack.manifest.id, version: pack.manifest.version, hash: pack.hash },
       op,
       args: args ?? {},

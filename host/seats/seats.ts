@@ -13,6 +13,7 @@ import { countFlows } from '../packs/flow-files.ts';
 import type { Registry } from '../packs/registry.ts';
 import type { StoredPack } from '../packs/store.ts';
 import { systemClock } from '../processes/clock.ts';
+import { Secrets } from '../secrets/secrets.ts';
 import type { ConfigFile } from '../storage/config.ts';
 import type { Ledger } from '../storage/ledger.ts';
 import type { Log } from '../storage/log.ts';
@@ -32,6 +33,7 @@ interface Services {
   config: ConfigFile;
   ledger: Ledger;
   registry: Registry;
+  /** The log's, which knows the secrets of every pack. */
   redactor: Redactor;
   log: Log;
 }
@@ -44,11 +46,13 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
   readonly #idleness: Idleness;
   readonly #settings: SeatSettings;
   readonly endpoints: Endpoints;
+  readonly secrets: Secrets;
 
   constructor(services: Services) {
     super();
     this.setMaxListeners(0);
     this.#services = services;
+    this.secrets = new Secrets(services.redactor);
     this.#settings = new SeatSettings(services);
     this.#idleness = new Idleness({
       config: services.config,
@@ -162,6 +166,7 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
       pack,
       env,
       settings: this.#settings.forSeat(name, pack.manifest, explicit),
+      redactor: this.secrets.open(name, explicit),
       limits: config.last,
       claim: (address) => this.endpoints.claim(name, address),
       listen: (link, address) => this.#listen(open, link, address),

@@ -92,11 +92,12 @@ test('no secret breaks a view, or changes what play rests on', () => {
 });
 
 test("a seat hides its pack's secrets, but not another pack's or another client's", () => {
-  const secrets = new Secrets();
+  const all = new Redactor();
+  const secrets = new Secrets(all);
   const [first, other] = [secrets.open('nim', {}), secrets.open('go', {})];
   secrets.open('nim:2', { password: 'stones left' }).hide(['stones left', TOKEN]);
   const said = `stones left ${TOKEN}`;
-  expect([first, secrets.open('nim:3', {}), other, secrets.all].map((redactor) => redactor.text(said))).toEqual([
+  expect([first, secrets.open('nim:3', {}), other, all].map((redactor) => redactor.text(said))).toEqual([
     'stones left [secret]',
     'stones left [secret]',
     said,

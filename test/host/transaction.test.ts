@@ -367,7 +367,7 @@ test('secrets reach no reply, log, ledger, recording or error', async () => {
   nim.refuseWith = { error: 'DENIED', why: `bad ${password} and ${token}` };
   replies.push(
     await agent.text('act', take(1)),
-    await agent.text('control', { op: 'note', text: 'A plan' }),
+    await agent.text('control', { op: 'note', text: token }),
     await agent.text('review', { id: '1' }),
   );
   replies.push((await home.run(['observe', 'nim', '--set', 'password=other-one'])).output);
@@ -381,10 +381,6 @@ test('secrets reach no reply, log, ledger, recording or error', async () => {
   expect([holding('p@ss'), holding(token)]).toEqual([[], [join('secrets', 'nim.json')]]);
   await agent.text('observe');
   expect(nim.frames.findLast(({ t }) => t === 'hello')).toMatchObject({ token, password });
-
-  // A client's own words are stored as they are, and hidden when they are shown.
-  await agent.text('control', { op: 'note', text: `I have ${token}` });
-  expect(await agent.text('control', { op: 'status' })).toContain('I have [secret]');
 });
 
 test('what a pack hears while it prepares an action is kept when the action is refused', async () => {

@@ -44,11 +44,11 @@ export class Watch {
   }
 
   state(seatName: string | undefined): State {
-    const { registry, seats, redactor } = this.#services;
+    const { registry, seats } = this.#services;
     const ids = new Set([...registry.ids(), ...seats.all().map(({ name }) => packIdOf(name))]);
     const packs = [...ids].flatMap((id) => this.#listing(id) ?? []).map((listing) => this.#pack(listing));
     const isKnown = seatName !== undefined && packs.some(({ places }) => places.some(({ name }) => name === seatName));
-    return redactor.value({ packs, seat: isKnown ? this.seat(seatName) : undefined });
+    return { packs, seat: isKnown ? seats.secrets.of(seatName).reply(this.seat(seatName)) : undefined };
   }
 
   seat(name: string): SeatState {
@@ -89,8 +89,7 @@ export class Watch {
   section(name: string, section: string): string {
     const sight = this.#services.seats.find(name)?.seat.reader.last;
     if (!sight) throw fault('NOT_FOUND', `The seat ${name} has no view.`);
-    const text = sectionText(section, sight.view, this.#agentActions(name, sight.view), [], undefined);
-    return this.#services.redactor.text(text);
+    return sectionText(section, sight.view, this.#agentActions(name, sight.view), [], undefined);
   }
 
   /** The view that the page had under this id. */

@@ -28,14 +28,12 @@ function headersLast(frame: unknown): unknown {
 
 /** What happens at the seats of one pack, kept for its author until it is fetched. */
 export class News {
-  readonly #services: Services;
   readonly #packId: string;
   readonly #stops: (() => void)[] = [];
   #items: NewsItem[] = [];
   #wake = () => {};
 
   constructor(services: Services, packId: string) {
-    this.#services = services;
     this.#packId = packId;
     const { seats } = services;
     const opened = (open: OpenSeat) => packIdOf(open.name) === packId && this.#follow(open);
@@ -73,7 +71,7 @@ export class News {
     instance.on('idle', () => {
       for (const line of held.splice(0)) {
         const { link, dir, action } = line;
-        const text = JSON.stringify(headersLast(recordable(line, this.#services.redactor)) ?? null);
+        const text = JSON.stringify(headersLast(recordable(line, instance.redactor)) ?? null);
         this.#add({ kind: 'frame', seat, link, dir, action, text: shorten(text, FRAME_CHARS) });
       }
     });

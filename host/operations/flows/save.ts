@@ -51,7 +51,7 @@ function headerOf(args: JsonObject): JsonObject {
 }
 
 export function saveFlow(
-  { home, ledger, redactor }: Services,
+  { home, ledger }: Services,
   { name: game, seat, instance }: OpenSeat,
   { name, match, from, args = {}, file }: OperationArgs<'flow'> & { file?: string },
 ): Reply {
@@ -63,7 +63,10 @@ export function saveFlow(
   const { done, leftOut, source } = from ? playedSince(ledger, game, from) : playedIn(ledger, game, match);
   if (done.length === 0)
     throw fault('NOT_FOUND', `No action was done${from ? ` since ${from}` : ''}, so there is nothing to save.`);
-  const { steps, ...header } = recordedFlow(redactor.value(done), read?.mode === 'poll' || read?.mode === 'push');
+  const { steps, ...header } = recordedFlow(
+    instance.redactor.data(done),
+    read?.mode === 'poll' || read?.mode === 'push',
+  );
   const wanted = draft(path, file === undefined ? 'home' : 'file', { ...header, ...headerOf(args), steps });
   admit(wanted, readFlowFiles(home, instance.pack).sources, file === undefined ? [] : flowsBeside(wanted));
   writeFlow(wanted);

@@ -78,7 +78,7 @@ async function startIfAbsent(request: Request, name: string): Promise<boolean> {
   const order = await orderFor(open.instance, client, services.registry);
   admit(request, name);
   if (signal.aborted) throw fault('STOPPED', 'The launch was cancelled.');
-  await startGame(files, { ...order, secrets: services.redactor.secrets });
+  await startGame(files, { ...order, secrets: services.seats.secrets.of(name).secrets });
   services.log.info({ seat: name, program: order.command[0] }, 'game launched');
   return false;
 }
@@ -88,7 +88,7 @@ async function untilItAnswers(request: Request, name: string): Promise<Report | 
   const files = launchFiles(services.home, name);
   const { game, launch: { readySeconds = DEFAULT_READY_SECONDS } = {} } = services.seats.packOf(name).manifest;
   const failed = (cause: string): Report => {
-    const log = logTail(files, services.redactor);
+    const log = logTail(files, services.seats.secrets.of(name));
     return { ...failure(fault('LAUNCH_FAILED', cause)), lines: logLines(log), fields: { log } };
   };
   let told: string | undefined;

@@ -11,13 +11,15 @@ export interface LaunchStatus extends LaunchState {
   log?: string[];
 }
 
-export function launchStatuses({ home, redactor }: Services, packId: string): LaunchStatus[] {
+export function launchStatuses({ home, seats }: Services, packId: string): LaunchStatus[] {
   return launchedSeats(home)
     .filter((seat) => packIdOf(seat) === packId)
     .flatMap((seat) => {
       const files = launchFiles(home, seat);
       const state = launchState(files);
-      return state ? { seat, ...state, log: state.state === 'crashed' ? logTail(files, redactor) : undefined } : [];
+      return state
+        ? { seat, ...state, log: state.state === 'crashed' ? logTail(files, seats.secrets.of(seat)) : undefined }
+        : [];
     });
 }
 

@@ -26,8 +26,8 @@ const PAGE_CHARS = LIMITS.replyChars - 300;
 
 export const review: Handler<'review'> = (request, { game, id, match, from, step }) => {
   const open = seated(request, game);
-  const { ledger, redactor } = request.services;
-  const reader: Reader = { ...open, ledger, hide: (value) => redactor.value(value) };
+  const { ledger } = request.services;
+  const reader: Reader = { ...open, ledger, hide: (value) => open.instance.redactor.data(value) };
   open.seat.history.catchUp();
   if (id) return outcomesOf(reader, id);
   if (match?.trim().toLowerCase() === 'all') return matchList(reader, from || undefined);
