@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { traitsOf } from '../../core/packaging/link-traits.ts';
 import { Table } from '../../core/play/match/table.ts';
 import type { Permits } from '../../core/play/permissions.ts';
 import { Seat } from '../../core/play/seat.ts';
@@ -109,7 +110,7 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
   /** A seat of the pack that nobody is playing, if its game has room for more than one. */
   freeSeat({ id, links = {} }: Manifest): string | undefined {
     const [main] = Object.values(links);
-    if (main && !main.shared && main.type !== 'process') return undefined;
+    if (main && !main.shared && !traitsOf(main).ownsProgram) return undefined;
     return this.#firstSeat(id, (open) => !open?.seat.lease.holder);
   }
 
