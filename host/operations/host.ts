@@ -3,6 +3,7 @@ import { asGameError, fault, isGameError } from '../../core/protocol/errors.ts';
 import { LIMITS } from '../../core/protocol/limits.ts';
 import { isOperation, OPERATIONS, type OperationName } from '../../core/protocol/operations.ts';
 import { failure, plainReply, type Reply } from '../../core/protocol/reply.ts';
+import { parseSeat } from '../../core/protocol/seat-name.ts';
 import { URGENT_OPS } from '../../core/protocol/wire.ts';
 import { checkArguments } from '../../core/schema/arguments.ts';
 import { deeperThan, isObject, own, type JsonObject } from '../../core/util/json.ts';
@@ -120,6 +121,20 @@ export class Host {
     return { ...reply, body: { ...reply.body, secondsLeft: left }, text: `${reply.text}\n! ${left}s left to decide` };
   }
 
+  /** A new version may not load. A call that would be the first to rely on it waits until that is known. */
+  #settling(op: OperationName, { games = [] }: Client, raw: unknown): Promise<void>[] {
+    const { registry, seats } = this.services;
+    const named = isObject(raw) && typeof raw.game === 'string' && raw.game.trim() ? [raw.game.trim()] : games;
+    const wanted =
+      op === 'games' && games.length === 0
+        ? registry.all().flatMap(({ id, isOnTrial }) => (isOnTrial ? id : []))
+        : named;
+    return wanted.flatMap((game) => {
+      const seat = parseSeat(game);
+      return (seat && (op === 'games' || !seats.find(seat.name)) && registry.settling(seat.packId)) || [];
+    });
+  }
+
   #ownerHandler(op: string): OwnerHandler | undefined {
     const open = own(this.#doors, op);
     return open ? (request, args) => open(this, request, args) : own(OWNER_HANDLERS, op);
@@ -146,6 +161,8 @@ export class Host {
       progress,
       deadline: systemClock.now() + callMs,
     };
+    const settling = isOperation(op) ? this.#settling(op, client, raw) : [];
+    if (settling.length > 0) await Promise.all(settling);
     if (forOwner) return forOwner(request, isObject(raw) ? raw : {});
     if (!isOperation(op)) throw fault('USAGE', noSuch('operation', op, Object.keys(OPERATIONS)));
     const handler = HANDLERS[op] as (request: Request, args: JsonObject) => Promise<Reply> | Reply;

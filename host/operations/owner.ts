@@ -66,12 +66,20 @@ export const overrule: OwnerHandler = (request, { game, op }) =>
     { game: String(game), op: op === 'close' ? 'close' : 'launch' },
   );
 
-/** Looks at a pack's folder and pin now, and returns once its seats have moved to what it finds. */
-export const reload: OwnerHandler = async ({ services: { registry, seats } }, { game }) => {
-  registry.refresh([String(game)]);
-  const instances = seats.all(String(game)).map(({ instance }) => instance);
-  await Promise.all(instances.map((instance) => instance.swapped()));
-  const problem = instances.find(({ swapProblem }) => swapProblem)?.swapProblem;
+/**
+ * Looks at a pack's folder and pin now, and returns once its seats have moved to what it finds.
+ * If the owner has just `consented`, the version is loaded even when it is the first, or has failed before.
+ */
+export const reload: OwnerHandler = async ({ services: { registry, seats } }, { game, consented }) => {
+  const id = String(game);
+  const instances = seats.all(id).map(({ instance }) => instance);
+  const swapped = () => Promise.all(instances.map((instance) => instance.swapped()));
+  if (consented) registry.retry(id);
+  else registry.refresh([id]);
+  await swapped();
+  await (consented ? registry.prove(id) : registry.settling(id));
+  await swapped();
+  const problem = registry.loadProblem(id) ?? instances.find(({ swapProblem }) => swapProblem)?.swapProblem;
   if (problem) throw problem;
   return plainReply({ ok: true });
 };

@@ -36,8 +36,10 @@ export function openServices(home: string, confirmHome: () => void): Services {
   const config = new ConfigFile(home);
   ledger.matches.oldBytesLimit = () => config.last.historyMb * 2 ** 20;
   const folders = [join(home, 'games'), join(home, 'pins')];
-  const registry = new Registry(home, log);
-  const seats = new Seats({ home, confirmHome, config, ledger, registry, redactor, log });
+  const registry = new Registry(home, log, config);
+  // Each seat's pack instance gets these too.
+  const versions = { loaded: registry.noteLoad.bind(registry), vet: registry.vet.bind(registry) };
+  const seats = new Seats({ ...versions, home, confirmHome, config, ledger, registry, redactor, log });
   const failed = (error: unknown) => log.error(messageOf(error));
   try {
     for (const folder of folders) mkdirSync(folder, { recursive: true });
@@ -53,7 +55,16 @@ export function openServices(home: string, confirmHome: () => void): Services {
       failed(error);
     }
   }, SWEEP_DELAY_MS).unref();
-  registry.on('changed', (_, pack) => void (pack ? seats.swap(pack) : Promise.resolve()).then(() => sweep.refresh()));
+  registry.on('changed', (id, pack, newerFailed) => {
+    // A seat that takes the new version shows whether it loads; with none, it is tried alone.
+    const follow = async () => {
+      if (!pack) return;
+      await seats.swap(pack);
+      for (const { instance } of seats.all(id)) instance.swapProblem ??= newerFailed;
+      await registry.settling(id);
+    };
+    follow().then(() => sweep.refresh(), failed);
+  });
 
   const onStop = new Set<() => unknown>();
   const watch = async () => {

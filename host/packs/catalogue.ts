@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import { differences, type Difference } from '../../core/packaging/lock.ts';
-import { asGameError, fault, type GameError } from '../../core/protocol/errors.ts';
+import { asGameError, fault, GameError } from '../../core/protocol/errors.ts';
+import type { Loads } from '../../schemas/types/loads.js';
 import { readFolder, verifyFolder, type LockedPack } from './folder.ts';
+import { readLoads } from './loads.ts';
 import { bundledFolders, packFoldersIn } from './pack-folders.ts';
 import { readPin, writePin } from './pins.ts';
 import { loadFromStore, putInStore, storeDir, type StoredPack } from './store.ts';
@@ -18,6 +20,12 @@ export interface Listing {
   problem?: GameError;
   /** The folder is sound, but the owner has not consented to it. */
   waiting?: { hash: string; version: string; changes: Difference[] };
+  /** The version that the owner consented to did not load, so `pack` is an earlier one, if there is any. */
+  unloadable?: { pack: StoredPack; why: GameError };
+  /** Those of these two versions that are not the last to have loaded. */
+  unproven?: string[];
+  /** `pack` is unproven and not the only version, so it is tried before a call depends on it. */
+  isOnTrial?: boolean;
 }
 
 export interface PackFolders {
@@ -34,7 +42,13 @@ export function idsIn(folders: PackFolders): string[] {
 }
 
 /** Applies "Lock and trust" to one id. With `dryRun` nothing is pinned or copied, and `pack.dir` may not exist. */
-export function listPack(home: string, id: string, folders: PackFolders, dryRun = false): Listing | undefined {
+export function listPack(
+  home: string,
+  id: string,
+  folders: PackFolders,
+  dryRun = false,
+  knownLoads?: Loads,
+): Listing | undefined {
   const [dir, twin] = folders.home.get(id) ?? [];
   const [bundledDir] = folders.bundled.get(id) ?? [];
   const keep = (pack: LockedPack): StoredPack =>
@@ -57,16 +71,41 @@ export function listPack(home: string, id: string, folders: PackFolders, dryRun 
     }
   };
 
+  const loads: Loads = knownLoads ?? (dir ? readLoads(home, id) : { format: 1 });
+  const failureOf = (hash?: string) => loads.failed?.find((failure) => failure.hash === hash);
+  const bundled = () => (bundledDir ? attempt(() => keep(load(bundledDir))) : undefined);
+  const serveLastThatLoads = (pinned: StoredPack | undefined, previous?: string) => {
+    if (!pinned) return;
+    const earlier = (previous ? [loads.loaded, previous] : []).filter(
+      (hash): hash is string => hash !== undefined && hash !== pinned.hash && !failureOf(hash),
+    );
+    const failure = failureOf(pinned.hash);
+    let own: StoredPack | undefined = pinned;
+    if (failure) {
+      const version = `${pinned.manifest.version} ${short(pinned.hash)}`;
+      listing.unloadable = { pack: pinned, why: new GameError(failure.code, failure.cause) };
+      listing.problem ??= new GameError(failure.code, `${id} ${version} did not load. ${failure.cause}`);
+      own = undefined;
+      for (const hash of earlier) own ??= attempt(() => loadFromStore(home, hash));
+    }
+    listing.pack = own ?? bundled();
+    listing.unproven = [pinned, own].flatMap((pack) => (pack && pack.hash !== loads.loaded ? pack.hash : []));
+    listing.isOnTrial = own && own.hash !== loads.loaded && (earlier.length > 0 || bundledDir !== undefined);
+  };
+
   const pin = dir ? attempt(() => readPin(home, id)) : undefined;
   const offered = dir ? attempt(() => load(dir)) : undefined;
   const firstSight = pin?.hash === undefined && bundledDir === undefined;
   if (pin && offered && (firstSight || offered.hash === pin.hash || offered.hash === pin.approved)) {
-    listing.pack = attempt(() => {
+    const isNew = offered.hash !== pin.hash;
+    const before = isNew && !failureOf(pin.hash) ? pin.hash : pin.previous;
+    const previous = before === offered.hash ? undefined : before;
+    const pinned = attempt(() => {
       const stored = keep(offered);
-      if (offered.hash !== pin.hash && !dryRun)
-        writePin(home, id, { format: 1, hash: offered.hash, previous: pin.hash });
+      if (isNew && !dryRun) writePin(home, id, { format: 1, hash: offered.hash, previous });
       return stored;
     });
+    serveLastThatLoads(pinned, previous);
     if (twin) listing.problem ??= fault('BAD_PACK', `The folder ${twin} also has the id ${id}, and is ignored.`);
     return listing;
   }
@@ -77,9 +116,13 @@ export function listPack(home: string, id: string, folders: PackFolders, dryRun 
     listing.problem ??= fault('UNTRUSTED', `The folder of ${id} ${cause}, so it waits for the owner's trust.`);
   }
   const pinned = pin?.hash;
-  if (pinned) listing.pack = attempt(() => loadFromStore(home, pinned));
+  if (pinned)
+    serveLastThatLoads(
+      attempt(() => loadFromStore(home, pinned)),
+      pin.previous,
+    );
   // With a damaged pin, the bundled pack may not be the one whose games the home holds.
-  else if (bundledDir && (pin || !dir)) listing.pack = attempt(() => keep(load(bundledDir)));
+  else if (pin || !dir) listing.pack = bundled();
   if (offered) {
     const changes = differences(listing.pack?.lock ?? { format: 1, files: {} }, offered.files);
     listing.waiting = { hash: offered.hash, version: offered.manifest.version, changes };

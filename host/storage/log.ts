@@ -5,6 +5,8 @@ import type { Redactor } from './redactor.ts';
 
 export type Log = Pick<Logger, 'debug' | 'info' | 'warn' | 'error'>;
 
+export const NO_LOG: Log = { debug() {}, info() {}, warn() {}, error() {} };
+
 const LOG_BYTES = 8 * 1024 * 1024;
 
 /** Only a line's texts are touched, so that it stays JSON whatever the secret. */

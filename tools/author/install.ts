@@ -7,10 +7,12 @@ import { launchedSeats, launchFiles } from '../../host/launch/folder.ts';
 import { launchState } from '../../host/launch/launched.ts';
 import { listPack, scanPackFolders } from '../../host/packs/catalogue.ts';
 import { readFolder, verifyFolder, type LockedPack } from '../../host/packs/folder.ts';
+import { loadsFile } from '../../host/packs/loads.ts';
 import { approve, pinFile } from '../../host/packs/pins.ts';
 import { writePack } from '../../host/packs/store.ts';
 import { namesIn } from '../../host/storage/files.ts';
 import { callRunningHost, done, type Result } from '../cli/commands/command.ts';
+import { loadConsented } from './load.ts';
 
 /** Whether deleting the folder loses nothing that the pack's source does not have. */
 function isOnlyACopy(dir: string): boolean {
@@ -41,10 +43,9 @@ function setAside(home: string, dir: string) {
 }
 
 /** A host that is running does this itself, since two programs must not fill the store at once. */
-async function load(home: string, id: string): Promise<Result | undefined> {
+async function keepInStore(home: string, id: string): Promise<void> {
   const reply = await callRunningHost('reload', { game: id });
   if (!reply) listPack(home, id, scanPackFolders(home));
-  return reply;
 }
 
 /** The host sees the old folder or the whole new one, and the store keeps the old. Gives what the owner should know. */
@@ -55,7 +56,7 @@ export async function install(home: string, pack: LockedPack): Promise<string[]>
   const [present] = scanPackFolders(home).home.get(id) ?? [];
   const target = present ?? join(parent, id);
   if (!present && existsSync(target)) throw fault('BAD_FILE', `${target} holds another pack. Rename that folder.`);
-  if (present) await load(home, id);
+  if (present) await keepInStore(home, id);
   // The host ignores names that begin with a dot.
   const draft = mkdtempSync(join(parent, '.adding-'));
   const old = present ? setAside(home, present) : undefined;
@@ -70,9 +71,8 @@ export async function install(home: string, pack: LockedPack): Promise<string[]>
     throw error;
   }
   const notes = old?.finish() ?? [];
-  const loaded = await load(home, id);
-  if (loaded && !loaded.body.ok)
-    notes.push(`It did not load, so open seats keep the version before: ${loaded.body.message}`);
+  const { body } = await loadConsented(home, id);
+  if (!body.ok) notes.push(body.message ?? '');
   return notes;
 }
 
@@ -86,7 +86,7 @@ export async function removePack(home: string, id: string): Promise<Result> {
     aside.move();
     return aside.finish();
   });
-  rmSync(pinFile(home, id), { force: true });
+  for (const file of [pinFile(home, id), loadsFile(home, id)]) rmSync(file, { force: true });
   await callRunningHost('unseat', { game: id });
   // Stopping it could lose what the person has not saved.
   const isRunning = (seat: string) =>

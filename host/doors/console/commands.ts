@@ -71,7 +71,7 @@ export function commandsFor(host: Host, person: Client, watch: Watch) {
       const waiting = services.registry.listing(id)?.waiting;
       if (!waiting || waiting.hash !== hash) throw fault('STALE', 'The pack has changed again since it was shown.');
       approve(services.home, id, waiting.hash);
-      return asOwner('reload', id);
+      return host.call(person, 'reload', { game: id, consented: true }, { owner: true });
     },
   } satisfies Record<string, (game: string, body: JsonObject) => Promise<Reply>>;
 }

@@ -17,7 +17,7 @@ import { Endpoints } from '../../seats/endpoints.ts';
 import { type OpenSeat, type Seats } from '../../seats/seats.ts';
 import type { FullConfig } from '../../storage/config.ts';
 import type { Ledger } from '../../storage/ledger.ts';
-import type { Log } from '../../storage/log.ts';
+import { NO_LOG } from '../../storage/log.ts';
 import { Redactor } from '../../storage/redactor.ts';
 import { fine, note, type Diagnosis } from './diagnosis.ts';
 import { checkGame } from './game.ts';
@@ -41,7 +41,6 @@ interface Trial {
 
 /** Games that dial in try again every few seconds. */
 const DIAL_IN_MS = 4_000;
-const NO_LOG: Log = { debug() {}, info() {}, warn() {}, error() {} };
 
 /** Plays the part of a seat just long enough to read, from a copy of the pack and with nothing kept. */
 export async function tryGame(patient: Patient, { pack, ...trial }: Trial): Promise<Diagnosis[]> {

@@ -10,7 +10,8 @@ export function addPack(program: Command): void {
   define(command, async (dir: string, { archive }: { archive?: string | true }) => {
     const { packFolder } = await import('../../author/pack.ts');
     const result = await packFolder(dir, homeFolder(), archive);
-    if (result.body.ok) await callRunningHost('reload', { game: result.body.id });
-    return result;
+    const reloaded = result.body.ok ? await callRunningHost('reload', { game: result.body.id }) : undefined;
+    const problem = reloaded?.body.ok === false && reloaded.body.message;
+    return problem ? { body: { ...result.body, problem }, text: `${result.text}\n${problem}` } : result;
   });
 }

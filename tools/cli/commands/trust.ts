@@ -3,7 +3,7 @@ import { differencesText } from '../../../core/packaging/lock.ts';
 import { fault } from '../../../core/protocol/errors.ts';
 import { homeFolder } from '../../../core/protocol/home.ts';
 import { noSuch } from '../../../core/util/suggest.ts';
-import { ASKS_FIRST, callRunningHost, confirm, define, done, type Flags } from './command.ts';
+import { ASKS_FIRST, confirm, define, done, type Flags, type Result } from './command.ts';
 
 export function addTrust(program: Command): void {
   const command = program
@@ -11,26 +11,28 @@ export function addTrust(program: Command): void {
     .description("Let a changed pack in the home's games folder run")
     .option(...ASKS_FIRST);
   define(command, async (id: string, flags: Flags) => {
-    const [{ idsIn, listPack, scanPackFolders }, { approve }] = await Promise.all([
+    const [{ idsIn, listPack, scanPackFolders }, { approve }, { loadConsented }] = await Promise.all([
       import('../../../host/packs/catalogue.ts'),
       import('../../../host/packs/pins.ts'),
+      import('../../author/load.ts'),
     ]);
     const home = homeFolder();
     const folders = scanPackFolders(home);
     const listing = listPack(home, id, folders, true);
     if (!listing) throw fault('UNKNOWN_GAME', noSuch('game', id, idsIn(folders)));
-    const { waiting, problem, dir, pack } = listing;
-    if (!waiting && problem) throw problem;
-    if (!waiting) return done(`${id} is trusted already.`, { hash: pack?.hash });
+    const { waiting, problem, dir, pack, unloadable } = listing;
+    const onceLoaded = async (result: Result) => {
+      const loaded = await loadConsented(home, id);
+      return loaded.body.ok ? result : loaded;
+    };
+    if (!waiting && problem && !unloadable) throw problem;
+    if (!waiting) return onceLoaded(done(`${id} is trusted already.`, { hash: (unloadable?.pack ?? pack)?.hash }));
     const changes = differencesText(waiting.changes);
     await confirm(
       `Trust ${id} ${waiting.version} in ${dir}?\nsha256 ${waiting.hash}\nChanges: ${changes}\nIts code will run with your rights.`,
       flags,
     );
     approve(home, id, waiting.hash);
-    const reloaded = await callRunningHost('reload', { game: id });
-    return reloaded && !reloaded.body.ok
-      ? reloaded
-      : done(`Trusted ${id} ${waiting.version}, sha256 ${waiting.hash}. Changes: ${changes}`, waiting);
+    return onceLoaded(done(`Trusted ${id} ${waiting.version}, sha256 ${waiting.hash}. Changes: ${changes}`, waiting));
   });
 }
