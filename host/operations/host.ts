@@ -56,9 +56,9 @@ export class Host {
 
   /** Never rejects, and never lasts much past the call limit. */
   async call(client: Client, op: string, args: unknown, options: CallOptions = {}): Promise<Reply> {
-    const { redactor, log } = this.services;
+    const { seats, log } = this.services;
     const startedAt = systemClock.now();
-    const progress = (text: string) => options.progress?.(oneLine(redactor.text(shorten(text, 200))));
+    const progress = (text: string) => options.progress?.(oneLine(shorten(text, 200)));
     const ticker =
       options.progress &&
       setInterval(() => progress(`${op} has run for ${seconds(systemClock.now() - startedAt)}`), PROGRESS_MS);
@@ -75,16 +75,18 @@ export class Host {
       reply = plainReply(failure(error, op === 'act' ? 'refused' : undefined), game);
     }
     clearInterval(ticker);
-    reply = this.#withTimeLeft(reply, reply.body.game ?? client.games?.[0]);
+    const seat = reply.body.game ?? client.games?.[0];
+    const redactor = seats.secrets.of(seat);
+    reply = this.#withTimeLeft(reply, seat);
     reply = {
       ...reply,
-      body: redactor.value(reply.body),
-      text: shorten(redactor.text(reply.text), LIMITS.replyChars - 1),
+      body: redactor.reply(reply.body),
+      text: shorten(redactor.reply(reply.text), LIMITS.replyChars - 1),
     };
     this.services.calls.emit('answered', {
       client,
       op,
-      args: deeperThan(args, LIMITS.argumentDepth) ? {} : redactor.value(args),
+      args: deeperThan(args, LIMITS.argumentDepth) ? {} : redactor.traffic(args),
       reply,
       ms: systemClock.now() - startedAt,
     });

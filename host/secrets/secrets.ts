@@ -1,4 +1,4 @@
-import { packIdOf } from '../../core/protocol/seat-name.ts';
+import { packIdOf, parseSeat } from '../../core/protocol/seat-name.ts';
 import type { JsonObject } from '../../core/util/json.ts';
 import { Redactor } from '../storage/redactor.ts';
 import { isCommon } from './forms.ts';
@@ -34,6 +34,6 @@ export class Secrets {
 
   /** What the seat hides, or hid when it was last open. */
   of(seat: string | undefined): Redactor {
-    return this.#bySeat.get(seat ?? '') ?? new Redactor();
+    return this.#bySeat.get(parseSeat(seat ?? '')?.name ?? '') ?? new Redactor();
   }
 }
