@@ -12,7 +12,7 @@ export { isObject } from '../util/json.ts';
 export { shapeOf } from '../schema/tool-schema.ts';
 export { getBody } from './link-helpers.ts';
 export { quote } from '../util/text.ts';
-export { digest, randomId, randomSecret, randomSeed, sameJson, sleep } from './values.ts';
+export { digest, randomId, randomSecret, randomSeed, sameJson, sleep, steadyNow } from './values.ts';
 export { distinctKeys, section } from './view-helpers.ts';
 
 type Async<Value> = Value | Promise<Value>;

@@ -26,6 +26,11 @@ export function randomId(): string {
   return randomUUID();
 }
 
+/** As `Date.now()`, but it never jumps when the system's date is set. For durations; a view's `deadline` is a date. */
+export function steadyNow(): number {
+  return Math.floor(performance.timeOrigin + performance.now());
+}
+
 /** For a pause that the game asks for. To wait for something to happen, use `ctx.until`. */
 export function sleep(ms: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));

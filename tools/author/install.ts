@@ -12,7 +12,7 @@ import { approve, pinFile } from '../../host/packs/pins.ts';
 import { writePack } from '../../host/packs/store.ts';
 import { namesIn } from '../../host/storage/files.ts';
 import { callRunningHost, done, type Result } from '../cli/commands/command.ts';
-import { loadConsented } from './load.ts';
+import { loadPack } from './load.ts';
 
 /** Whether deleting the folder loses nothing that the pack's source does not have. */
 function isOnlyACopy(dir: string): boolean {
@@ -71,7 +71,7 @@ export async function install(home: string, pack: LockedPack): Promise<string[]>
     throw error;
   }
   const notes = old?.finish() ?? [];
-  const { body } = await loadConsented(home, id);
+  const { body } = await loadPack(home, id);
   if (!body.ok) notes.push(body.message ?? '');
   return notes;
 }

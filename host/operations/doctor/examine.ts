@@ -93,6 +93,7 @@ function checkLock({ id, dir, origin, pack, problem, waiting }: Listing): Diagno
     LOCK_MISMATCH: restore,
     BAD_FILE: `Run gamehost trust ${id}.`,
     UNTRUSTED: `If you expect these changes (${differencesText(waiting?.changes ?? [])}), run gamehost trust ${id}.`,
+    PACK_FAILED: `Put a version that loads in its place, or run gamehost trust ${id} to try this one again.`,
     HOST_VERSION: 'Install a version of gamehost or of the pack that fits.',
     otherwise: `Run gamehost check on ${dir}.`,
   });

@@ -11,7 +11,7 @@ export function addTrust(program: Command): void {
     .description("Let a changed pack in the home's games folder run")
     .option(...ASKS_FIRST);
   define(command, async (id: string, flags: Flags) => {
-    const [{ idsIn, listPack, scanPackFolders }, { approve }, { loadConsented }] = await Promise.all([
+    const [{ idsIn, listPack, scanPackFolders }, { approve }, { loadPack }] = await Promise.all([
       import('../../../host/packs/catalogue.ts'),
       import('../../../host/packs/pins.ts'),
       import('../../author/load.ts'),
@@ -22,7 +22,7 @@ export function addTrust(program: Command): void {
     if (!listing) throw fault('UNKNOWN_GAME', noSuch('game', id, idsIn(folders)));
     const { waiting, problem, dir, pack, unloadable } = listing;
     const onceLoaded = async (result: Result) => {
-      const loaded = await loadConsented(home, id);
+      const loaded = await loadPack(home, id, { consented: true });
       return loaded.body.ok ? result : loaded;
     };
     if (!waiting && problem && !unloadable) throw problem;
