@@ -81,7 +81,7 @@ export interface Context<T extends PackTypes = PackTypes> {
   live: Partial<NonNullable<T['live']>>;
   /** Durable once the hook returns. */
   saved: Partial<NonNullable<T['saved']>>;
-  /** Durable, outside the ledger, and redacted everywhere. */
+  /** Durable, outside the ledger, and hidden wherever it is said. Keep it out of `saved` and legal actions. */
   secrets: Record<string, string>;
   /** `connect` has succeeded and the main link is up. Guide, review and doctor hooks also run without. */
   readonly connected: boolean;
