@@ -16,6 +16,8 @@ export function view({ mod, tools, attention, observed }: State): View {
     status: attention?.blocking ? 'turn' : 'idle',
     // Nothing says which of a mod's figures are clocks, so only the mod's own warning makes a decision stale.
     basis: attention?.blocking || attention?.stateInvalidated ? attention.id : null,
+    // The protocol knows no matches, so all play with one mod is one.
+    match: { id: mod.title },
     sections: {
       mod: section({ name: { text: quote(mod.title), data: mod.title } }),
       attention: attention && attentionSection(attention),

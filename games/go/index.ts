@@ -25,7 +25,9 @@ export default definePack<Types>({
 
   async prepare(ctx, call, position) {
     const game =
-      call.action === 'start' || !position ? newGame(call.action === 'start' ? call.args : {}) : position.game;
+      call.action === 'start' || !position
+        ? { ...newGame(call.action === 'start' ? call.args : {}), number: (position?.game.number ?? 0) + 1 }
+        : position.game;
     try {
       await advance(ctx, game, call);
     } catch (error) {

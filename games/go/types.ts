@@ -12,6 +12,8 @@ export interface Result {
 
 /** All that a new engine needs to stand where the last one did. */
 export interface Game {
+  /** Counts the seat's games, so that two with one seed are told apart. */
+  number?: number;
   size: number;
   color: Color;
   level: number;

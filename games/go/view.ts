@@ -1,4 +1,4 @@
-import { section, type Section, type View } from 'gamehost/pack';
+import { section, type MatchFacts, type Section, type View } from 'gamehost/pack';
 import { colorsOf, columnsOf, groupsOf, rowsOf } from './board.ts';
 import type { Call } from './plugin.js';
 import { moverOf, PASS, type Game, type Position, type Result } from './types.ts';
@@ -11,20 +11,40 @@ const START: GoView['legal'] = [{ action: 'start', basis: null }];
 
 export function view(position: Position | null): GoView {
   if (!position)
-    return { status: 'idle', basis: null, sections: {}, legal: START, paused: 'no game has been started.' };
+    return {
+      status: 'idle',
+      basis: null,
+      sections: {},
+      legal: START,
+      match: null,
+      paused: 'no game has been started.',
+    };
   const { game, playable } = position;
   const sections = { game: facts(position), board: board(position), moves: history(game) };
   const basis = [game.seed, game.moves, game.result ?? null];
-  if (game.result) return { status: 'over', basis, sections, legal: START };
+  const match = matchOf(game);
+  if (game.result) return { status: 'over', basis, match, sections, legal: START };
   const plays = playable.map((at) => ({ action: 'play' as const, args: { at } }));
   return {
     status: 'turn',
     basis,
+    match,
     sections: { ...sections, weak: weakGroups(position) },
     legal: [...plays, { action: 'pass' }, { action: 'resign' }],
     legalText: { play: playText(position) },
     paused: 'it is your move.',
   };
+}
+
+function matchOf({ number = 0, size, color, level, handicap, komi, seed, result }: Game): MatchFacts {
+  const args = { size, color, level, ...(handicap > 0 && { handicap }), komi, seed };
+  const match = { id: number, seed, start: { action: 'start', args }, others: [`GNU Go level ${level}`] };
+  if (!result) return match;
+  const { winner, points } = result;
+  if (winner === 'nobody') return { ...match, result: 'drawn', score: 0 };
+  return winner === color
+    ? { ...match, result: 'won', score: points }
+    : { ...match, result: 'lost', score: points && -points };
 }
 
 function facts({ game, captures }: Position): Section {

@@ -5,7 +5,7 @@ import { translateStep } from './foreign.ts';
 import { importFlows } from './import.ts';
 import { judge } from './judge.ts';
 import type { Call } from './plugin.js';
-import { doctor, review, tally } from './reports.ts';
+import { doctor, enterWorld, review, tally } from './reports.ts';
 import { screenshot } from './screenshot.ts';
 import { SCRIPTS } from './scripts.ts';
 import { viewOf } from './view.ts';
@@ -29,6 +29,7 @@ async function read(ctx: Ctx): Promise<World> {
   if (now.naming_item !== live.last?.naming_item || now.vc_confirming) live.namingSince = world.at;
   live.beforeAction ??= now;
   live.last = now;
+  enterWorld(ctx, now.world_id);
   return world;
 }
 

@@ -5,6 +5,11 @@ import { look, placeOf, type Ctx, type Types, type World } from './wire.ts';
 const SCENES_KEPT = 100;
 const HEADLESS_SIDE = 64;
 
+/** The figures are those of one world. */
+export function enterWorld(ctx: Ctx, world: string): void {
+  if (world !== '') ctx.saved = (ctx.saved.world ?? world) === world ? { ...ctx.saved, world } : { world };
+}
+
 export function tally({ saved }: Ctx, { call, before, receipt, after }: Step<Types>, { outcome }: Verdict): void {
   if (outcome !== 'done' && outcome !== 'partial') return;
   const path = call.action === 'say' ? 'voice' : receipt?.execution;

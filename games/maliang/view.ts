@@ -125,6 +125,8 @@ export function viewOf(world: World, live: Live): View<Call['action']> {
   return {
     ...paceOf(world),
     basis: basisOf(world),
+    // An offline world has no id.
+    match: placeOf(world) === 'world' ? { id: now.world_id || undefined } : null,
     sections: {
       game: gameSection(world, now),
       bag: bagSection(now),

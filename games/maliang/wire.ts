@@ -75,7 +75,7 @@ export interface Types {
     beforeAction: Fields;
     namingSince: number;
   };
-  saved: { paths: Record<string, number>; unsettled: number; named: number; scenes: string[] };
+  saved: { world: string; paths: Record<string, number>; unsettled: number; named: number; scenes: string[] };
 }
 
 export type Ctx = Context<Types>;

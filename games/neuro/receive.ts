@@ -28,7 +28,10 @@ export function choicesOf(force: Force, actions: Registered[]): Registered[] {
 }
 
 function startup(ctx: Ctx): void {
-  if (ctx.live.actions?.length) ctx.report('reset');
+  if (ctx.live.actions?.length) {
+    ctx.saved.restarts = (ctx.saved.restarts ?? 0) + 1;
+    ctx.report('reset');
+  }
   ctx.live.actions = [];
   delete ctx.saved.force;
   const session = { sessionId: ctx.seat, characterId: 'agent', displayName: 'Agent' };

@@ -41,7 +41,7 @@ export interface Types {
    * A game does not ask again after a reconnect, so the force outlasts the link. `answered` is here because what
    * `prepare` does to `saved` counts only if the action is really sent.
    */
-  saved: { force: Force; answered: string };
+  saved: { force: Force; answered: string; restarts: number };
 }
 
 export type Ctx = Context<Types>;

@@ -14,6 +14,8 @@ export function view({ game, actions, force, chatty }: State, ctx: Ctx): View {
   return {
     status: open ? 'turn' : 'idle',
     basis: [open?.id ?? null, actions.map(({ key }) => key).toSorted()],
+    // The protocol has no results. All that it tells is which game this is, and when that starts anew.
+    match: game === undefined ? null : { id: `${ctx.saved.restarts ?? 0} ${game}` },
     quietMs: chatty ? 0 : quietMs,
     sections: {
       game: section({ name: game && { text: quote(game), data: game } }),

@@ -5,7 +5,7 @@ import { decode, encode, replyOf, type Outgoing } from './packets.ts';
 import { judge } from './receipts.ts';
 import { doctor, review } from './reports.ts';
 import { launch } from './server.ts';
-import { noteAction } from './setback.ts';
+import { matchOf, noteAction } from './setback.ts';
 import type { Reply, Types } from './types.ts';
 import { view } from './view.ts';
 
@@ -19,7 +19,7 @@ export default definePack<Types>({
   codec: { encode, decode },
   connect,
   read,
-  view,
+  view: (state, ctx) => ({ ...view(state, ctx), match: state.world ? matchOf(ctx, state.world) : null }),
   judge,
   launch,
   review,
@@ -27,6 +27,7 @@ export default definePack<Types>({
 
   receive(ctx, frame) {
     if (frame.type === 'welcome' || frame.type === 'refusal') greeted(frame);
+    if (frame.type === 'welcome') ctx.saved.mapSeed = frame.seed;
     if (frame.type === 'chat') ctx.event(frame.text, `player ${frame.client}`);
     if (frame.type === 'new_game') {
       ctx.live = {};

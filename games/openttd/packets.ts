@@ -19,7 +19,7 @@ export interface Page {
 export type Incoming =
   | Page
   | { type: 'refusal'; reason: string }
-  | { type: 'welcome'; version: string }
+  | { type: 'welcome'; version: string; seed: number }
   | { type: 'new_game' }
   | { type: 'chat'; client: number; text: string }
   | { type: 'event'; event: string; company: number; subject?: number }
@@ -138,7 +138,8 @@ export function decode(bytes: Uint8Array): Incoming {
     }
     case GOT.welcome: {
       const [_serverName, version] = [packet.string(), packet.string()];
-      return { type: 'welcome', version };
+      const [_dedicated, _mapName, seed] = [packet.integer(1), packet.string(), packet.integer(4)];
+      return { type: 'welcome', version, seed };
     }
     case GOT.newGame:
       return { type: 'new_game' };

@@ -1,4 +1,4 @@
-import type { Verdict } from 'gamehost/pack';
+import type { MatchFacts, Verdict } from 'gamehost/pack';
 import type { Call } from './plugin.js';
 import { isLaunchable } from './server.ts';
 import type { Ctx, Progress, World } from './types.ts';
@@ -10,6 +10,12 @@ const ACTIONS_KEPT = 40;
 
 function worldName({ settings }: Ctx): string {
   return isLaunchable(settings) ? settings.world : `${settings.host}:${settings.admin_port}`;
+}
+
+/** A save keeps its map's seed, so the seed tells an older save of this game from another game. */
+export function matchOf(ctx: Ctx, { company }: World): MatchFacts {
+  const seed = ctx.saved.mapSeed;
+  return { id: `${worldName(ctx)} ${seed}`, seed, score: company?.quarter.value };
 }
 
 export function noteAction(ctx: Ctx, { action, args }: Call, number: number, { message }: Verdict): void {

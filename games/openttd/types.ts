@@ -93,7 +93,7 @@ export interface Types {
   state: State;
   frame: Incoming;
   live: State;
-  saved: { ownPause: boolean; progress: Record<string, Progress> };
+  saved: { ownPause: boolean; mapSeed: number; progress: Record<string, Progress> };
 }
 
 export type Ctx = Context<Types>;

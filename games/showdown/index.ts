@@ -1,4 +1,4 @@
-import { definePack, randomSeed, type Context, type Verdict } from 'gamehost/pack';
+import { definePack, randomSeed, type Context, type Review, type Verdict } from 'gamehost/pack';
 import { choicesOf } from './choices.ts';
 import { library } from './library.ts';
 import { Match, newScript, type Script } from './match.ts';
@@ -8,7 +8,7 @@ import { lookUp } from './reference.ts';
 import { NO_BATTLE, resultOf, viewOf, type BattleView } from './view.ts';
 
 /** The state is the view itself, so nothing hidden ever leaves the runner. */
-type Types = { call: Call; state: BattleView; saved: { script: Script; results: Record<string, number> } };
+type Types = { call: Call; state: BattleView; saved: { script: Script } };
 
 let cached: Match | undefined;
 
@@ -25,8 +25,6 @@ async function matchOf({ saved: { script } }: Context<Types>): Promise<Match | u
 function commit(ctx: Context<Types>, match: Match, verdict: Verdict): Verdict {
   ctx.saved.script = structuredClone(match.script);
   for (const sentence of narrate(match.takeLines())) ctx.event(sentence);
-  const result = resultOf(match);
-  if (result) ctx.saved.results = { ...ctx.saved.results, [result]: (ctx.saved.results?.[result] ?? 0) + 1 };
   return { ...verdict, revealed: true };
 }
 
@@ -50,7 +48,8 @@ export default definePack<Types>({
     if (call.action === 'start') {
       const { seed = randomSeed(2 ** 47), format = 'gen9randombattle', opponent = 'smart' } = call.args;
       const simulator = await library();
-      cached = new Match(simulator, newScript(simulator, { seed, format, opponent }));
+      const number = (ctx.saved.script?.number ?? 0) + 1;
+      cached = new Match(simulator, newScript(simulator, { number, seed, format, opponent }));
       return commit(ctx, cached, { outcome: 'done' });
     }
     const match = await matchOf(ctx);
@@ -67,12 +66,9 @@ export default definePack<Types>({
     return lookUp((await library()).Dex.forFormat(ctx.saved.script?.format ?? 'gen9randombattle'), query);
   },
 
-  async review(ctx) {
+  async review(ctx): Promise<Review> {
     const match = await matchOf(ctx);
-    const battles = Object.fromEntries(
-      Object.entries(ctx.saved.results ?? {}).map(([result, count]) => [`battles ${result}`, count]),
-    );
-    if (!match) return { figures: battles };
+    if (!match) return { figures: {} };
     const { battle, course, knowledge } = match;
     const series = (name: string, side: 'p1' | 'p2') => ({
       name,
@@ -84,7 +80,6 @@ export default definePack<Types>({
         turns: knowledge.p1.turn,
         'yours standing': battle.p1.pokemonLeft,
         'foes standing': battle.p2.pokemonLeft,
-        ...battles,
       },
       series: [series('your health %', 'p1'), series('foe health %', 'p2')],
     };

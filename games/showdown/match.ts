@@ -8,6 +8,8 @@ import { linesFor, type Line, type Request, type SideId } from './protocol.ts';
 
 /** All that is stored of a battle. Teams and the opponent's choices are kept too, so a newer pack replays it alike. */
 export interface Script {
+  /** Counts the seat's battles, so that two with one seed are told apart. */
+  number?: number;
   seed: number;
   format: string;
   opponent: keyof typeof OPPONENTS;
@@ -39,6 +41,8 @@ export class Match {
   /** The share of each side's health that was left at each turn, as the player saw it. */
   readonly course: { turn: number; p1: number; p2: number }[] = [];
   #linesRead = 0;
+  /** Leaves out the player's choices that failed, so that a flow without them meets the same opponent. */
+  #choices = 0;
   #unread: Line[] = [];
 
   constructor({ Battle }: Library, script: Script) {
@@ -80,7 +84,7 @@ export class Match {
   pick(side: SideId, player: Script['opponent']): ReturnType<(typeof OPPONENTS)['random']> {
     const request = this.request(side);
     let draws = 0;
-    const random = () => drawn(this.script.seed, `${side} ${this.script.inputs.length} ${draws++}`, 4) / 2 ** 32;
+    const random = () => drawn(this.script.seed, `${side} ${this.#choices} ${draws++}`, 4) / 2 ** 32;
     return OPPONENTS[player]({
       side,
       request,
@@ -96,6 +100,7 @@ export class Match {
     const [side, command] = [input.slice(0, 2) as SideId, input.slice(3)];
     this.script.inputs.push(input);
     const accepted = command === 'forfeit' ? this.battle.lose(side) : this.battle.choose(side, command);
+    if (accepted || side === 'p2') this.#choices++;
     this.#readLog();
     return Boolean(accepted);
   }

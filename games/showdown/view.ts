@@ -1,4 +1,4 @@
-import { section, type Legal, type Section, type View } from 'gamehost/pack';
+import { section, type Legal, type MatchFacts, type Section, type View } from 'gamehost/pack';
 import { choicesOf, teamKeys, type Choice } from './choices.ts';
 import type { Seen, SideKnowledge } from './knowledge.ts';
 import { idOf, type Dex } from './library.ts';
@@ -18,10 +18,23 @@ export const NO_BATTLE: BattleView = {
   basis: 'no battle',
   sections: { battle: section({ state: 'none yet' }) },
   legal: [START],
+  match: null,
 };
 
 export function resultOf({ battle }: Match): 'won' | 'lost' | 'tied' | undefined {
   return battle.ended ? (battle.winner === 'You' ? 'won' : battle.winner ? 'lost' : 'tied') : undefined;
+}
+
+function factsOf(match: Match): MatchFacts {
+  const { number = 0, seed, format, opponent } = match.script;
+  const result = resultOf(match);
+  return {
+    id: number,
+    seed,
+    start: { action: 'start', args: { seed, format, opponent } },
+    others: [`built-in ${opponent}`],
+    result: result === 'tied' ? 'drawn' : result,
+  };
 }
 
 /** Made only from the player's own request and the player's part of the log. */
@@ -82,6 +95,7 @@ export function viewOf(match: Match): BattleView {
   return {
     status: result ? 'over' : 'turn',
     basis: [script.seed, script.format, script.inputs.length],
+    match: factsOf(match),
     sections,
     legal: result ? [START] : [...choices.map(legalOf), { action: 'forfeit', basis: script.seed }],
     legalText: { move: `move=${usable.join('|')}${boosts.length > 0 ? ` boost?=${boosts.join('|')}` : ''}` },

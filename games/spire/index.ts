@@ -40,7 +40,8 @@ export default definePack<Spire>({
     const index = move.wire?.index ?? move.wire?.card_index;
     const cardsOnceLanded = card && card.type !== 'Power' ? cardsInFight(state.game).length : 0;
     ctx.live.sent = { index, cardsOnceLanded, deckChange: deckChange(call, state, ctx.saved, index) };
-    return { send: { path: STATE_PATH, json: { action: call.action, ...move.wire } } };
+    const resets = call.action === 'menu_select' && call.args.option === 'continue';
+    return { send: { path: STATE_PATH, json: { action: call.action, ...move.wire } }, ...(resets && { resets }) };
   },
 
   judge,

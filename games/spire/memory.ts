@@ -1,4 +1,4 @@
-import type { Review, Step } from 'gamehost/pack';
+import type { MatchFacts, Review, Step } from 'gamehost/pack';
 import { cardsInFight, isFight, shopOf, type Game } from './mod/state.ts';
 import { isMoving } from './pace.ts';
 import { pickedCards, togglePick } from './picks.ts';
@@ -16,6 +16,7 @@ function logFor({ run, player, game_over }: Game, saved: Partial<Saved>): RunLog
   const goesOn =
     log?.character === character && run.floor >= (log.floors.at(-1)?.floor ?? 0) && (!log.ended || game_over);
   if (goesOn) return log;
+  saved.runs = (saved.runs ?? 0) + 1;
   return (saved.run = { character, ascension: run.ascension, floors: [], relics: [], maxHp: player.max_hp });
 }
 
@@ -75,6 +76,13 @@ export function noteAction({ call, before, after }: Step<Spire>, sent: Sent, sav
     delete saved.run;
     noteState(after, saved);
   }
+}
+
+/** For a state at rest. The mod has no flag for a win, so a run that ends alive has only `ended`. */
+export function matchOf({ run, game_over, state_type }: Game, saved: Partial<Saved>): MatchFacts | null | undefined {
+  if (!saved.run || !(run || game_over)) return state_type === 'menu' ? null : undefined;
+  const result = game_over && (saved.run.ended === 'died' ? 'lost' : 'ended');
+  return { id: saved.runs ?? 0, result, score: saved.run.floors.at(-1)?.floor };
 }
 
 export function reviewOf({ run: log }: Partial<Saved>): Review {

@@ -12,8 +12,7 @@ export function noteRound(ctx: Ctx, { game, unfinished }: State): void {
   if (!battle || !isFight(game)) return;
   const place = `${plain(player.character)} ${run.floor}`;
   ctx.saved.fight = { place, round: battle.round };
-  if (before?.place === place && battle.round < before.round)
-    ctx.event(
-      `The game went back: this fight had reached round ${before.round}, and all that was played in it is gone.`,
-    );
+  if (before?.place !== place || battle.round >= before.round) return;
+  ctx.event(`The game went back: this fight had reached round ${before.round}, and all that was played in it is gone.`);
+  ctx.report('reset');
 }

@@ -52,6 +52,8 @@ export interface RunLog {
 
 export interface Saved {
   run: RunLog;
+  /** How many runs have been seen. The mod's state has no id for one. */
+  runs: number;
   /** The cards picked on a grid whose picks the mod does not show. */
   picks: { grid: string; copies: string[] };
   character: string;

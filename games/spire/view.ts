@@ -1,4 +1,5 @@
 import { digest, section, type View } from 'gamehost/pack';
+import { matchOf } from './memory.ts';
 import { fingerprint, isFight, type Blocks, type Game } from './mod/state.ts';
 import { isMoving } from './pace.ts';
 import type { Call, Settings } from './plugin.js';
@@ -90,6 +91,7 @@ export function viewOf(state: State, saved: Partial<Saved>, settings: Settings):
   return {
     status: busy ? 'busy' : atRest,
     basis: digest(fingerprint([game, saved.picks, saved.character])),
+    match: isMoving(game) || state.unfinished ? undefined : matchOf(game, saved),
     sections: { ...sections, owner, ...(stalled && { note: section({ stuck: help }) }) },
     legal: moves.map(({ wire: _wire, ...legal }) => legal),
     legalText: phrases,

@@ -1,5 +1,6 @@
 import type { Step, Verdict } from 'gamehost/pack';
 import { dayNumber, farmName } from './review.ts';
+import type { Snapshot } from './protocol.ts';
 import type { Ctx, State, Types } from './types.ts';
 import { dateText, timeText } from './words.ts';
 
@@ -16,11 +17,23 @@ export function noteProgress(ctx: Ctx, { world, farm: loaded }: State): void {
   // A loaded game's clock runs for a moment before anyone can pause it, so only a change of the time counts.
   const hasPlayed = goesOn && (before.hasPlayed || (snapshot.time > MORNING && moment !== before.moment));
   ctx.saved.progress = { farm, world, day, moment, hasPlayed };
-  if (before?.farm !== farm || before.world === world) return;
+  if (!before || before.world === world) return;
+  beginMatch(ctx, snapshot);
+  if (before.farm !== farm) return;
   if (day < before.day || (day === before.day && before.hasPlayed))
     ctx.event(
       `The game went back: a save was loaded. You last saw ${before.moment}, and all that was done since the morning of ${dateText(snapshot.date)} is gone.`,
     );
+}
+
+/** Each load is a match of its own. It keeps the farm's earlier mornings, and none of the work that was counted. */
+function beginMatch(ctx: Ctx, snapshot: Snapshot): void {
+  const { date, player } = snapshot;
+  const [farm, day, { diary }] = [farmName(snapshot), dayNumber(date), ctx.saved];
+  const earlier = diary?.farm === farm ? diary.mornings.filter((morning) => morning.day < day) : [];
+  const mornings = [...earlier, { day, money: player.money }];
+  ctx.saved.diary = { farm, date: dateText(date), money: player.money, mornings, tallies: {} };
+  ctx.report('reset');
 }
 
 export function notePlay({ saved: { progress } }: Ctx, { before }: Step<Types>, { outcome }: Verdict): void {

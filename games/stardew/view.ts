@@ -6,6 +6,7 @@ import { exitsSection, LEGEND, surroundings } from './map.ts';
 import { openMenu, optionsOf, wordsOf } from './menu.ts';
 import type { Call } from './plugin.js';
 import type { Snapshot } from './protocol.ts';
+import { farmName } from './review.ts';
 import { DIRECTIONS, tileText } from './tiles.ts';
 import type { Farm, State, Types } from './types.ts';
 import { dateText, timeText } from './words.ts';
@@ -29,6 +30,7 @@ export function view(state: State, { mode }: Pick<Types['settings'], 'mode'>): F
   const menuContent = menu ? [menu.type, menu.text, menu.options.map(({ label }) => label)] : null;
   return {
     ...situation,
+    match: { id: farmName(snapshot) },
     basis: [state.world, location, date, player.position, player.selectedSlot, player.money, inventory, menuContent],
     sections: {
       now: nowSection(state, snapshot, note),
@@ -54,6 +56,7 @@ function titleView({ world, saves = [] }: State): FarmView {
   return {
     status: loadable.length > 0 ? 'turn' : 'idle',
     basis: world,
+    match: null,
     sections: { now: section({ place }), saves: { rows: saveRows(saves) } },
     legal: loadable.map(({ saveId }) => ({ action: 'load', args: { saveId }, basis: null })),
   };

@@ -61,6 +61,8 @@ export interface RoundLog {
 }
 
 export interface MatchLog {
+  /** Counts the seat's matches. The server gives them no id. */
+  number?: number;
   modeId: string;
   rounds: RoundLog[];
   lp?: number;

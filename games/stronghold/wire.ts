@@ -227,6 +227,7 @@ export interface Result {
   victory: boolean;
   reason: string;
   roundsPassed: number;
+  seed?: number | string;
   hiddenCleared?: boolean;
   teamLp?: number | null;
   players: {

@@ -24,7 +24,10 @@ describe('packets', () => {
   ])('%j is sent as the protocol says', (frame, bytes) => expect(Buffer.from(encode(frame))).toEqual(bytes));
 
   test.each([
-    [packet([104], 'Server', '13.0', [1], '', Array(13).fill(0)), { type: 'welcome', version: '13.0' }],
+    [
+      packet([104], 'Server', '13.0', [1], '', [7, 1, 0, 0], Array(9).fill(0)),
+      { type: 'welcome', version: '13.0', seed: 263 },
+    ],
     [packet([102, 10]), { type: 'refusal', reason: 'the password is wrong' }],
     [packet([119, 3, 0, 2, 0, 0, 0], 'hé', Array(8).fill(0)), { type: 'chat', client: 2, text: 'hé' }],
     [packet([119, 4, 1, 2, 0, 0, 0], "for another company's ears", Array(8).fill(0)), { type: 'other' }],

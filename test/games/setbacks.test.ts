@@ -38,6 +38,12 @@ test('stardew says so when a loaded save undoes the day (on the stand-in)', asyn
   expect(await load()).toEqual([]);
   await act('select', { slot: 1 });
   expect(await load()).toEqual([expect.stringMatching(/went back.*since the morning of .* is gone/)]);
+  const { matches } = await agent.json('review', { match: 'all' });
+  expect(matches.map(({ match, parent, decisions }) => [match, parent, decisions])).toEqual([
+    [1, undefined, 1],
+    [2, 1, 2],
+    [3, 2, 1],
+  ]);
 });
 
 test('spire says so when a fight begins again (on the stand-in)', async () => {
@@ -46,11 +52,12 @@ test('spire says so when a fight begins again (on the stand-in)', async () => {
   world.now(world.enter('monster'));
   const [seat, events, start] = [offlineSeat(), [], world.read()];
   seat.ctx.event = (text) => events.push(text);
+  seat.ctx.report = (what) => events.push(what);
   const inRound = (round) => seat.read({ ...start, battle: { ...start.battle, round } });
   await inRound(1);
   await inRound(3);
   expect(events).toEqual([]);
   await inRound(1);
   await inRound(1);
-  expect(events).toEqual([expect.stringContaining('had reached round 3')]);
+  expect(events).toEqual([expect.stringContaining('had reached round 3'), 'reset']);
 });

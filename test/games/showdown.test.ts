@@ -70,7 +70,7 @@ describe('through the host', () => {
     console.log({ replies, wire, ratio: wire / replies });
     expect(replies).toBeLessThanOrEqual(wire / 5);
     expect(await agent.text('observe', { game: 'showdown' })).toMatch(/: over\n[^]*result: (won|lost)\nseed: 7\n/);
-    expect(await agent.text('review', { game: 'showdown' })).toMatch(/battles (won|lost): 1\n/);
+    expect(await agent.text('review', { game: 'showdown' })).toMatch(/^match 1: (won|lost), .*seed 7.*\nresult: \1\n/);
     expect(await agent.text('guide', { game: 'showdown', query: 'thunderbolt' })).toContain('Electric special 90');
     expect(await agent.text('guide', { game: 'showdown', query: 'Gyarados' })).toContain('x4 from Electric');
     expect(await agent.text('guide', { game: 'showdown', page: 'leftovers' })).toContain('1/16');

@@ -100,6 +100,8 @@ export class Table {
     const isOver = resultOf(view) !== undefined;
     // A game in motion may pass through anything.
     if (view.status === 'busy' && !acted && key === undefined) return;
+    // A menu does not end a match that has an id: the next id tells whether it goes on, and from where.
+    if (said === null && match?.key !== undefined && match.endedAt === undefined) return;
     const isNewWorld = world !== this.#world;
     this.#world = world;
     if (!match) {
@@ -107,7 +109,7 @@ export class Table {
       this.#begin();
     } else if (key !== undefined && match.key !== undefined) {
       if (key !== match.key) this.#begin();
-      else if (isNewWorld && this.#played) this.branch(match);
+      else if (isNewWorld && this.#played && !isOver) this.branch(match);
     } else if (match.endedAt !== undefined) {
       if (acted || (!isOver && said !== null)) this.#begin();
       else return;

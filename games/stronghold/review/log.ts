@@ -17,7 +17,9 @@ export function noteFrame(ctx: Ctx, type: string): void {
 
   const known = ctx.saved.match;
   const goesOn = known && !known.closed && (known.rounds.at(-1)?.round ?? 0) <= match.round;
-  const log = (ctx.saved.match = goesOn ? known : { modeId: match.modeId, rounds: [] });
+  const log = (ctx.saved.match = goesOn
+    ? known
+    : { number: (known?.number ?? 0) + 1, modeId: match.modeId, rounds: [] });
   if (match.sp?.cards.some(({ kind }) => kind === 'tactic')) log.terrainMayDiffer = true;
   if (!own) return;
   Object.assign(log, { lp: own.lp, bandId: own.bandId });

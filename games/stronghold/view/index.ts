@@ -7,6 +7,7 @@ import { Glossary } from '../data/definitions.ts';
 import { isCatchingUp, isPlaying, isPreparing, type Scene } from '../scene.ts';
 import { checksSection } from './checks.ts';
 import { draftSections } from './drafts.ts';
+import { matchFacts } from './facts.ts';
 import { enemiesSection, fieldSection, reportSection, scoutedSection } from './field.ts';
 import { matchSection, playersSection, setupSection } from './match.ts';
 import { ownSections } from './own.ts';
@@ -38,6 +39,7 @@ export function viewOf(scene: Scene): View<Action> {
   return {
     status: statusOf(scene, choices),
     basis: basisOf(scene),
+    match: matchFacts(scene),
     sections: {
       warnings: warningsSection(scene),
       room: roomSection(scene),

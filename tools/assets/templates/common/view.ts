@@ -15,6 +15,8 @@ export function view({ pile, reply, winner }: State): View<Call['action']> {
     status: winner ? 'over' : 'turn',
     // An action that was chosen at another basis is refused as stale.
     basis: pile,
+    // For `review`. A game that can tell one match from the next also gives an `id`, and its `seed`.
+    match: winner ? { result: winner === 'player' ? 'won' : 'lost' } : undefined,
     sections: { table: section({ pile, opponent_took: reply || undefined, winner: winner ?? undefined }) },
     legal: [
       ...counts.map((count) => ({ action: 'take' as const, args: { count } })),
