@@ -93,3 +93,21 @@ test('the pack passes the conformance run on GNU Go', async () => {
   expect(report.ok, report.text).toBe(true);
   expect(report.text).toContain('a new process was brought to the same view');
 }, 120_000);
+
+test('a game with a drawn seed is one match across a killed host, and its flow gives the same end', async () => {
+  const home = openHome();
+  const agent = await home.mcp(['--json']);
+  const act = (call) => agent.json('act', { game: 'go', ...call });
+  let seen = await act({ action: 'start', args: { size: 7, level: 1, color: 'white', handicap: 2 } });
+  await act(seen.legal[10]);
+  await home.killHost();
+  await expect.poll(async () => (seen = await agent.json('observe', { game: 'go' })).match).toBe(1);
+  expect(await agent.json('review', { game: 'go' })).not.toHaveProperty('seed');
+  while (!seen.over) seen = await act({ action: 'pass' });
+  expect(seen).toMatchObject({ match: 1, result: 'lost', score: -seen.view.game.result.points });
+  await agent.json('flow', { game: 'go', op: 'save', name: 'again' });
+  const replay = await agent.json('flow', { game: 'go:2', op: 'run', name: 'again' });
+  expect(replay).toMatchObject({ ok: true, match: 2, score: seen.score, view: seen.view });
+  const { seed } = await agent.json('review', { game: 'go' });
+  expect((await act({ action: 'start', args: { seed } })).match).toBe(3);
+});

@@ -28,6 +28,12 @@ test('a script starts the host, plays, reads the guide and reviews', async () =>
   expect((await tally.wait('sheet.total == 6')).view.sheet.total).toBe(6);
   expect((await tally.guide({ page: 'add' })).page.text).toContain('Add to the total.');
   expect(await tally.review()).toMatchObject({ figures: { total: 6 }, actions: 3 });
+  expect((await tally.review({ match: 'all' })).matches).toMatchObject([{ match: 1, decisions: 3 }]);
+  expect((await tally.review({ match: 1, from: 3 })).steps).toMatchObject([{ step: 3, outcome: 'done' }]);
+  expect((await tally.review({ step: 4 })).view.sheet.total).toBe(6);
+  expect(await tally.saveFlow('whole', { match: 1 })).toMatchObject({ steps: 3 });
+  await tally.control('lesson', { text: 'Add more.' });
+  expect((await tally.guide()).lessons).toEqual(['Add more.']);
   expect(await tally.control()).toMatchObject({ holder: 'counter', yours: true });
   expect((await tally.observe({ game: 'tally:2' })).view.sheet.total).toBe(0);
 });

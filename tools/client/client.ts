@@ -4,7 +4,7 @@ import type { OperationArgs, OperationName } from '../../core/protocol/operation
 import { failure, reportBody } from '../../core/protocol/reply.ts';
 import type { Channel } from './channel.ts';
 import { GamehostError } from './replies.ts';
-import type { Acted, Flows, Games, Guide, Result, Review, Seen, Step } from './replies.ts';
+import type { Acted, Flows, Games, Guide, Matches, PastView, Result, Review, Seen, Step } from './replies.ts';
 
 export interface Common {
   /** Another seat than the one given to `connect`. */
@@ -78,12 +78,16 @@ export class Client<C extends Call = Call> {
     return succeeded(this.call('flow', { ...options, op: 'run', name, args }));
   }
 
-  saveFlow(name: string, options: Options<'flow', 'from'> = {}): Promise<Result> {
+  saveFlow(name: string, options: Options<'flow', 'match' | 'from'> = {}): Promise<Result> {
     return succeeded(this.call('flow', { ...options, op: 'save', name }));
   }
 
-  review(options: Options<'review', 'id'> = {}): Promise<Review> {
-    return succeeded(this.call('review', options));
+  /** The list of the seat's matches, the view before a step, or a match step by step: by default the present one. */
+  review(options: { match: 'all' } & Options<'review', 'from'>): Promise<Matches>;
+  review(options: { match?: number; step: number } & Common): Promise<PastView>;
+  review(options?: { match?: number } & Options<'review', 'from' | 'id'>): Promise<Review>;
+  review({ match, ...options }: { match?: number | 'all' } & Common = {}): Promise<Result> {
+    return succeeded(this.call('review', { ...options, match: match?.toString() }));
   }
 
   control(op: ControlOp = 'status', options: Options<'control', 'text'> = {}): Promise<Result> {

@@ -1,6 +1,6 @@
 import type { Page, Screenshot } from '../../core/pack/index.ts';
 import type { Observation } from '../../core/pack/player.ts';
-import type { Call } from '../../core/pack/view.ts';
+import type { Call, MatchResult } from '../../core/pack/view.ts';
 import type { Outcome, ReplyBody } from '../../core/protocol/reply.ts';
 
 /** What any call comes to. A refusal that concerns the state of the game carries the observation too. */
@@ -33,6 +33,8 @@ export type Step<C extends Call = Call> = (C | { wait: string | true; timeout?: 
 export interface Guide extends Result {
   /** The contents. */
   pages?: Pick<Page, 'id' | 'title'>[];
+  /** With the contents: what players of this game have written down. */
+  lessons?: string[];
   page?: Page;
   results?: Page[];
 }
@@ -45,8 +47,55 @@ export interface Games extends Result {
   games: { id: string; status: 'ready' | 'refused'; version?: string; problem?: string; [field: string]: unknown }[];
 }
 
-export interface Review extends Result {
+export interface MatchSummary {
+  match: number;
+  /** Once the match is over, or if this seat chose it. */
+  seed?: string | number;
+  result?: MatchResult;
+  score?: number;
+  decisions: number;
+  players: string[];
+  /** The hash of the pack that it began under. */
+  pack?: string;
+  /** The match that this one branched from. */
+  parent?: number;
+  beganAt: number;
+  endedAt?: number;
+}
+
+export interface Matches extends Result {
+  matches: MatchSummary[];
+  total: number;
+  /** The `from` of the next page. */
+  next?: number;
+}
+
+export interface PastStep extends Call {
+  step: number;
+  client: string;
+  outcome: Outcome;
+  code?: string;
+  message?: string;
+  events: string[];
+  note?: string;
+}
+
+/** The view that a step was decided from, with that step. */
+export interface PastView extends Result {
+  status: Observation['status'];
+  over: boolean;
+  view: Observation['view'];
+  legal: Observation['legal'];
+  steps: PastStep[];
+}
+
+export interface Review extends Result, Partial<MatchSummary> {
+  /** The pack's own, for the present match. */
   figures?: Record<string, unknown>;
+  /** Absent when an `id` was asked for. */
+  steps?: PastStep[];
+  /** The `from` of the next page. */
+  next?: number;
   history: (Call & { number: number; id?: string; outcome: Outcome; code?: string; message?: string })[];
 }
 

@@ -111,13 +111,23 @@ class Client:
     def run_flow(self, name: str, args: Call | None = None, **options: Any) -> Reply:
         return _succeeded(self.call("flow", op="run", name=name, args=args, **options))
 
-    def save_flow(self, name: str, first: str | int | None = None, **options: Any) -> Reply:
-        """Saves what was played, from the action with the id or review number `first`."""
+    def save_flow(self, name: str, first: str | int | None = None, *, match: int | None = None, **options: Any) -> Reply:
+        """Saves one match, by default the last, or else all from the action with the id or number `first`."""
         since = {} if first is None else {"from": str(first)}
-        return _succeeded(self.call("flow", op="save", name=name, **since, **options))
+        return _succeeded(self.call("flow", op="save", name=name, match=match, **since, **options))
 
-    def review(self, id: str | None = None, **options: Any) -> Reply:
-        return _succeeded(self.call("review", id=id, **options))
+    def review(
+        self,
+        id: str | None = None,
+        *,
+        match: int | str | None = None,
+        first: int | None = None,
+        step: int | None = None,
+        **options: Any,
+    ) -> Reply:
+        """A match from the step `first` on, or the view before `step`. `match="all"` lists the matches."""
+        asked = {"id": id, "match": None if match is None else str(match), "from": first, "step": step}
+        return _succeeded(self.call("review", **{**asked, **options}))
 
     def control(self, op: str = "status", text: str | None = None, **options: Any) -> Reply:
         return _succeeded(self.call("control", op=op, text=text, **options))

@@ -2,7 +2,10 @@ from __future__ import annotations
 
 from typing import Any
 
-_SOMETIMES_ABSENT = {"game", "rev", "outcome", "code", "message", "status", "over", "view", "legal", "data"}
+_SOMETIMES_ABSENT = {
+    *("game", "rev", "outcome", "code", "message", "status", "over", "view", "legal", "data"),
+    *("match", "result", "score", "seed", "next"),
+}
 
 
 class Reply(dict):
