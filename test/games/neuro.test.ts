@@ -102,6 +102,8 @@ test('a force is open until it is answered, replaced or withdrawn', async () => 
   await say('restarted');
   expect(await agent.text('act', { action: 'go' })).toContain('UNKNOWN_ACTION');
   expect(game.actions).toHaveLength(3);
+  await agent.text('observe');
+  expect(await agent.text('review', { match: 'all' })).toMatch(/^match 1: ended.*\nmatch 2: under way, 0 decisions$/);
 });
 
 test('an action that times out is never sent again, and its late result settles it', async () => {

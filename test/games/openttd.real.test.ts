@@ -96,6 +96,11 @@ test('after a kill, the agent is told what the older save lacks', async () => {
   expect(view.vehicles).toBeUndefined();
   expect(events).toEqual([expect.stringMatching(/went back.*are gone: buy_vehicle depot=\d+ .*vehicle \d+, cost £/)]);
   expect(events[0]).not.toContain('build_depot');
+  const { matches } = await agent.json('review', { match: 'all' });
+  expect(matches).toMatchObject([
+    { match: 1, seed: expect.any(Number) },
+    { match: 2, parent: 1 },
+  ]);
   expect((await agent.done('set_loan', { amount: 110_000 })).events).toEqual([]);
 });
 

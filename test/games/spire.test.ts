@@ -46,10 +46,19 @@ test.each([false, true])('play goes from the menu to a death and a new run (patc
     { action: 'end_turn' },
   ]);
 
-  expect(await act('end_turn')).toMatchObject({ over: true, view: { game_over: { died: true } } });
+  // The staged fight is another character's, and so a second run.
+  expect(await act('end_turn')).toMatchObject({
+    over: true,
+    match: 2,
+    result: 'lost',
+    score: 2,
+    view: { game_over: { died: true } },
+  });
   expect((await call('review')).figures).toMatchObject({ result: 'died', floor: 2, monsters: 1, hp: '0/80' });
-  const again = await steps(...['main_menu', 'singleplayer', 'standard', 'IRONCLAD', 'embark'].map(menu));
-  expect(again).toMatchObject({ ok: true, view: { player: { hp: 80 } } });
+  await steps(menu('main_menu'));
+  expect((await call('review')).figures).toEqual({});
+  const again = await steps(...['singleplayer', 'standard', 'IRONCLAD', 'embark'].map(menu));
+  expect(again).toMatchObject({ ok: true, match: 3, view: { player: { hp: 80 } } });
   expect((await call('review')).figures).toMatchObject({ result: 'under way', floor: 1, monsters: 0 });
   expect(spire.refusals).toEqual([]);
 });
@@ -242,7 +251,7 @@ test('a mod that does not fit is reported as that, and a failed action is never 
 
 test('the guide has pages and looks cards up, and the run id comes without the paths beside it', async () => {
   const { call, act, stage } = await spireTable();
-  expect((await call('guide')).pages.map(({ id }) => id)).toEqual(['flows', 'playing', 'rules']);
+  expect((await call('guide')).pages.map(({ id }) => id)).toEqual(['flows', 'playing', 'rules', 'lessons']);
   const [bash] = (await call('guide', { query: 'bash' })).results;
   expect(bash).toMatchObject({ id: 'BASH', title: 'Bash (Common Attack card)' });
   expect(bash.text).toContain('Upgraded, cost 2: Deal 11 damage.');

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { openHome } from '../support/home.ts';
 import { EXPECTED, releasedHome } from '../support/released.ts';
 import { nimHome, tallyHome } from '../support/test-packs.ts';
+import { openConsole, signIn } from './console-support.ts';
 
 const game = 'showdown';
 const shown = ({ view, legal, status }) => ({ view, legal, status });
@@ -56,6 +57,8 @@ test('a battle is read back as it was shown, also after a kill, and its flow pla
     figures: { result: 'in progress', turns: 1 },
     steps: [{ outcome: 'done' }, { action: 'move', args: { move: 'none' }, outcome: 'refused', code: 'NOT_LEGAL' }],
   });
+  const { seat: watched } = await signIn(await openConsole(home));
+  expect((await watched(game)).note).toBeUndefined();
   const past = await agent.json('review', { game, match: 1 });
   expect(past).toMatchObject({ seed, result: last.result, players: ['test-agent', 'built-in smart'] });
   expect(past.figures).toEqual({});
@@ -105,13 +108,13 @@ test('pages of a long match, in text and in JSON, hold each step once', async ()
   for (const part of [numbers.slice(0, 150), numbers.slice(150)])
     await program.json('act', { steps: part.map((n) => ({ action: 'add', args: { n } })) });
   const [inText, inJson] = [[], []];
-  for (let from = 1; from; ) {
+  for (let from = 1; from;) {
     const text = await reader.text('review', { from });
     expect(text.length).toBeLessThanOrEqual(10_000);
     inText.push(...[...text.matchAll(/^\* added (\d+)$/gm)].map(([, n]) => Number(n)));
     from = Number(/^\(next: match=1 from=(\d+)\)$/m.exec(text)?.[1]);
   }
-  for (let from = 1; from; ) {
+  for (let from = 1; from;) {
     const { steps, next } = await program.json('review', { from });
     inJson.push(...steps.map(({ args }) => args.n));
     from = next;

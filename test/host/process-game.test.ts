@@ -91,6 +91,7 @@ test('a program that ends leaves its game over, with its last words, until a new
     const anew = await agent.json('act', { action: 'new_game' });
     expect(anew, how).toMatchObject({ outcome: 'done', status: 'turn', view: { cave: { moves: 0 } } });
     expect(pids()).toHaveLength(started + 1);
+    expect([reply.result, anew.match, anew.result], how).toEqual(['ended', reply.match + 1, undefined]);
   }
 
   await go(agent, 'on');

@@ -10,7 +10,20 @@ import { GamehostError } from './replies.ts';
 export type { Observation } from '../../core/pack/player.ts';
 export type { Call, MatchResult } from '../../core/pack/view.ts';
 export type { ActOptions, Client, ControlOp } from './client.ts';
-export type { Acted, Flows, Games, Guide, Matches, MatchSummary, PastStep, PastView, Result, Review, Seen, Step } from './replies.ts';
+export type {
+  Acted,
+  Flows,
+  Games,
+  Guide,
+  Matches,
+  MatchSummary,
+  PastStep,
+  PastView,
+  Result,
+  Review,
+  Seen,
+  Step,
+} from './replies.ts';
 export { GamehostError };
 
 export interface ConnectOptions {

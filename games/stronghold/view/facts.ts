@@ -1,4 +1,4 @@
-import { quote, type MatchFacts, type MatchResult } from 'gamehost/pack';
+import type { MatchFacts, MatchResult } from 'gamehost/pack';
 import type { Scene } from '../scene.ts';
 
 /** By the server's reason. The others, `abandoned` and `error`, have no winner. */
@@ -12,7 +12,9 @@ export function matchFacts({ log, room, match, result, me }: Scene): MatchFacts 
   return {
     id: number,
     seed: result?.seed,
-    others: players?.filter(({ playerId }) => playerId !== me).map(({ name }) => quote(name)),
+    others: players
+      ?.filter(({ playerId }) => playerId !== me)
+      .map(({ seat, isBot }) => `seat${seat}${isBot ? ' (bot)' : ''}`),
     result: closed ? (RESULTS[outcome?.reason ?? ''] ?? 'ended') : undefined,
     score: outcome?.roundsPassed,
   };

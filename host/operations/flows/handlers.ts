@@ -50,7 +50,7 @@ function serve(
   if (op === 'run' || op === 'save') refuseWatcher(request);
   const open = seated(request, game);
   const { seat, instance, caller } = open;
-  if (op === 'save') return saveFlow(request.services, open, { name, match, from, args, file });
+  if (op === 'save') return saveFlow(request, open, { name, match, from, args, file });
   const files = readFlowFiles(home, instance.pack, file);
   if (op !== 'run') return listFlows(seat, caller, files, name);
   if (!target) throw fault('USAGE', 'run needs the name of a flow.');

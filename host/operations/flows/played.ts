@@ -1,9 +1,11 @@
 import { MAX_FLOW_STEPS } from '../../../core/flows/flow.ts';
 import { startAmong, startedAs, type Done } from '../../../core/flows/recorded.ts';
+import type { Standing } from '../../../core/play/match/records.ts';
 import { fault } from '../../../core/protocol/errors.ts';
 import type { Ledger } from '../../storage/ledger.ts';
 import { standingOf } from '../review/handler.ts';
 import { entriesNamed, stepsOf, toldOf, type Told } from '../review/steps.ts';
+import { summaryOf } from '../review/summary.ts';
 
 /** What `flow save` takes of a seat's play. */
 export interface Played {
@@ -12,11 +14,17 @@ export interface Played {
   leftOut: number;
   /** Where they come from, in words. */
   source: string;
+  /** They begin a match with a seed that the seat may not know yet. */
+  hasHiddenSeed?: boolean;
 }
 
 /** Refused calls can outnumber a match's actions, but not without bound. */
 const STEPS_SEARCHED = 5 * MAX_FLOW_STEPS;
 const isDone = ({ outcome }: Told) => outcome === 'done';
+
+function startsFromHiddenSeed(standing: Standing): boolean {
+  return standing.match.start !== undefined && standing.match.seed !== summaryOf(standing).seed;
+}
 
 function tooMany(): Error {
   return fault('TOO_LARGE', `A flow has at most ${MAX_FLOW_STEPS} steps; pass from, or a range such as 10-40.`);
@@ -36,7 +44,12 @@ export function playedIn(ledger: Ledger, seat: string, asked: number | undefined
   const done = match.start && all.length > 0 ? [startedAs(match.start, all[0]?.at ?? 0), ...rest] : rest;
   if (done.length > MAX_FLOW_STEPS || (began === -1 && steps.length < totals.steps)) throw tooMany();
   const actions = steps.filter(({ step, number }) => number !== undefined && step >= (all[began]?.step ?? 0));
-  return { done, leftOut: actions.filter((step) => !isDone(step)).length, source: `match ${match.number}` };
+  return {
+    done,
+    leftOut: actions.filter((step) => !isDone(step)).length,
+    source: `match ${match.number}`,
+    hasHiddenSeed: startsFromHiddenSeed(standing),
+  };
 }
 
 /** The actions since one of them, or a range, whichever matches they belong to. */
@@ -50,14 +63,18 @@ export function playedSince(ledger: Ledger, seat: string, from: string): Played 
   const entries = store.between(first, end).map(toldOf);
   const told = entries.filter(isDone);
   const done: Done[] = [...told];
-  for (const { match, totals } of ledger.matches.standings(seat, MAX_FLOW_STEPS)) {
+  let hasHiddenSeed = false;
+  for (const standing of ledger.matches.standings(seat, MAX_FLOW_STEPS)) {
+    const { match, totals } = standing;
     // A migrated match may hold later starts than those in the range.
     if (!match.start || (match.migrated && end < totals.lastEntry)) continue;
     const own = told.filter(
       ({ number = 0 }) => number >= (totals.firstEntry ?? Infinity) && number <= totals.lastEntry,
     );
     const began = own[startAmong(own, match.start)];
-    if (began) done[told.indexOf(began)] = startedAs(match.start, began.at);
+    if (!began) continue;
+    done[told.indexOf(began)] = startedAs(match.start, began.at);
+    hasHiddenSeed ||= startsFromHiddenSeed(standing);
   }
-  return { done, leftOut: entries.length - done.length, source: `actions ${first}-${end}` };
+  return { done, leftOut: entries.length - done.length, source: `actions ${first}-${end}`, hasHiddenSeed };
 }

@@ -18,7 +18,7 @@ import {
 } from '../../packs/flow-files.ts';
 import type { OpenSeat } from '../../seats/seats.ts';
 import { REDACTED } from '../../storage/redactor.ts';
-import type { Services } from '../services.ts';
+import type { Request } from '../request.ts';
 import { playedIn, playedSince } from './played.ts';
 
 /** New flows: saved from the ledger, or imported from another tool. */
@@ -51,7 +51,7 @@ function headerOf(args: JsonObject): JsonObject {
 }
 
 export function saveFlow(
-  { home, ledger }: Services,
+  { services: { home, ledger }, owner }: Request,
   { name: game, seat, instance }: OpenSeat,
   { name, match, from, args = {}, file }: OperationArgs<'flow'> & { file?: string },
 ): Reply {
@@ -60,9 +60,16 @@ export function saveFlow(
   const path = file ?? fileIn(homeFlowsDir(home, id), name ?? '');
   if (match && from) throw fault('USAGE', 'save takes a match or from, not both.');
   seat.history.catchUp();
-  const { done, leftOut, source } = from ? playedSince(ledger, game, from) : playedIn(ledger, game, match);
+  const { done, leftOut, source, hasHiddenSeed } = from
+    ? playedSince(ledger, game, from)
+    : playedIn(ledger, game, match);
   if (done.length === 0)
     throw fault('NOT_FOUND', `No action was done${from ? ` since ${from}` : ''}, so there is nothing to save.`);
+  if (hasHiddenSeed && !owner)
+    throw fault(
+      'NOT_ALLOWED',
+      'The flow would hold the seed of a match that is under way, which stays hidden. Save it when the match is over.',
+    );
   const { steps, ...header } = recordedFlow(
     instance.redactor.data(done),
     read?.mode === 'poll' || read?.mode === 'push',

@@ -77,7 +77,9 @@ function matchList({ name, ledger, caller }: Reader, from: number | undefined): 
 async function matchReview(reader: Reader, standing: Standing | undefined, from: number | undefined): Promise<Reply> {
   const { name, ledger, store, seat, caller, hide } = reader;
   const isPresent = standing?.match.number === seat.history.part?.match;
-  const figures = await figuresOf(reader, isPresent && (from ?? 1) === 1);
+  // In the menus that lead to a match, the pack's figures are still those of the one before.
+  const isYetToStart = seat.reader.last?.view.match === null && standing && standing.match.key === undefined;
+  const figures = await figuresOf(reader, isPresent && !isYetToStart && (from ?? 1) === 1);
   const body = { ok: true, game: name, ...figures };
   if (!standing) {
     const nothing = {

@@ -85,6 +85,7 @@ test('two MCP clients play a whole co-op match, and simulate every battle of it'
 
   const review = await host.call('review');
   expect(review.figures).toMatchObject({ outcome: 'victory', 'rounds passed': 3, band: 'Gardener' });
+  expect(review).toMatchObject({ match: 1, result: 'won', score: 3, players: expect.arrayContaining(['seat1']) });
   expect(review.notes).toContain('seat1 survived, 3 rounds');
   expect(review.notes.join('\n')).toMatch(
     /Round 1: level 1, 3 unspent, 0 leaks, 0 LP lost; Thorn, 鹪鹩, Goat; .*damage 鹪鹩 \d+/,

@@ -36,6 +36,7 @@ test('the seat survives a lost link and a killed host, and its token stays secre
   await home.killHost();
   await expect.poll(async () => (await agent.observe()).view?.me?.funds).toBe(42);
   const bought = await agent.act('buy', { slot: 0 });
+  expect(bought.match).toBe(1);
   expect(server.sessions.size).toBe(1);
   expect(JSON.stringify([bought, await agent.call('review')])).not.toContain(token);
   await home.stop();
@@ -52,6 +53,7 @@ test('a token that the server has forgotten is told as a lost seat; code 4001 ke
   const { view, events } = await agent.until('room.code == ""');
   expect(view.shop).toBeUndefined();
   expect(events.join()).toContain('no longer knows this seat');
+  expect((await agent.call('review', { match: 'all' })).matches).toMatchObject([{ match: 1, result: 'ended' }]);
 
   server.drop(4001);
   await expect.poll(async () => (await agent.observe()).message).toContain('stays off');
@@ -121,6 +123,8 @@ test('a room that was left is gone from the view; leaving a match and unknown me
   );
   const left = await allowed.act('leave');
   expect([left.view.room.code, left.view.match, server.closeCodes]).toEqual(['', undefined, []]);
+  expect(left).toMatchObject({ match: 1, result: 'ended' });
+  expect((await allowed.act('room_create', { mode: 'coop', difficulty: 'FUNNY' })).match).toBe(2);
 });
 
 test('a spectator sees the match without a shop, and is told when it is thrown out', async () => {

@@ -9,8 +9,16 @@ import { Card, duration, Hint, Result } from './parts.tsx';
 
 type Reviewed = ReplyBody & Required<Match> & { actions: number; gameMs: number; agentMs: number };
 
-function Figures({ review: { figures, series, notes, actions, gameMs, agentMs } }: { review: Reviewed }) {
-  const all = { ...figures, actions, 'in the game': duration(gameMs), thinking: duration(agentMs) };
+function Figures({ review }: { review: Reviewed }) {
+  const { match, result, score, figures, series, notes, actions, gameMs, agentMs } = review;
+  const known = Object.entries({ match, result, score }).filter(([, value]) => value !== undefined);
+  const all = {
+    ...Object.fromEntries(known),
+    ...figures,
+    actions,
+    'in the game': duration(gameMs),
+    thinking: duration(agentMs),
+  };
   return (
     <>
       <dl class="figures">
