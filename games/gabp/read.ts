@@ -1,4 +1,4 @@
-import { distinctKeys, GameError } from 'gamehost/pack';
+import { distinctKeys, GameError, steadyNow } from 'gamehost/pack';
 import { attentionOf } from './events.ts';
 import { listTools } from './tools.ts';
 import type { Attention, Ctx, State, Tool } from './types.ts';
@@ -29,7 +29,7 @@ async function observeWith(ctx: Ctx, name: string): Promise<unknown> {
 export async function read(ctx: Ctx): Promise<State> {
   const { mod, listedAt = 0 } = ctx.live;
   if (!mod) throw new GameError('LINK_LOST', 'The link was lost after the handshake.');
-  if (Date.now() - listedAt > LIST_AGAIN_MS) await listTools(ctx);
+  if (steadyNow() - listedAt > LIST_AGAIN_MS) await listTools(ctx);
   if (mod.methods.includes('attention/current'))
     ctx.live.attention = attentionOf(fieldsOf(await ask(ctx, request('attention/current'))).attention);
 

@@ -1,4 +1,4 @@
-import { actionName, declaredAction, type ActionSpec } from 'gamehost/pack';
+import { actionName, declaredAction, steadyNow, type ActionSpec } from 'gamehost/pack';
 import manifest from './plugin.json' with { type: 'json' };
 import type { Ctx, Fields, Tool } from './types.ts';
 import { askOr, fieldsOf, listOf, namesOf, request } from './wire.ts';
@@ -54,7 +54,7 @@ function toolOf(listed: Fields): Tool | undefined {
 
 export async function listTools(ctx: Ctx): Promise<void> {
   const result = await askOr(ctx, request('tools/list'), () => undefined);
-  ctx.live.listedAt = Date.now();
+  ctx.live.listedAt = steadyNow();
   if (result === undefined) return;
   const listed = listOf(fieldsOf(result).tools);
   const usable = listed.slice(0, MOST_TOOLS).flatMap((tool) => toolOf(fieldsOf(tool)) ?? []);

@@ -26,7 +26,7 @@ async function read(ctx: Ctx): Promise<World> {
   const now = fieldsOf(world.state);
   for (const line of newLines(live.last, now)) if (line) ctx.event(quote(line));
   // The window does not run out while a name awaits confirmation.
-  if (now.naming_item !== live.last?.naming_item || now.vc_confirming) live.namingSince = world.at;
+  if (now.naming_item !== live.last?.naming_item || now.vc_confirming) live.namingSince = Date.now();
   live.beforeAction ??= now;
   live.last = now;
   enterWorld(ctx, now.world_id);

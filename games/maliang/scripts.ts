@@ -1,4 +1,4 @@
-import { GameError, type Observation, type Player, type Script } from 'gamehost/pack';
+import { GameError, steadyNow, type Observation, type Player, type Script } from 'gamehost/pack';
 import type { Fields } from './fields.ts';
 import type { Call, Settings } from './plugin.js';
 import { NOT_HEARD } from './view.ts';
@@ -123,9 +123,9 @@ export const SCRIPTS: Record<string, Script<Call, Settings>> = {
 
   async onboarding(child, { name, intro }) {
     const sentence = (intro as string | undefined) ?? `我叫${name as string}`;
-    const deadline = Date.now() + ONBOARDING_MS;
+    const deadline = steadyNow() + ONBOARDING_MS;
     for (let seen = await leaveMenu(child); placeIn(seen) === 'onboarding';) {
-      if (Date.now() > deadline)
+      if (steadyNow() > deadline)
         throw new GameError('STUCK', `Onboarding has not got past the page ${stateOf(seen).onboarding_page}.`);
       if (seen.status === 'turn') await turnPage(child, seen, sentence);
       seen = await child.wait("status == 'turn' || game.place != 'onboarding'", 120);

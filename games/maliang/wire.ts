@@ -1,4 +1,4 @@
-import { GameError, type Context } from 'gamehost/pack';
+import { GameError, steadyNow, type Context } from 'gamehost/pack';
 import type { Fields, Place, Tile, WireState } from './fields.ts';
 import type { Call, Settings } from './plugin.js';
 
@@ -117,7 +117,7 @@ export async function look(ctx: Ctx): Promise<World> {
     actions: listed.actions,
     texts: elements.filter(({ kind }) => kind === 'text').map(({ label }) => label),
     tiles: Object.fromEntries(elements.flatMap(({ id, world }) => (world ? [[id, world.tile]] : []))),
-    at: Date.now(),
+    at: steadyNow(),
   };
 }
 

@@ -1,4 +1,4 @@
-import { definePack, isObject, quote, textOf, type Check } from 'gamehost/pack';
+import { definePack, isObject, quote, textOf, steadyNow, type Check } from 'gamehost/pack';
 import { MOST_ACTIONS, receive } from './receive.ts';
 import type { Ctx, Registered, Types } from './types.ts';
 import { view } from './view.ts';
@@ -24,7 +24,7 @@ export default definePack<Types>({
   receive,
 
   read({ live: { game, actions = [], heardAt = 0, talkingSince = 0 }, saved, settings }) {
-    const chatty = heardAt - talkingSince > LONGEST_TALK_MS && Date.now() - heardAt <= settings.quiet_ms;
+    const chatty = heardAt - talkingSince > LONGEST_TALK_MS && steadyNow() - heardAt <= settings.quiet_ms;
     return { game, actions, force: game === undefined ? undefined : saved.force, answered: saved.answered, chatty };
   },
 
@@ -34,7 +34,7 @@ export default definePack<Types>({
     const action = actions.find((registered) => registered.key === key);
     if (!action) return { outcome: 'refused', code: 'NOT_LEGAL', message: 'The game has withdrawn that action.' };
     if (force?.names.includes(action.name)) ctx.saved.answered = force.id;
-    ctx.live.talkingSince = Date.now();
+    ctx.live.talkingSince = steadyNow();
     const data = { name: action.name, data: takesArguments(action) ? JSON.stringify(args) : undefined };
     return { send: { command: 'action', data }, timeoutMs: ctx.settings.timeout_seconds * 1000 };
   },

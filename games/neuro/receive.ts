@@ -1,4 +1,4 @@
-import { actionName, declaredAction, isObject, quote, randomId, textOf } from 'gamehost/pack';
+import { actionName, declaredAction, isObject, quote, randomId, textOf, steadyNow } from 'gamehost/pack';
 import type { Ctx, Force, Registered } from './types.ts';
 
 type Data = Record<string, unknown>;
@@ -53,7 +53,7 @@ function register(ctx: Ctx, data: Data): void {
     ctx.event(`Actions left out, as malformed, too large or too many: ${text(leftOut.join(', '), 400)}`);
   const { force } = ctx.saved;
   if (force?.orphanedAt === undefined) return;
-  if (Date.now() - force.orphanedAt > REREGISTER_MS) delete ctx.saved.force;
+  if (steadyNow() - force.orphanedAt > REREGISTER_MS) delete ctx.saved.force;
   else if (choicesOf(force, ctx.live.actions).length > 0) delete force.orphanedAt;
 }
 
@@ -62,7 +62,7 @@ function unregister(ctx: Ctx, data: Data): void {
   ctx.live.actions = before.filter(({ name }) => !names.has(name));
   const { force } = ctx.saved;
   if (force && choicesOf(force, before).length > 0 && choicesOf(force, ctx.live.actions).length === 0)
-    force.orphanedAt = Date.now();
+    force.orphanedAt = steadyNow();
 }
 
 function openForce(ctx: Ctx, data: Data): void {
@@ -89,7 +89,7 @@ export function receive(ctx: Ctx, frame: unknown): void {
   if (!isObject(frame)) return;
   const { command } = frame;
   const data = isObject(frame.data) ? frame.data : {};
-  const now = Date.now();
+  const now = steadyNow();
   if (now - (ctx.live.heardAt ?? 0) > ctx.settings.quiet_ms) ctx.live.talkingSince = now;
   ctx.live.heardAt = now;
   if (ctx.live.game === undefined && typeof frame.game === 'string') meet(ctx, text(frame.game, GAME_CHARS));

@@ -1,4 +1,4 @@
-import { definePack } from 'gamehost/pack';
+import { definePack, steadyNow } from 'gamehost/pack';
 import { doctor } from './doctor.ts';
 import { judge, playedCard } from './judge.ts';
 import { deckChange, noteAction, noteState, reviewOf } from './memory.ts';
@@ -23,7 +23,7 @@ export default definePack<Spire>({
 
   async read(ctx) {
     const game = await readGame(ctx.link());
-    const unfinished = isUnfinished(game, ctx.live, ctx.settings.patience_ms, Date.now());
+    const unfinished = isUnfinished(game, ctx.live, ctx.settings.patience_ms, steadyNow());
     const state = { game, unfinished, keys: selectorsFor(game, ctx.live) };
     noteState(state, ctx.saved);
     noteRound(ctx, state);

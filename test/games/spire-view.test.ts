@@ -113,7 +113,7 @@ test('arithmetic is shown only where it is certain', async () => {
 
 test('a short hand is taken for a deal in progress, until it has held still', async () => {
   onTestFinished(() => void vi.useRealTimers());
-  vi.useFakeTimers({ toFake: ['Date'] });
+  vi.useFakeTimers({ toFake: ['performance'] });
   const { stage, look } = table();
   stage('Monster', dealing([], { handSize: 3 }));
   expect((await look()).view).toMatchObject({ status: 'busy', legal: [] });

@@ -1,4 +1,4 @@
-import { GameError, sleep, type Send } from 'gamehost/pack';
+import { GameError, sleep, steadyNow, type Send } from 'gamehost/pack';
 import { simulatorSettled } from '../battle/simulator.ts';
 import type { Call } from '../plugin.js';
 import { sceneOf, type Scene } from '../scene.ts';
@@ -87,7 +87,7 @@ export async function prepare(ctx: Ctx, call: Call, state: State): Promise<Send>
 async function keepPace(ctx: Ctx, type: string): Promise<void> {
   const pace = PACES.find(({ types }) => types.test(type));
   if (!pace) return;
-  const early = (ctx.live.pacedAt?.[pace.name] ?? 0) + pace.gapMs - Date.now();
+  const early = (ctx.live.pacedAt?.[pace.name] ?? 0) + pace.gapMs - steadyNow();
   if (early > 0) await sleep(Math.min(early, pace.gapMs));
-  ctx.live.pacedAt = { ...ctx.live.pacedAt, [pace.name]: Date.now() };
+  ctx.live.pacedAt = { ...ctx.live.pacedAt, [pace.name]: steadyNow() };
 }

@@ -1,4 +1,4 @@
-import type { GameError } from 'gamehost/pack';
+import { steadyNow, type GameError } from 'gamehost/pack';
 import { refusalText } from '../actions/refusals.ts';
 import { noteBattle } from '../review/log.ts';
 import type { Ctx, Duty } from '../state.ts';
@@ -42,7 +42,7 @@ export function hearOfBattle(ctx: Ctx, frame: Frame): void {
 function assign(ctx: Ctx, start: BattleStart, known: Duty | undefined): void {
   if (start.authoritative && !start.done) {
     if (known) return;
-    ctx.live.duties = [...(ctx.live.duties ?? []), { start, heardAt: Date.now() }].slice(-DUTIES_KEPT);
+    ctx.live.duties = [...(ctx.live.duties ?? []), { start, heardAt: steadyNow() }].slice(-DUTIES_KEPT);
     if (ctx.live.simulator?.is === 'crashed') delete ctx.live.simulator;
   } else if (known && !start.watch) close(ctx, known);
 }
@@ -76,7 +76,7 @@ function begin(ctx: Ctx, duty: Duty): void {
   const bossLike = kind === 'boss' || kind === 'hidden';
   // The server credits boss damage at the pace of its own clock, and takes the field from a client that runs ahead.
   const atOnce = !bossLike && (mode === 'fast' || (mode === 'auto' && frames?.['room.state']?.train === true));
-  const missed = paused ? 0 : ((Date.now() - duty.heardAt) / 1000) * speed;
+  const missed = paused ? 0 : ((steadyNow() - duty.heardAt) / 1000) * speed;
   duty.running = true;
   tellProcess(ctx, {
     t: 'start',

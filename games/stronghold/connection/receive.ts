@@ -1,4 +1,4 @@
-import { quote, sameJson } from 'gamehost/pack';
+import { quote, sameJson, steadyNow } from 'gamehost/pack';
 import { refusalText } from '../actions/refusals.ts';
 import { hearOfBattle } from '../battle/duties.ts';
 import { noteFrame, noteNoRoom } from '../review/log.ts';
@@ -55,6 +55,6 @@ function tell(ctx: Ctx, frames: Frames, frame: Frame): void {
   if (frame.t === 'error') ctx.event(`The server refused a frame. ${refusalText(frame as Frame & Refusal)}`);
   if (frame.t !== 'm.emote') return;
   const speaker = frames['room.state']?.seats.find((seat) => seat?.playerId === frame.playerId);
-  if (frame.playerId === ctx.live.playerId) ctx.live.pacedAt = { ...ctx.live.pacedAt, emote: Date.now() };
+  if (frame.playerId === ctx.live.playerId) ctx.live.pacedAt = { ...ctx.live.pacedAt, emote: steadyNow() };
   else ctx.event(String(frame.id), speaker?.name ?? 'someone');
 }

@@ -1,4 +1,4 @@
-import type { Folder } from 'gamehost/pack';
+import { steadyNow, type Folder } from 'gamehost/pack';
 import { cacheFolder, cacheOf, isHash, publish } from '../cache.ts';
 import { getJson, healthOf } from '../connection/site.ts';
 import type { Ctx } from '../state.ts';
@@ -32,7 +32,7 @@ export async function loadData(ctx: Ctx): Promise<GameData> {
     const first: Holding = (held = { content, data: NO_DATA });
     void fill(ctx, first);
     await ctx.until(() => first.loadedAt, FIRST_LOAD_PATIENCE_MS);
-  } else if (held.data.problem && held.loadedAt && Date.now() - held.loadedAt > RETRY_MS) void fill(ctx, held);
+  } else if (held.data.problem && held.loadedAt && steadyNow() - held.loadedAt > RETRY_MS) void fill(ctx, held);
   return heldData();
 }
 
@@ -41,7 +41,7 @@ async function fill(ctx: Ctx, holding: Holding): Promise<void> {
   holding.data = await dataFiles(ctx, holding.content)
     .then(({ files, problem }) => gameDataOf(files, problem))
     .catch((error: unknown) => gameDataOf({}, causeOf(error)));
-  holding.loadedAt = Date.now();
+  holding.loadedAt = steadyNow();
   ctx.report('change');
 }
 
