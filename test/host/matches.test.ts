@@ -171,3 +171,36 @@ test("a new pack's matches have their results", async () => {
   expect(replies.at(-1)).toMatchObject({ match: 1, result: 'lost' });
   expect(await agent.json('act', { action: 'restart' })).toMatchObject({ match: 2 });
 });
+
+test('a game that goes back is a child match, which keeps the note and the secret of the seed', async () => {
+  const home = openHome();
+  const action = { description: 'One move.', kind: 'write' };
+  const actions = { deal: action, back: action, fold: action };
+  await home.install({
+    'plugin.json': { id: 'cards', version: '1.0.0', host: '^0.1.1', game: { name: 'Cards', versions: '*' }, actions },
+    'index.ts': `export default {
+      read: ({ saved }) => saved.last ?? null,
+      view: (last) => ({ status: 'turn', basis: last, sections: {},
+        legal: ${JSON.stringify(Object.keys(actions).map((name) => ({ action: name })))},
+        match: last && { id: 1, seed: 424242, start: { action: 'deal' }, result: last === 'fold' ? 'lost' : undefined } }),
+      prepare(ctx, { action }) {
+        ctx.saved.last = action;
+        if (action === 'back') ctx.report('reset');
+        return { outcome: 'done' };
+      },
+    };`,
+  });
+  const agent = await home.mcp(['cards', '--json']);
+  await agent.json('observe');
+  await agent.json('act', { action: 'deal' });
+  await agent.json('control', { op: 'note', text: 'Draw once.' });
+  expect(await agent.json('act', { action: 'back' })).toMatchObject({ outcome: 'done', match: 2 });
+  expect((await agent.json('control')).note).toBe('Draw once.');
+  const seeds = async () => (await agent.json('review', { match: 'all' })).matches.map(({ seed }) => seed);
+  expect(await seeds()).toEqual([undefined, undefined]);
+  expect((await agent.json('flow', { op: 'save', name: 'parent', match: 1 })).code).toBe('NOT_ALLOWED');
+  await agent.json('act', { action: 'fold' });
+  expect(await seeds()).toEqual([424242, 424242]);
+  expect(await agent.json('review')).toMatchObject({ match: 2, parent: 1, result: 'lost' });
+  expect(await agent.json('flow', { op: 'save', name: 'child' })).toMatchObject({ steps: 2 });
+});

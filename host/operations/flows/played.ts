@@ -22,8 +22,9 @@ export interface Played {
 const STEPS_SEARCHED = 5 * MAX_FLOW_STEPS;
 const isDone = ({ outcome }: Told) => outcome === 'done';
 
-function startsFromHiddenSeed(standing: Standing): boolean {
-  return standing.match.start !== undefined && standing.match.seed !== summaryOf(standing).seed;
+function startsFromHiddenSeed(ledger: Ledger, standing: Standing): boolean {
+  const { seed } = summaryOf(standing, ledger.matches.standing(standing.part.seat)?.match);
+  return standing.match.start !== undefined && standing.match.seed !== seed;
 }
 
 function tooMany(): Error {
@@ -41,14 +42,16 @@ export function playedIn(ledger: Ledger, seat: string, asked: number | undefined
   const all = steps.filter(isDone);
   const began = startAmong(all, match.start);
   const rest = all.slice(began + 1);
-  const done = match.start && all.length > 0 ? [startedAs(match.start, all[0]?.at ?? 0), ...rest] : rest;
+  // A child match goes on from the middle of another, where the pack's start does not lead.
+  const start = began === -1 && match.parent !== undefined ? undefined : match.start;
+  const done = start && all.length > 0 ? [startedAs(start, all[0]?.at ?? 0), ...rest] : rest;
   if (done.length > MAX_FLOW_STEPS || (began === -1 && steps.length < totals.steps)) throw tooMany();
   const actions = steps.filter(({ step, number }) => number !== undefined && step >= (all[began]?.step ?? 0));
   return {
     done,
     leftOut: actions.filter((step) => !isDone(step)).length,
     source: `match ${match.number}`,
-    hasHiddenSeed: startsFromHiddenSeed(standing),
+    hasHiddenSeed: startsFromHiddenSeed(ledger, standing),
   };
 }
 
@@ -74,7 +77,7 @@ export function playedSince(ledger: Ledger, seat: string, from: string): Played 
     const began = own[startAmong(own, match.start)];
     if (!began) continue;
     done[told.indexOf(began)] = startedAs(match.start, began.at);
-    hasHiddenSeed ||= startsFromHiddenSeed(standing);
+    hasHiddenSeed ||= startsFromHiddenSeed(ledger, standing);
   }
   return { done, leftOut: entries.length - done.length, source: `actions ${first}-${end}`, hasHiddenSeed };
 }

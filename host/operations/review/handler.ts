@@ -58,10 +58,10 @@ function outcomesOf({ name, seat, store, hide }: Reader, id: string): Reply {
   return { body: { ok: true, game: name, history }, text: shorten(text, PAGE_CHARS) };
 }
 
-function matchList({ name, ledger, caller }: Reader, from: number | undefined): Reply {
+function matchList({ name, ledger, seat, caller }: Reader, from: number | undefined): Reply {
   const count = caller.json ? LIMITS.reviewPage : MATCHES_IN_TEXT;
   const found = ledger.matches.standings(name, from === undefined ? count : count + 1, from);
-  const matches = found.slice(0, count).map(summaryOf);
+  const matches = found.slice(0, count).map((standing) => summaryOf(standing, seat.table.match));
   const next = found[count]?.match.number;
   const total = ledger.matches.count(name);
   const lines = [
@@ -102,7 +102,7 @@ async function matchReview(reader: Reader, standing: Standing | undefined, from:
   const { firstEntry = totals.lastEntry + 1, lastEntry } = totals;
   const entries = store.between(Math.max(firstEntry, lastEntry - LATEST + 1), lastEntry + (isPresent ? 1 : 0));
   const history = hide(entries.map(toldOf)).slice(-LATEST);
-  const summary = summaryOf(standing);
+  const summary = summaryOf(standing, seat.table.match);
   const timing = {
     actions: actionsIn(totals),
     outcomes: totals.outcomes,

@@ -1,4 +1,4 @@
-import { actionsIn, decisionsIn, type Standing } from '../../../core/play/match/records.ts';
+import { actionsIn, decisionsIn, type Match, type Standing } from '../../../core/play/match/records.ts';
 import { resultText } from '../../../core/play/match/told.ts';
 import { counted, indented, shorten } from '../../../core/util/text.ts';
 import { seconds } from '../../../core/util/time.ts';
@@ -6,11 +6,12 @@ import { seconds } from '../../../core/util/time.ts';
 export type Summary = ReturnType<typeof summaryOf>;
 
 /** A seed can give away all that is hidden, so a seat that did not choose it learns it when the match is over. */
-export function summaryOf({ match, part, totals }: Standing) {
+export function summaryOf({ match, part, totals }: Standing, present: Match | undefined) {
   const isOver = match.endedAt !== undefined;
+  const goesOnInChild = present?.parent !== undefined && present.endedAt === undefined && present.key === match.key;
   return {
     match: match.number,
-    seed: isOver || part.knowsSeed ? match.seed : undefined,
+    seed: (isOver && !goesOnInChild) || part.knowsSeed ? match.seed : undefined,
     result: part.result ?? (isOver ? ('ended' as const) : undefined),
     score: part.score,
     decisions: decisionsIn(totals),
