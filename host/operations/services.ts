@@ -37,9 +37,7 @@ export function openServices(home: string, confirmHome: () => void): Services {
   ledger.matches.oldBytesLimit = () => config.last.historyMb * 2 ** 20;
   const folders = [join(home, 'games'), join(home, 'pins')];
   const registry = new Registry(home, log, config);
-  // Each seat's pack instance gets these too.
-  const versions = { loaded: registry.noteLoad.bind(registry), vet: registry.vet.bind(registry) };
-  const seats = new Seats({ ...versions, home, confirmHome, config, ledger, registry, redactor, log });
+  const seats = new Seats({ home, confirmHome, config, ledger, registry, redactor, log });
   const failed = (error: unknown) => log.error(messageOf(error));
   try {
     for (const folder of folders) mkdirSync(folder, { recursive: true });
@@ -59,8 +57,7 @@ export function openServices(home: string, confirmHome: () => void): Services {
     // A seat that takes the new version shows whether it loads; with none, it is tried alone.
     const follow = async () => {
       if (!pack) return;
-      await seats.swap(pack);
-      for (const { instance } of seats.all(id)) instance.swapProblem ??= newerFailed;
+      await seats.swap(pack, newerFailed);
       await registry.settling(id);
     };
     follow().then(() => sweep.refresh(), failed);

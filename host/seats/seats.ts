@@ -3,7 +3,7 @@ import { traitsOf } from '../../core/packaging/link-traits.ts';
 import { Table } from '../../core/play/match/table.ts';
 import type { Permits } from '../../core/play/permissions.ts';
 import { Seat } from '../../core/play/seat.ts';
-import { fault } from '../../core/protocol/errors.ts';
+import { fault, type GameError } from '../../core/protocol/errors.ts';
 import { packIdOf, seatName } from '../../core/protocol/seat-name.ts';
 import type { JsonObject } from '../../core/util/json.ts';
 import { counted } from '../../core/util/text.ts';
@@ -114,9 +114,9 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
     return this.#firstSeat(id, (open) => !open?.seat.lease.holder);
   }
 
-  async swap(pack: StoredPack): Promise<void> {
+  async swap(pack: StoredPack, newerFailed?: GameError): Promise<void> {
     const swaps = this.all(pack.manifest.id).map(({ name, instance, explicit }) =>
-      instance.swap(pack, (manifest) => this.#settings.forSeat(name, manifest, explicit)),
+      instance.swap(pack, (manifest) => this.#settings.forSeat(name, manifest, explicit), newerFailed),
     );
     await Promise.all(swaps);
   }
@@ -166,6 +166,8 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
       store,
       pack,
       env,
+      loaded: (version, failure) => this.#services.registry.noteLoad(version, failure),
+      vet: (version) => this.#services.registry.vet(version),
       settings: this.#settings.forSeat(name, pack.manifest, explicit),
       redactor: this.secrets.open(name, explicit),
       limits: config.last,
