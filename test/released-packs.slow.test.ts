@@ -20,6 +20,10 @@ test.each(['in-process', 'http', 'websocket', 'tcp', 'process'])(
       outcome: 'done',
       view: { table: { pile: 11, opponent_took: 1 } },
     });
+    const act = (call) => agent.json('act', { game: id, ...call });
+    let seen = await agent.json('observe', { game: id });
+    while (!seen.over) seen = await act(seen.legal[0]);
+    expect([seen.match, seen.result, (await act({ action: 'restart' })).match]).toEqual([1, 'ended', 2]);
 
     mkdirSync(join(dir, 'node_modules'));
     symlinkSync(ROOT, join(dir, 'node_modules', 'gamehost'), 'junction');

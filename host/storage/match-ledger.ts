@@ -81,6 +81,11 @@ export class MatchLedger implements MatchStore {
     return match === undefined || found?.match.number === match ? found : undefined;
   }
 
+  /** The seat's match before this one. */
+  previous({ match, seat }: Place): Standing | undefined {
+    return this.#standings('match < ? ORDER BY match DESC LIMIT 1', seat, match)[0];
+  }
+
   /** Up to `count` of a seat's matches, oldest first: those from a number on, or else the newest. */
   standings(seat: string, count: number, from?: number): Standing[] {
     return from === undefined

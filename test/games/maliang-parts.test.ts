@@ -5,6 +5,7 @@ import { compileCondition } from '../../core/observation/conditions.ts';
 import { choiceFor } from '../../games/maliang/choices.ts';
 import { waitStepOf } from '../../games/maliang/conds.ts';
 import { FIELDS } from '../../games/maliang/fields.ts';
+import { enterWorld } from '../../games/maliang/reports.ts';
 import pack from '../../games/maliang/index.ts';
 import { viewOf } from '../../games/maliang/view.ts';
 import { MaliangWorld } from './maliang-world.ts';
@@ -174,4 +175,12 @@ test('any file is imported without a back door, or refused as a bad file', () =>
     for (const step of Object.values(flows).flatMap(({ steps }) => steps)) expect(BACK_DOORS).not.toContain(step.op);
   });
   fc.assert(property, SEEDED);
+});
+
+test('the figures start anew in another world, and not in the menu or on the first sight of a world', () => {
+  const ctx = { saved: { named: 2 } };
+  for (const world of ['one', '', 'one']) enterWorld(ctx, world);
+  expect(ctx.saved.named).toBe(2);
+  enterWorld(ctx, 'two');
+  expect(ctx.saved).toEqual({ world: 'two' });
 });

@@ -90,7 +90,7 @@ test('the recorded waits that the game got wrong come out right, and the others 
       continue;
     }
     const { wait } = waitStepOf(request);
-    const facts = factsOf(observationOf(view, { offers: () => true }, [], 0));
+    const facts = factsOf(observationOf(view, { allows: () => true }, [], 0));
     if (compileCondition(wait).holds(facts) !== reply.matched) corrected.push(wait);
   }
   expect(corrected).toEqual([

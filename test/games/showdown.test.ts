@@ -46,6 +46,16 @@ describe('in this process', () => {
     },
   );
 
+  test('a choice that fails leaves the opponent as it was, so a flow may leave it out', async () => {
+    const [plain, tried] = [await newMatch(5, { opponent: 'random' }), await newMatch(5, { opponent: 'random' })];
+    expect(tried.play('move 9')).toBe(false);
+    for (let turn = 0; turn < 8; turn++) {
+      const call = nextCall(plain, 'smart');
+      for (const match of [plain, tried]) playCall(match, call);
+    }
+    expect(viewOf(tried).sections).toEqual(viewOf(plain).sections);
+  });
+
   test('a broken illusion moves what was learned to the monster under it', async () => {
     const simulator = await library();
     const team = (...sets) =>

@@ -44,6 +44,7 @@ test('a battle is read back as it was shown, also after a kill, and its flow pla
 
   const second = await agent.json('act', { game, action: 'start', args: { seed } });
   expect(second.match).toBe(2);
+  expect(shown(await agent.json('review', { game, step: 1 }))).toEqual(shown(last));
   const afresh = await agent.json('observe', { game });
   expect(afresh.events).toEqual(first.events);
   expect(JSON.stringify(afresh)).not.toContain('Lead with');
@@ -161,8 +162,8 @@ test('notes and lessons come back after a restart, add up across seats, and stay
   }
 });
 
-test("a new pack's matches have their results", async () => {
-  const home = openHome();
+test("a new pack's matches have their results, and with no room for history only the present one stays", async () => {
+  const home = openHome({ config: { historyMb: 0 } });
   const folder = join(home.dir, 'games', 'stones');
   expect((await home.run(['new', folder, '--template', 'in-process'])).code).toBe(0);
   await home.run(['pack', folder]);
@@ -170,6 +171,7 @@ test("a new pack's matches have their results", async () => {
   const replies = await playOut(agent, { ...(await agent.json('observe')), outcome: 'done' });
   expect(replies.at(-1)).toMatchObject({ match: 1, result: 'lost' });
   expect(await agent.json('act', { action: 'restart' })).toMatchObject({ match: 2 });
+  expect(await listed(agent)).toEqual([[2, undefined, 1]]);
 });
 
 test('a game that goes back is a child match, which keeps the note and the secret of the seed', async () => {

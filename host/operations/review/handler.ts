@@ -155,7 +155,11 @@ function stepReview({ name, ledger, instance, caller, hide }: Reader, standing: 
       'NOT_FOUND',
       `Match ${match.number} has ${totals.steps} steps; step=${totals.steps + 1} is its last view.`,
     );
-  const stored = ledger.matches.viewBefore(part, number);
+  // The step that began a match was decided from the last view of the one before.
+  const earlier = ledger.matches.previous(part);
+  const stored =
+    ledger.matches.viewBefore(part, number) ??
+    (earlier && ledger.matches.viewBefore(earlier.part, earlier.totals.steps + 1));
   if (!stored)
     throw fault('NOT_FOUND', `The seat had been shown nothing in match ${match.number} before step ${number}.`);
   const view = { ...stored, basis: null };
