@@ -49,7 +49,7 @@ describe('in this process', () => {
   test('a choice that fails leaves the opponent as it was, so a flow may leave it out', async () => {
     const [plain, tried] = [await newMatch(5, { opponent: 'random' }), await newMatch(5, { opponent: 'random' })];
     expect(tried.play('move 9')).toBe(false);
-    for (let turn = 0; turn < 8; turn++) {
+    for (let turn = 0; turn < 8 && !plain.battle.ended; turn++) {
       const call = nextCall(plain, 'smart');
       for (const match of [plain, tried]) playCall(match, call);
     }
