@@ -94,7 +94,7 @@ function connected(socket: Socket): void {
   mend();
   if (stopping) return void socket.destroy();
   clearTimeout(idleTimer);
-  serveSocket(socket, crowd.admit(socket), { key: entrance.key, host, stop: () => stop(STOP_PATIENCE_MS) });
+  serveSocket(socket, crowd.admit(socket), { home, key: entrance.key, host, stop: () => stop(STOP_PATIENCE_MS) });
 }
 
 async function start(): Promise<void> {

@@ -20,14 +20,15 @@ type Groups<Cell> = Map<string, Map<string, Cell>>;
 export type Snapshot = Groups<{ value: unknown; json: string }>;
 
 const SECTION = 'section ';
+/** Goes before a key that its group has already, as an action's has when others lie between its entries. */
+const REPEAT = /^#\d+ /;
 
 function groupsOf({ status, paused, legalText, sections, legal, definitions = {}, actions = {} }: SeenView) {
   const shown = Object.entries(sections).flatMap(([name, section]) => (section ? [{ name, ...section }] : []));
-  const choices = new Map<string, unknown[]>();
+  const choices: [action: string, entries: unknown[]][] = [];
   for (const { action, args = {}, kind } of legal) {
-    const entries = choices.get(action) ?? [];
-    choices.set(action, entries);
-    entries.push(kind ? [args, kind] : [args]);
+    if (choices.at(-1)?.[0] !== action) choices.push([action, []]);
+    choices.at(-1)?.[1].push(kind ? [args, kind] : [args]);
   }
   const groups: [string, Iterable<[string, unknown]>][] = [
     ['view', Object.entries({ status, paused, legalText })],
@@ -48,7 +49,10 @@ export function snapshotOf(view: SeenView): Snapshot {
   const snapshot: Snapshot = new Map();
   for (const [group, entries] of groupsOf(view)) {
     const cells = new Map<string, { value: unknown; json: string }>();
-    for (const [key, value] of entries) if (value !== undefined) cells.set(key, { value, json: JSON.stringify(value) });
+    for (const [key, value] of entries) {
+      const unique = cells.has(key) || REPEAT.test(key) ? `#${cells.size} ${key}` : key;
+      if (value !== undefined) cells.set(unique, { value, json: JSON.stringify(value) });
+    }
     if (cells.size > 0) snapshot.set(group, cells);
   }
   return snapshot;
@@ -95,7 +99,8 @@ export function viewAfter(allChanges: Iterable<ViewChanges>): SeenView {
       groups.set(group, change?.order ? new Map(change.order.map((key) => [key, cells.get(key)])) : cells);
     }
   }
-  const cellsOf = <Value>(group: string) => [...(groups.get(group) ?? [])] as [string, Value][];
+  const cellsOf = <Value>(group: string) =>
+    [...(groups.get(group) ?? [])].map(([key, cell]) => [key.replace(REPEAT, ''), cell] as [string, Value]);
   const rowOf = ([key, cell]: [string, string | null | [string | null, unknown]]): Row =>
     Array.isArray(cell) ? { key, text: cell[0] ?? undefined, data: cell[1] } : { key, text: cell ?? undefined };
   const sections = cellsOf<string | null>('sections').map(([name, summary]) => [

@@ -6,6 +6,8 @@ type Value = string | number | null;
 export class Database {
   readonly #handle: DatabaseSyncInstance;
   readonly #statements = new Map<string, StatementSyncInstance>();
+  /** Runs after each transaction has been committed. It must not throw. */
+  afterWrite = () => {};
 
   constructor(path: string) {
     this.#handle = new DatabaseSync(path, { timeout: 2_000 });
@@ -44,6 +46,7 @@ export class Database {
     try {
       const result = write();
       this.run(isOutermost ? 'COMMIT' : 'RELEASE part');
+      if (isOutermost) this.afterWrite();
       return result;
     } catch (error) {
       if (this.#handle.isTransaction) this.exec(isOutermost ? 'ROLLBACK' : 'ROLLBACK TO part; RELEASE part');

@@ -1,7 +1,9 @@
-import { closeSync, fdatasync, openSync, renameSync, rmSync, statSync } from 'node:fs';
+import { closeSync, fdatasync, openSync, renameSync, rmSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { Database } from './database.ts';
+import { damagedLedger, logOf, NEEDS_LOG, refuseDamaged, sizeOf } from './ledger-damage.ts';
 import { formatOf, LEDGER_FORMAT, migrate } from './ledger-format.ts';
+import { identityOf } from './tenancy.ts';
 
 export const LEDGER_FILE = 'ledger.db';
 
@@ -15,7 +17,9 @@ export interface Disk {
 }
 
 const syncFile = promisify(fdatasync);
-const sizeOf = (path: string) => statSync(path, { throwIfNoEntry: false })?.size;
+/** The log is moved into the file once it is longer. Its size is looked at every few writes. */
+const LOG_BYTES = 8 * 2 ** 20;
+const WRITES_PER_LOOK = 16;
 
 export function memoryDisk(): Disk {
   const database = new Database(':memory:');
@@ -37,40 +41,90 @@ function create(path: string): void {
   renameSync(draft, path);
 }
 
-export function fileDisk(path: string): Disk {
-  const log = `${path}-wal`;
-  if (sizeOf(path) === undefined && !sizeOf(log)) create(path);
-  // SQLite would take an empty file for a new database, and delete the log beside it.
-  if (!sizeOf(path))
-    throw new Error(`it is ${sizeOf(path) === 0 ? 'empty' : `missing beside ${log}`}, so it is damaged`);
+function open(path: string): Database {
+  if (sizeOf(path) === undefined && !sizeOf(logOf(path))) create(path);
+  refuseDamaged(path);
   const database = new Database(path);
   try {
     const format = formatOf(database);
-    if (format === 0) throw new Error(`it holds nothing, so it is damaged or was copied without ${LEDGER_FILE}-wal`);
+    if (format === 0) throw damagedLedger(path, 'holds nothing');
     if (format > LEDGER_FORMAT)
       throw new Error(`it has format ${format}, from a newer gamehost; this one reads up to ${LEDGER_FORMAT}`);
     // SQLite syncs only around checkpoints. Commits are synced from outside, off this thread and many at a time.
     // fullfsync: on macOS a plain sync stops at the drive's cache.
     database.exec(`
       PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA fullfsync = ON;
-      PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = ${16 * 2 ** 20}`);
+      PRAGMA wal_autocheckpoint = 0; PRAGMA journal_size_limit = ${LOG_BYTES}`);
     migrate(database);
+    return database;
   } catch (error) {
     database.close();
     throw error;
   }
-  const { ino } = statSync(path, { bigint: true });
-  let descriptor: number | undefined;
+}
+
+/** Moves the log into the file, and syncs that. False if a reader in another program has held some of it back. */
+function checkpoint(database: Database): boolean {
+  const [frames] = database.all<{ log: number; checkpointed: number }>('PRAGMA wal_checkpoint(PASSIVE)');
+  return frames !== undefined && frames.log >= 0 && frames.checkpointed === frames.log;
+}
+
+/** Leaves the file saying that it needs its log, and the log saying otherwise. Whoever joins the two clears the sign. */
+function checkpointInUse(database: Database): boolean {
+  database.exec(`PRAGMA application_id = ${NEEDS_LOG}`);
+  try {
+    return checkpoint(database);
+  } finally {
+    database.exec('PRAGMA application_id = 0');
+  }
+}
+
+/** For work that a full disk may refuse. The log then simply keeps what it has. */
+function ifThereIsRoom(work: () => unknown): void {
+  try {
+    work();
+  } catch {
+    // The writes that matter report the disk's state themselves.
+  }
+}
+
+export function fileDisk(path: string, syncLog = syncFile): Disk {
+  const log = logOf(path);
+  const database = open(path);
+  const trimLog = () => ifThereIsRoom(() => checkpointInUse(database));
+  trimLog();
+  let writes = 0;
+  database.afterWrite = () => {
+    if (++writes % WRITES_PER_LOOK === 0 && (sizeOf(log) ?? 0) > LOG_BYTES) trimLog();
+  };
+  const files = [path, log].map((file) => ({ file, identity: identityOf(file) }));
+  // SQLite holds no lock on the log, so this descriptor can drop none.
+  const descriptor = openSync(log, 'r+');
+  let hasGap = false;
   return {
     database,
-    sync: async () => syncFile((descriptor ??= openSync(log, 'r+'))),
-    check() {
-      if (statSync(path, { bigint: true, throwIfNoEntry: false })?.ino !== ino)
-        throw new Error(`${path} has been deleted or replaced`);
+    async sync() {
+      // A failed sync drops its pages for good, and recovery would stop at that gap and lose every later commit.
+      if (hasGap && !checkpointInUse(database)) throw new Error(`another program is reading ${path}`);
+      hasGap = false;
+      await syncLog(descriptor).catch((error: unknown) => {
+        hasGap = true;
+        throw error;
+      });
     },
-    /** SQLite moves the log into the file as it closes, so that the file alone is a whole copy. */
+    check() {
+      const lost = files.find(({ file, identity }) => identityOf(file) !== identity);
+      if (lost) throw new Error(`${lost.file} has been deleted or replaced. Run gamehost stop.`);
+    },
+    /** The file alone is then whole. SQLite sees to that itself only if no other program has it open. */
     close() {
-      if (descriptor !== undefined) closeSync(descriptor);
+      ifThereIsRoom(() => {
+        checkpoint(database);
+        if (!database.value('PRAGMA application_id')) return;
+        database.exec('PRAGMA application_id = 0');
+        checkpoint(database);
+      });
+      closeSync(descriptor);
       database.close();
     },
   };

@@ -3,6 +3,9 @@ import { noTotals, withStep, type Part } from '../../core/play/match/records.ts'
 import type { Entry } from '../../core/play/ports.ts';
 import type { Database } from './database.ts';
 import { MatchLedger } from './match-ledger.ts';
+import { OVERWRITTEN } from './saved-damage.ts';
+
+const ENTRIES_AT_ONCE = 1_000;
 
 function createSeats(database: Database): void {
   database.exec(`
@@ -36,15 +39,24 @@ function addMatches(database: Database): void {
     FROM (SELECT DISTINCT seat FROM actions UNION SELECT name FROM seats WHERE record ->> 'note' IS NOT NULL)
     LEFT JOIN seats ON name = seat`);
   for (const { seat, note } of seats) {
-    const entries = database.json<Entry>('SELECT entry FROM actions WHERE seat = ? ORDER BY number', seat);
+    const page = `SELECT json_set(entry, '$.number', number) FROM actions WHERE seat = ? AND number > ? ORDER BY number LIMIT ?`;
+    const entriesAfter = (number: number) => database.json<Entry>(page, seat, number, ENTRIES_AT_ONCE);
+    let entries = entriesAfter(0);
     const part: Part = { match: matches.nextNumber(), seat, note: note ?? undefined };
-    let totals = noTotals();
     matches.putMatch({ number: part.match, beganAt: entries[0]?.at ?? Date.now(), migrated: entries.length > 0 });
     matches.putPart(part);
-    for (const moment of entries.map(momentOf))
-      matches.addMoment(part, moment, (totals = withStep(totals, moment.step)));
-    matches.write();
+    for (let totals = noTotals(); entries.length > 0; entries = entriesAfter(totals.lastEntry)) {
+      for (const moment of entries.map(momentOf))
+        matches.addMoment(part, moment, (totals = withStep(totals, moment.step)));
+      matches.write();
+    }
   }
+  matches.write();
+  database.run(
+    `INSERT INTO seats SELECT seat, '{"overwritten":true}' FROM saved WHERE instr(json, ?)
+     ON CONFLICT DO UPDATE SET record = json_patch(record, excluded.record)`,
+    OVERWRITTEN,
+  );
   database.exec("UPDATE seats SET record = json_remove(record, '$.note')");
 }
 

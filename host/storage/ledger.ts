@@ -80,8 +80,8 @@ export class Ledger {
   }
 
   async close(): Promise<void> {
+    for (let awaited; awaited !== this.#lastSync;) await (awaited = this.#lastSync).catch(() => {});
     this.matches.flush();
-    await this.#lastSync.catch(() => {});
     this.#disk.close();
   }
 }

@@ -1,7 +1,9 @@
 import { isObject } from '../../core/util/json.ts';
+import type { SeatLedger } from './seat-ledger.ts';
 
 /** Version 0.1 wrote this over anything in a saved game that looked like a secret. */
-const OVERWRITTEN = '[secret]';
+export const OVERWRITTEN = '[secret]';
+const INSIDE_A_WORD = /[\p{L}\p{N}]\[secret\]|\[secret\][\p{L}\p{N}]/u;
 
 export function isUnreadable(saved: string): boolean {
   try {
@@ -11,6 +13,14 @@ export function isUnreadable(saved: string): boolean {
   }
 }
 
-export function wasOverwritten(saved: string): boolean {
-  return saved.includes(OVERWRITTEN);
+/** `doubtful`: only whole words were overwritten, and those may have been the secret itself. */
+export function damageOf(store: SeatLedger): 'unreadable' | 'overwritten' | 'doubtful' | undefined {
+  const saved = store.saved() ?? '{}';
+  if (isUnreadable(saved)) return 'unreadable';
+  if (!store.record().overwritten || !saved.includes(OVERWRITTEN)) return undefined;
+  return INSIDE_A_WORD.test(saved.replaceAll(/\\[nrt]/g, ' ')) ? 'overwritten' : 'doubtful';
+}
+
+export function overwrittenText(seat: string): string {
+  return `gamehost 0.1 wrote ${OVERWRITTEN} over a part of the saved game of ${seat}`;
 }

@@ -11,6 +11,8 @@ export interface StoredRecord extends SeatRecord {
   endpoint?: string;
   /** What the seat's flow scripts remember. */
   flowMemory?: JsonObject;
+  /** Version 0.1 wrote over a part of the saved game. */
+  overwritten?: boolean;
   /** What became of the last game that existed only in a linked program. */
   processGame?:
     | { is: 'playing' }
@@ -75,6 +77,7 @@ export class SeatLedger implements SeatStore {
     this.#commit(() => {
       database.run('INSERT INTO set_aside SELECT seat, ?, json FROM saved WHERE seat = ?', at, this.#name);
       database.run('DELETE FROM saved WHERE seat = ?', this.#name);
+      database.run("UPDATE seats SET record = json_remove(record, '$.overwritten') WHERE name = ?", this.#name);
     });
   }
 

@@ -22,6 +22,7 @@ import type { Admission } from './crowd.ts';
 import { helloMistake, isAnswerable } from './messages.ts';
 
 export interface SocketServices {
+  home: string;
   key: string;
   host: () => Promise<Host>;
   stop: () => Promise<Farewell['lost']>;
@@ -94,7 +95,7 @@ function mcpDoor(socket: Socket, send: Send, hello: Hello, { host }: SocketServi
   return (message) => whenServing(() => transport.onmessage?.(message as JSONRPCMessage));
 }
 
-function operationsDoor(socket: Socket, send: Send, hello: Hello, { host }: SocketServices): Receive {
+function operationsDoor(socket: Socket, send: Send, hello: Hello, { home, host }: SocketServices): Receive {
   const client = hello.door === 'shell' ? shellClient(hello) : sessionClient(hello, 'a script');
   const calls = new Map<number, AbortController>();
   const respond: (response: Response) => void = send;
@@ -107,13 +108,16 @@ function operationsDoor(socket: Socket, send: Send, hello: Hello, { host }: Sock
       progress: (text: string) => respond({ id, progress: text }),
       owner: hello.door === 'shell',
     };
-    const reply = await host().then(
-      (loaded): Reply | Promise<Reply> =>
-        socket.destroyed
-          ? plainReply(failure(fault('STOPPED', 'The client has gone.')))
-          : (used = loaded).call(client, typeof op === 'string' ? op : '', args, options),
-      (error: unknown) => plainReply(failure(error)),
-    );
+    const ask = (loaded: Host): Reply | Promise<Reply> =>
+      socket.destroyed
+        ? plainReply(failure(fault('STOPPED', 'The client has gone.')))
+        : (used = loaded).call(client, typeof op === 'string' ? op : '', args, options);
+    const reply = await host().then(ask, async (error: unknown) => {
+      if (op !== 'takeover' || !options.owner) return plainReply(failure(error));
+      const { takeOverUnopened } = await import('../../operations/takeover-unopened.ts');
+      // The ledger may have opened meanwhile, and its host would not see a mark made now.
+      return host().then(ask, (again: unknown) => takeOverUnopened(home, args, again));
+    });
     calls.delete(id);
     if (socket.destroyed) reply.retract?.();
     respond({ id, body: reply.body, text: reply.text, image: reply.image });

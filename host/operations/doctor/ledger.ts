@@ -7,7 +7,8 @@ import { counted } from '../../../core/util/text.ts';
 import { type Seats } from '../../seats/seats.ts';
 import { LEDGER_FILE } from '../../storage/ledger-file.ts';
 import { Ledger } from '../../storage/ledger.ts';
-import { isUnreadable, wasOverwritten } from '../../storage/saved-damage.ts';
+import { damageOf, overwrittenText } from '../../storage/saved-damage.ts';
+import type { SeatLedger } from '../../storage/seat-ledger.ts';
 import { marksIn } from '../../storage/takeover-marks.ts';
 import { about, failed, fine, note, problem, type Diagnosis } from './diagnosis.ts';
 
@@ -62,17 +63,21 @@ export function checkHolds(ledger: Ledger, seats: Seats | undefined, packId: str
   const takeover = note('takeover', 'A person has taken over, so no agent can act.', `Run gamehost resume ${packId}.`);
   return [
     ...halts,
-    ...names.flatMap((name) => about(name, checkSaved(name, ledger.seat(name).saved()))),
+    ...names.flatMap((name) => about(name, checkSaved(name, ledger.seat(name)))),
     ...about(packId, takenOver ? [takeover] : []),
   ];
 }
 
-function checkSaved(seat: string, saved = '{}'): Diagnosis[] {
-  const fix = `Run gamehost control ${seat} reset, which puts it aside.`;
-  if (isUnreadable(saved))
-    return [{ ...problem('saved', `The saved game of ${seat} is damaged and cannot be read.`, fix), code: 'BAD_SAVE' }];
-  const detail = `gamehost 0.1 wrote [secret] over a part of the saved game of ${seat}, so it may be damaged.`;
-  return wasOverwritten(saved) ? [problem('saved', detail, fix)] : [];
+function checkSaved(seat: string, store: SeatLedger): Diagnosis[] {
+  const damage = damageOf(store);
+  if (!damage) return [];
+  const reset = `gamehost control ${seat} reset, which puts it aside.`;
+  if (damage === 'doubtful') return [note('saved', `${overwrittenText(seat)}.`, `If it plays wrongly, run ${reset}`)];
+  const detail =
+    damage === 'unreadable'
+      ? `The saved game of ${seat} is damaged and cannot be read.`
+      : `${overwrittenText(seat)}, so it is damaged.`;
+  return [{ ...problem('saved', detail, `Run ${reset}`), code: 'BAD_SAVE' }];
 }
 
 /** Arguments and messages are left out: they may hold what players wrote. */
