@@ -183,7 +183,7 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
       table: new Table(ledger.matches, systemClock, () => instance.pack.hash),
       clock: systemClock,
       leaseMs,
-      hints: () => hintsFor(this.#services, instance),
+      hints: () => [...damageNotices(name, store), ...hintsFor(this.#services, instance)],
     });
     const open: OpenSeat = { name, seat, instance, store, explicit };
     this.#open.set(name, open);

@@ -1,3 +1,4 @@
+import { NEXT_STEP } from '../../core/protocol/errors.ts';
 import { isObject } from '../../core/util/json.ts';
 import type { SeatLedger } from './seat-ledger.ts';
 
@@ -23,4 +24,10 @@ export function damageOf(store: SeatLedger): 'unreadable' | 'overwritten' | 'dou
 
 export function overwrittenText(seat: string): string {
   return `gamehost 0.1 wrote ${OVERWRITTEN} over a part of the saved game of ${seat}`;
+}
+
+/** Such a game can often be read, and would play on wrongly without a word. */
+export function damageNotices(seat: string, store: SeatLedger): string[] {
+  if (!store.record().overwritten || damageOf(store) !== 'overwritten') return [];
+  return [`${overwrittenText(seat)}, so it is damaged. ${NEXT_STEP.BAD_SAVE}`];
 }

@@ -15,7 +15,7 @@ function slowDisk() {
   const syncs = [];
   const sync = () => new Promise((resolve, reject) => syncs.push({ resolve, reject }));
   const endAll = async () => {
-    for (let ended = 0; (await turns(), ended < syncs.length); ended++) syncs[ended].resolve();
+    for (let ended = 0; await turns(), ended < syncs.length; ended++) syncs[ended].resolve();
   };
   return { syncs, endAll, ledger: new Ledger({ ...memoryDisk(), sync }) };
 }

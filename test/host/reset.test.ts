@@ -6,7 +6,9 @@ import { releasedHome } from '../support/released.ts';
 /** Does to a saved game what version 0.1 did while `word` was some pack's secret. */
 function overwrite(home, edits) {
   const ledger = new DatabaseSync(join(home.dir, 'ledger.db'));
-  const edit = ledger.prepare("UPDATE saved SET json = replace(json, ?1, '[secret]') WHERE seat = ?2 AND instr(json, ?1)");
+  const edit = ledger.prepare(
+    "UPDATE saved SET json = replace(json, ?1, '[secret]') WHERE seat = ?2 AND instr(json, ?1)",
+  );
   for (const [seat, word] of Object.entries(edits)) expect(edit.run(word, seat).changes).toBe(1);
   ledger.close();
 }
