@@ -19,6 +19,7 @@ import type { ConfigFile } from '../storage/config.ts';
 import type { Ledger } from '../storage/ledger.ts';
 import type { Log } from '../storage/log.ts';
 import type { Redactor } from '../storage/redactor.ts';
+import { damageNotices } from '../storage/saved-damage.ts';
 import type { Client } from './client.ts';
 import { Endpoints } from './endpoints.ts';
 import { Idleness } from './idleness.ts';

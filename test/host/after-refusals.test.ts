@@ -16,7 +16,11 @@ test('a receipt that comes late reaches concluded, after the unknown', async () 
   const agent = await home.mcp(['nim', '--json']);
   await agent.json('observe');
   nim.holding = true;
-  expect(await agent.json('act', TAKE)).toMatchObject({ outcome: 'unknown', events: ['concluded unknown'] });
+  expect(await agent.json('act', TAKE)).toMatchObject({
+    code: 'NO_VERDICT',
+    outcome: 'unknown',
+    events: ['concluded unknown'],
+  });
   nim.release();
   const heard = async () => (await agent.json('observe')).events.filter((text) => text.startsWith('concluded'));
   await expect.poll(heard).toEqual(['concluded unknown', 'concluded done']);

@@ -19,7 +19,7 @@ test('the doctor names the seats that 0.1 damaged and no others, and play goes o
     (await home.json(['doctor', 'sheet'])).checks.flatMap(({ name, game, status }) =>
       name === 'saved' ? `${game} ${status}` : [],
     );
-  overwrite(home, { sheet: '37', 'sheet:2': 'Seco' });
+  overwrite(home, { sheet: '37', 'sheet:2': 'tota' });
   expect(await named()).toEqual(['sheet problem', 'sheet:2 problem']);
 
   const agent = await home.mcp(['--json']);

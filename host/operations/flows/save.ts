@@ -1,6 +1,7 @@
 import { type FlowSource } from '../../../core/flows/flow.ts';
 import { readLibrary, soundChain } from '../../../core/flows/library.ts';
 import { recordedFlow } from '../../../core/flows/recorded.ts';
+import type { Caller } from '../../../core/protocol/caller.ts';
 import { fault, messageOf } from '../../../core/protocol/errors.ts';
 import type { OperationArgs } from '../../../core/protocol/operations.ts';
 import { plainReply, type Reply } from '../../../core/protocol/reply.ts';
@@ -50,15 +51,22 @@ function headerOf(args: JsonObject): JsonObject {
   return Object.fromEntries(fields) as JsonObject;
 }
 
-export function saveFlow(
+export async function saveFlow(
   { services: { home, ledger }, owner }: Request,
-  { name: game, seat, instance }: OpenSeat,
+  { name: game, seat, instance, caller }: OpenSeat & { caller: Caller },
   { name, match, from, args = {}, file }: OperationArgs<'flow'> & { file?: string },
-): Reply {
+): Promise<Reply> {
   if (file === undefined && !name) throw fault('USAGE', 'save needs a name for the flow.');
   const { id, read } = instance.manifest;
   const path = file ?? fileIn(homeFlowsDir(home, id), name ?? '');
   if (match && from) throw fault('USAGE', 'save takes a match or from, not both.');
+  const present = seat.table.match;
+  // A migrated match may hold many games, and only a state tells how the last of them began.
+  if (present?.migrated && !present.start)
+    await seat.glance(caller).then(
+      (sight) => seat.history.saw(sight),
+      () => {},
+    );
   seat.history.catchUp();
   const { done, leftOut, source, hasHiddenSeed } = from
     ? playedSince(ledger, game, from)
