@@ -22,7 +22,9 @@ export interface Played {
 const STEPS_SEARCHED = 5 * MAX_FLOW_STEPS;
 const isDone = ({ outcome }: Told) => outcome === 'done';
 
-function startsFromHiddenSeed(ledger: Ledger, standing: Standing): boolean {
+function startsFromHiddenSeed(ledger: Ledger, standing: Standing, began: Done | undefined): boolean {
+  // Of a migrated match, only its steps tell that the seat chose the seed.
+  if (began && began.args.seed === standing.match.seed) return false;
   const { seed } = summaryOf(standing, ledger.matches.standing(standing.part.seat)?.match);
   return standing.match.start !== undefined && standing.match.seed !== seed;
 }
@@ -51,7 +53,7 @@ export function playedIn(ledger: Ledger, seat: string, asked: number | undefined
     done,
     leftOut: actions.filter((step) => !isDone(step)).length,
     source: `match ${match.number}`,
-    hasHiddenSeed: startsFromHiddenSeed(ledger, standing),
+    hasHiddenSeed: startsFromHiddenSeed(ledger, standing, all[began]),
   };
 }
 
@@ -77,7 +79,7 @@ export function playedSince(ledger: Ledger, seat: string, from: string): Played 
     const began = own[startAmong(own, match.start)];
     if (!began) continue;
     done[told.indexOf(began)] = startedAs(match.start, began.at);
-    hasHiddenSeed ||= startsFromHiddenSeed(ledger, standing);
+    hasHiddenSeed ||= startsFromHiddenSeed(ledger, standing, began);
   }
   return { done, leftOut: entries.length - done.length, source: `actions ${first}-${end}`, hasHiddenSeed };
 }
