@@ -31,13 +31,10 @@ export function memoryDisk(): Disk {
 function create(path: string): void {
   const draft = `${path}.new`;
   rmSync(draft, { force: true });
-  const database = new Database(draft);
-  try {
-    database.exec('PRAGMA journal_mode = MEMORY');
-    migrate(database);
-  } finally {
-    database.close();
-  }
+  // A connection of its own would keep the draft open for a while, and Windows renames no open file.
+  const { database } = memoryDisk();
+  database.run('VACUUM INTO ?', draft);
+  database.close();
   renameSync(draft, path);
 }
 
@@ -116,13 +113,17 @@ export function fileDisk(path: string, syncLog = syncFile): Disk {
       const lost = files.find(({ file, identity }) => identityOf(file) !== identity);
       if (lost) throw new Error(`${lost.file} has been deleted or replaced. Run gamehost stop.`);
     },
-    /** The file alone is then whole. SQLite sees to that itself only if no other program has it open. */
+    /**
+     * Leaves the file whole and the log empty, since an old log would spoil a backup that is put in the file's place.
+     * SQLite does not see to it: the binding keeps a connection open for as long as its statements exist.
+     */
     close() {
+      const emptyLog = () => database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
       ifThereIsRoom(() => {
-        checkpoint(database);
+        emptyLog();
         if (!database.value('PRAGMA application_id')) return;
         database.exec('PRAGMA application_id = 0');
-        checkpoint(database);
+        emptyLog();
       });
       closeSync(descriptor);
       database.close();

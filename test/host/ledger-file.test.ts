@@ -89,6 +89,7 @@ test('the file alone is whole after closing, even while another program has it o
   ledger.seat('a').append(entry('last'));
   await ledger.close();
   expect(opened(copyOf(dir)).seat('a').withId('last')).toHaveLength(1);
+  expect(statSync(join(dir, 'ledger.db-wal')).size).toBe(0);
   other.close();
 });
 

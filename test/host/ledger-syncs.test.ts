@@ -8,7 +8,10 @@ import { memoryDisk } from '../../host/storage/ledger-file.ts';
 import { Ledger } from '../../host/storage/ledger.ts';
 
 const GO = { steps: [{ action: 'go' }], blind: true };
-const turns = async (count = 10) => void (count > 0 && (await nextTurn(), await turns(count - 1)));
+
+async function turns() {
+  for (let turn = 0; turn < 10; turn++) await nextTurn();
+}
 
 /** A ledger whose syncs end when the test says so. */
 function slowDisk() {

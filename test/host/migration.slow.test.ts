@@ -23,7 +23,7 @@ test('a host that is killed at any point of the migration leaves all of one form
   const formats = new Set();
   const grown = (file, megabytes) => (dir) => sizeOf(dir, file) > sizeOf(released, file) + megabytes * MB;
   const points = [
-    (dir) => sizeOf(dir, 'ledger.db-shm') > 0,
+    (dir) => sizeOf(dir, 'host.json') > 0,
     ...[0, 5, 15, 22].map((megabytes) => grown('ledger.db-wal', megabytes)),
     ...[0, 20].map((megabytes) => grown('ledger.db', megabytes)),
   ];

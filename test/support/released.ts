@@ -44,5 +44,6 @@ export function enlargeLedger(dir, seats, entriesEach) {
     INSERT INTO actions SELECT ?, n, 'old-' || n, outcome, think_ms, game_ms, json_set(entry, '$.number', n, '$.id', 'old-' || n)
     FROM counting, (SELECT * FROM actions WHERE seat = 'sheet' AND id = 'single')`);
   for (let seat = 0; seat < seats; seat++) insert.run(entriesEach, `sheet:${10 + seat}`);
+  ledger.exec('PRAGMA wal_checkpoint(TRUNCATE)');
   ledger.close();
 }
