@@ -88,7 +88,14 @@ function ifThereIsRoom(work: () => unknown): void {
 export function fileDisk(path: string, syncLog = syncFile): Disk {
   const log = logOf(path);
   const database = open(path);
-  const trimLog = () => ifThereIsRoom(() => checkpointInUse(database));
+  let leastSize = 0;
+  // A checkpoint would fill a cut file up with zeros, and so hide the damage.
+  const isCut = () => (sizeOf(path) ?? Infinity) < leastSize;
+  const trimLog = () => {
+    if (isCut()) return;
+    ifThereIsRoom(() => checkpointInUse(database));
+    leastSize = sizeOf(path) ?? 0;
+  };
   trimLog();
   let writes = 0;
   database.afterWrite = () => {
@@ -112,6 +119,7 @@ export function fileDisk(path: string, syncLog = syncFile): Disk {
     check() {
       const lost = files.find(({ file, identity }) => identityOf(file) !== identity);
       if (lost) throw new Error(`${lost.file} has been deleted or replaced. Run gamehost stop.`);
+      if (isCut()) throw new Error(`${path} has been cut short. Run gamehost stop.`);
     },
     /**
      * Leaves the file whole and the log empty, since an old log would spoil a backup that is put in the file's place.
@@ -120,6 +128,7 @@ export function fileDisk(path: string, syncLog = syncFile): Disk {
     close() {
       const emptyLog = () => database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
       ifThereIsRoom(() => {
+        if (isCut()) return;
         emptyLog();
         if (!database.value('PRAGMA application_id')) return;
         database.exec('PRAGMA application_id = 0');

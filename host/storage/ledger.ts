@@ -56,10 +56,15 @@ export class Ledger {
     return [...names].filter((name) => packId === undefined || packIdOf(name) === packId);
   }
 
+  /** Throws if its files have been deleted, replaced or cut since it was opened. */
+  checkFiles(): void {
+    this.#disk.check();
+  }
+
   /** Writes at once, and starts the sync that `synced` waits for. */
   commit<Result>(write: () => Result): Result {
     try {
-      this.#disk.check();
+      this.checkFiles();
       const result = this.database.atomically(write);
       this.#lastSync = this.#syncs.request();
       return result;

@@ -2,6 +2,7 @@ import { copyFileSync, readFileSync, rmSync, statSync, truncateSync, writeFileSy
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, onTestFinished, test } from 'vitest';
+import { checkLedger } from '../../host/operations/doctor/ledger.ts';
 import { fileDisk } from '../../host/storage/ledger-file.ts';
 import { Ledger } from '../../host/storage/ledger.ts';
 import { isAlive, scratch } from '../support/home.ts';
@@ -116,6 +117,17 @@ test.skipIf(process.platform === 'win32').each(BOTH)('without %s no intent is ta
   seat.update({ takeover: { by: 'me', at: 1 } });
   for (const left of [...BOTH, 'ledger.db-shm']) rmSync(join(dir, left), { force: true });
   expect(opened(dir).seat('a').record().takeover).toBeDefined();
+});
+
+test('a ledger that is cut under a running host takes no intent, and is not called sound then or later', async () => {
+  const dir = scratch();
+  const ledger = Ledger.open(dir);
+  ledger.seat('a').append(entry('first'));
+  truncateSync(join(dir, 'ledger.db'), 8_192);
+  expect(() => ledger.seat('a').append(entry('second'))).toThrow('has been cut short');
+  expect(() => checkLedger(ledger)).toThrow('has been cut short');
+  await ledger.close();
+  expectRefused(dir, 'is cut short');
 });
 
 test('however the host ends in order, a copy of the file keeps its ids and takeovers', async () => {

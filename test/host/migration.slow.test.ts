@@ -40,7 +40,7 @@ test('a host that is killed at any point of the migration leaves all of one form
     await asking;
 
     const { history } = await home.json(['review', 'sheet:11']);
-    expect(history.at(-1)).toMatchObject({ step: ENTRIES, id: `old-${ENTRIES}` });
+    expect(history.at(-1)).toMatchObject({ number: ENTRIES, id: `old-${ENTRIES}` });
     expect(await home.json(['act', 'sheet:2', 'add', 'n=1', '--blind'])).toMatchObject({ code: 'HALTED' });
     expect(await home.json(['act', 'showdown:3', 'forfeit', '--blind'])).toMatchObject({ code: 'TAKEN_OVER' });
     expect((await home.run(['observe', 'showdown'])).stdout).toContain(EXPECTED.note);

@@ -41,6 +41,7 @@ export function brokenLedger(home: string, error: unknown): Diagnosis {
 
 /** Throws if the ledger is damaged. */
 export function checkLedger(ledger: Ledger): Diagnosis {
+  ledger.checkFiles();
   const verdict = ledger.database.value('PRAGMA quick_check(1)');
   if (verdict !== 'ok') throw fault('LEDGER_FAILED', `The ledger is damaged: ${verdict}`);
   const count = ledger.database.value<number>('SELECT count(*) FROM actions') ?? 0;
