@@ -25,7 +25,7 @@ let stopping = false;
 function host(): Promise<Host> {
   loading ??= import('./operations/host.ts').then((module) => {
     confirmHome();
-    return new module.Host(home, confirmHome, DOORS_ON_DEMAND);
+    return new module.Host({ home, confirmHome }, DOORS_ON_DEMAND);
   });
   loading.catch(() => (loading = undefined));
   return loading;

@@ -99,8 +99,9 @@ export class StateReader {
         const reading = await this.#concluded(conclusion, sight);
         return reading ? this.note(reading) : sight;
       }
-    } catch {
-      // Its runner may have died under it, and the state with it.
+    } catch (error) {
+      // Only a runner that lacks the state is sure not to have run the hook.
+      if (asGameError(error).code !== 'STALE') return sight;
     }
     this.#owed = [...this.#owed.slice(-OWED_KEPT), conclusion];
     return sight;
@@ -185,7 +186,7 @@ export class StateReader {
     const actionsText = view.actions && JSON.stringify(view.actions);
     if (actionsText === this.#actionsText && this.last) view.actions = this.last.view.actions;
     this.#actionsText = actionsText;
-    this.seenPaths.note(view);
+    if (view !== this.last?.view) this.seenPaths.note(view);
     this.last = {
       ...reading,
       basis: canonical(view.basis),

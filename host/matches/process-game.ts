@@ -123,18 +123,18 @@ export class ProcessGame {
   }
 
   send(call: CheckedCall | undefined, send: () => Delivery): Delivery {
-    if (!this.#applies) return send();
-    const name = call?.action ?? '';
-    const spec = own(this.#parts.manifest().actions ?? {}, name) ?? own(this.#last?.view.actions ?? {}, name);
-    if (spec?.kind === 'read') return send();
-    this.#isPlayed = true;
-    if (!this.isInProgress) this.#become({ is: 'playing' });
+    if (!this.#play(call)) return send();
     const delivery = send();
     const receipt = delivery.receipt.catch(async (error: unknown) => {
       if (asGameError(error).detail.unsent || !(await this.#endsSoon())) throw error;
       return NO_RECEIPT;
     });
     return { ...delivery, receipt };
+  }
+
+  /** The pack has carried out an action itself. With nothing in `saved`, it can only have done that in the program. */
+  answered(call: CheckedCall): void {
+    if (!this.#parts.hasSaved()) this.#play(call);
   }
 
   /** Undefined if there is a receipt for the pack to judge. */
@@ -173,6 +173,17 @@ export class ProcessGame {
     return newGameAction(this.#parts.manifest().actions);
   }
 
+  /** False if the call is no move in such a game. */
+  #play(call: CheckedCall | undefined): boolean {
+    if (!this.#applies) return false;
+    const name = call?.action ?? '';
+    const spec = own(this.#parts.manifest().actions ?? {}, name) ?? own(this.#last?.view.actions ?? {}, name);
+    if (spec?.kind === 'read') return false;
+    this.#isPlayed = true;
+    if (!this.isInProgress && !this.hasEnded) this.#become({ is: 'playing' });
+    return true;
+  }
+
   /** Once for each opening of the seat, until someone plays the new game. */
   #tellOfLoss(): void {
     if (this.#fate?.is !== 'lost' || this.#toldOfLoss) return;
@@ -194,7 +205,7 @@ export class ProcessGame {
   #end(exit: ProcessExit): void {
     const { redact, connection, changed } = this.#parts;
     const understood = this.#replies.slice(0, Math.max(0, this.#replies.length - this.#repliesUnread));
-    const isText = (this.#mainSpec?.framing?.type ?? 'lines') === 'lines';
+    const isText = ['lines', 'delimiter', 'prompt'].includes(this.#mainSpec?.framing?.type ?? 'lines');
     const stdout = isText ? lastWords(redact(exit.stdout), understood) : '';
     this.#become({ is: 'ended', ...exit, stdout, stderr: lastWords(redact(exit.stderr)) });
     this.#lastIs = 'unasked';
@@ -215,7 +226,7 @@ export class ProcessGame {
     const sections: View['sections'] = this.#last?.view.sections ?? {};
     const isFinal = this.#lastIs === 'final' || this.#last?.view.status === 'over';
     return {
-      state: this.#last?.state ?? 'null',
+      state: this.#last?.state ?? '',
       view: endedView(fate, this.#newGame, sections, isFinal),
       verdict: attempt && (verdict ?? verdictOf(fate)),
     };

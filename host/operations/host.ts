@@ -15,7 +15,7 @@ import { systemClock } from '../processes/clock.ts';
 import type { Client } from '../seats/client.ts';
 import { CallQueue } from './call-queue.ts';
 import type { OwnerHandler, Request } from './request.ts';
-import { openServices, type Services } from './services.ts';
+import { openServices, type Footing, type Services } from './services.ts';
 import { HANDLERS, OWNER_HANDLERS } from './table.ts';
 import { trace } from './trace.ts';
 
@@ -41,9 +41,9 @@ export class Host {
   readonly #queue = new CallQueue();
   #stopping = false;
 
-  constructor(home: string, confirmHome: Services['confirmHome'], doors: Record<string, DoorOpener> = {}) {
+  constructor(footing: Footing, doors: Record<string, DoorOpener> = {}) {
     this.#doors = doors;
-    this.services = openServices(home, confirmHome);
+    this.services = openServices(footing);
     this.services.calls.on('answered', (call) => trace(this.services, call));
   }
 

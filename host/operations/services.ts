@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../../core/protocol/errors.ts';
 import { Registry } from '../packs/registry.ts';
+import type { RunnerPlace } from '../runner/place.ts';
 import { Seats } from '../seats/seats.ts';
 import { ConfigFile } from '../storage/config.ts';
 import { Ledger } from '../storage/ledger.ts';
@@ -29,15 +30,22 @@ const SWEEP_DELAY_MS = 1_000;
 /** The watcher's first scan grows with the number of packs, so the call that started the host goes first. */
 const WATCH_DELAY_MS = 400;
 
-export function openServices(home: string, confirmHome: () => void): Services {
+/** What a host stands on. A test or an evaluation may give it a ledger in memory, and run packs in its own process. */
+export interface Footing {
+  home: string;
+  confirmHome?: () => void;
+  ledger?: Ledger;
+  place?: RunnerPlace;
+}
+
+export function openServices({ home, confirmHome = () => {}, ledger = Ledger.open(home), place }: Footing): Services {
   const redactor = new Redactor();
-  const ledger = Ledger.open(home);
   const log = openLog(home, redactor);
   const config = new ConfigFile(home);
   ledger.matches.oldBytesLimit = () => config.last.historyMb * 2 ** 20;
   const folders = [join(home, 'games'), join(home, 'pins')];
   const registry = new Registry(home, log, config);
-  const seats = new Seats({ home, confirmHome, config, ledger, registry, redactor, log });
+  const seats = new Seats({ home, confirmHome, config, ledger, registry, redactor, log, place });
   const failed = (error: unknown) => log.error(messageOf(error));
   try {
     for (const folder of folders) mkdirSync(folder, { recursive: true });
@@ -73,7 +81,8 @@ export function openServices(home: string, confirmHome: () => void): Services {
     await watcher.ready;
     registry.catchUp();
   };
-  setTimeout(() => void watch().catch(failed), WATCH_DELAY_MS).unref();
+  const watching = setTimeout(() => void watch().catch(failed), WATCH_DELAY_MS).unref();
+  onStop.add(() => [sweep, watching].forEach(clearTimeout));
   log.info('host started');
   return { home, confirmHome, config, redactor, log, ledger, registry, seats, calls: new CallFeed(), onStop };
 }

@@ -2,11 +2,18 @@ import type { Context, Link, Platform } from '../../core/pack/index.ts';
 import { LIMITS } from '../../core/protocol/limits.ts';
 import { canonical } from '../../core/util/json.ts';
 import { folderAt } from './folder.ts';
-import type { Answered, Effects, HostApi, Memory, Setup } from './protocol.ts';
-import type { Rpc } from './rpc.ts';
+import type { Answered, Effects, HostApi, Memory, Opening, PackRead, Setup } from './protocol.ts';
+import { revive, type Rpc } from './rpc.ts';
 import { Waits } from './waits.ts';
 
 const PLATFORMS: Record<string, Platform> = { win32: 'windows', darwin: 'macos' };
+
+interface Reading {
+  ahead?: Answered;
+  opening?: Opening;
+  /** It has used no link yet, and waited for nothing. */
+  isAtStart: boolean;
+}
 
 /** Inside a runner: the `ctx` that hooks get, and the record of what they did to it. */
 export class PackContext {
@@ -19,16 +26,21 @@ export class PackContext {
   /** Set while `prepare` runs. */
   #preparedEvents?: Effects['events'];
   #flushing = false;
-  #ahead?: Answered;
+  /** Set while `read` runs. */
+  #reading?: Reading;
+  /** Counts the resets and takeovers that the pack has reported. */
+  upheavals = 0;
 
-  constructor(host: Rpc<HostApi>, { seat, settings, packDir, cacheDir, diagnosing }: Setup) {
+  constructor(host: Rpc<HostApi>, { seat, settings, packDir, cacheDir, diagnosing, mainLink }: Setup) {
     this.#host = host;
     const link = (name?: string): Link => ({
-      open: (options) => host.call('open', name, options),
-      request: (frame, options) =>
-        (this.#takeAhead(frame) ?? host.call('request', name, frame, options)) as Promise<never>,
-      send: (frame) => host.tell('send', name, frame),
-      close: () => host.call('close', name),
+      open: (options) => this.#using(() => host.call('open', name, options)),
+      request: (frame, options) => {
+        const ahead = (name ?? mainLink) === mainLink ? this.#takeAhead({ frame, options }) : undefined;
+        return this.#using(() => ahead ?? host.call('request', name, frame, options)) as Promise<never>;
+      },
+      send: (frame) => this.#using(() => host.tell('send', name, frame)),
+      close: () => this.#using(() => host.call('close', name)),
     });
     this.ctx = {
       seat,
@@ -45,6 +57,7 @@ export class PackContext {
       link,
       event: (text, from) => this.#note('events', [String(text), from === undefined ? from : String(from)]),
       report: (what) => {
+        if (what !== 'change') this.upheavals++;
         if (!this.#effects.reports?.includes(what)) this.#note('reports', what);
         this.#waits.lookAgain();
       },
@@ -74,11 +87,12 @@ export class PackContext {
   /** What `prepare` does to `saved`, and the events that it tells, count only once the intent is committed. */
   async preparing<Value>(
     prepare: () => Promise<Value> | Value,
-  ): Promise<{ plan: Value } & Pick<Effects, 'saved' | 'events'>> {
+  ): Promise<{ result: Value } & Pick<Effects, 'saved' | 'events'>> {
+    this.#effects.saved = this.#changedSaved() ?? this.#effects.saved;
     const events = (this.#preparedEvents = []);
     try {
-      const plan = await prepare();
-      return { plan, events, saved: this.#changedSaved() };
+      const result = await prepare();
+      return { result, events, saved: this.#changedSaved() };
     } catch (error) {
       this.adopt({ saved: this.#toldSaved });
       throw error;
@@ -87,12 +101,19 @@ export class PackContext {
     }
   }
 
-  async reading<Value>(ahead: Answered | undefined, read: () => Promise<Value> | Value): Promise<Value> {
-    this.#ahead = ahead;
+  /** Also says how the read began, so that the host can send that request ahead the next time. */
+  async reading<Value>(
+    ahead: Answered | undefined,
+    read: () => Promise<Value> | Value,
+  ): Promise<{ result: Value } & Pick<PackRead, 'opening' | 'leftAhead'>> {
+    const reading: Reading = (this.#reading = { ahead, isAtStart: true });
+    // A read that first pauses does so for a reason.
+    const pause = setImmediate(() => (reading.isAtStart = false));
     try {
-      return await read();
+      return { result: await read(), opening: reading.opening, leftAhead: reading.ahead && true };
     } finally {
-      this.#ahead = undefined;
+      clearImmediate(pause);
+      this.#reading = undefined;
     }
   }
 
@@ -122,11 +143,19 @@ export class PackContext {
     return Object.values(taken).some((effect) => effect !== undefined) ? taken : undefined;
   }
 
-  #takeAhead(frame: unknown): Promise<unknown> | undefined {
-    const ahead = this.#ahead;
-    if (!ahead || canonical(ahead.frame) !== canonical(frame)) return undefined;
-    this.#ahead = undefined;
-    return Promise.resolve(ahead.reply);
+  #using<Value>(link: () => Value): Value {
+    if (this.#reading) this.#reading.isAtStart = false;
+    return link();
+  }
+
+  #takeAhead(request: Opening): Promise<unknown> | undefined {
+    const reading = this.#reading;
+    if (!reading) return undefined;
+    const { ahead } = reading;
+    if (reading.isAtStart) reading.opening = JSON.parse(JSON.stringify(request)) as Opening;
+    if (!ahead || canonical(ahead.frame) !== canonical(request.frame)) return undefined;
+    reading.ahead = undefined;
+    return ahead.failure ? Promise.reject(revive(ahead.failure)) : Promise.resolve(ahead.reply);
   }
 
   #changedSaved(): string | undefined {

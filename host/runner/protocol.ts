@@ -9,10 +9,11 @@ import type {
 } from '../../core/pack/index.ts';
 import type { Call, Verdict, View } from '../../core/pack/view.ts';
 import type { CheckedCall } from '../../core/play/actions.ts';
-import type { Attempt } from '../../core/play/ports.ts';
+import type { Asking, Attempt } from '../../core/play/ports.ts';
 import type { JsonObject } from '../../core/util/json.ts';
 import type { GameFolder } from '../launch/game-folder.ts';
-import type { Message } from './rpc.ts';
+import type { Failure, Message } from './rpc.ts';
+import type { StateCopies } from './states.ts';
 
 export interface Setup {
   code: string;
@@ -23,6 +24,7 @@ export interface Setup {
   packDir: string;
   cacheDir: string;
   diagnosing: boolean;
+  mainLink?: string;
 }
 
 /** What a pack carries from one runner to the next. `saved` is JSON text. */
@@ -31,6 +33,8 @@ export interface Memory {
   saved: string;
   secrets: Record<string, string>;
   connected: boolean;
+  /** The states that actions in flight were checked on. */
+  states?: StateCopies;
 }
 
 /** What the pack has done to its context since its last message. It travels with the next, so order is kept. */
@@ -61,7 +65,50 @@ export type HookName = keyof Pack;
 /** A request on the main link that the host has made before the pack asked for it. */
 export interface Answered {
   frame: unknown;
-  reply: unknown;
+  reply?: unknown;
+  failure?: Failure;
+}
+
+/** The request on the main link that a read began with. */
+export interface Opening {
+  frame: unknown;
+  options?: RequestOptions;
+}
+
+export interface ReadOrder {
+  attempt?: Attempt;
+  ahead?: Answered;
+  /** The id of the last view that the host has. */
+  knownView?: string;
+}
+
+/** `view` is left out if it is the one that the host has. */
+export interface SentView {
+  viewId: string;
+  view?: View;
+}
+
+export interface PackRead extends SentView {
+  /** The state's name. */
+  state: string;
+  verdict?: Verdict;
+  opening?: Opening;
+  /** The read never made the request that was sent ahead. */
+  leftAhead?: boolean;
+}
+
+export interface PrepareOrder extends Asking {
+  call: CheckedCall;
+  state: string;
+  readsAfter: boolean;
+}
+
+export interface PackPrepared extends Pick<Effects, 'saved' | 'events'> {
+  plan: Send | Verdict;
+  /** With a frame: a copy of the state, for a runner that has to take over the judging. */
+  checked?: string;
+  /** With a verdict: the state that it leads to. */
+  after?: PackRead;
 }
 
 export interface RunnerApi {
@@ -72,18 +119,15 @@ export interface RunnerApi {
   memoryIfIdle(): Memory | undefined;
   ping(): void;
   hook(name: PlainHook, args: unknown[]): unknown;
-  read(
-    attempt: Attempt | undefined,
-    ahead: Answered | undefined,
-  ): Promise<{ state: string; view: View; verdict?: Verdict }>;
+  read(order: ReadOrder): Promise<PackRead>;
+  /** Prepares only if all that a call is checked against is as in the known view. `failure` is that of `prepare`. */
+  readAndPrepare(
+    order: ReadOrder & Omit<PrepareOrder, 'state'>,
+  ): Promise<{ read: PackRead; prepared?: PackPrepared; failure?: Failure }>;
   translate(step: JsonObject, state: string, first: string): Call | undefined;
-  prepare(
-    call: CheckedCall,
-    state: string,
-    key: string,
-  ): Promise<{ plan: Send | Verdict } & Pick<Effects, 'saved' | 'events'>>;
+  prepare(order: PrepareOrder): Promise<PackPrepared>;
   judge(attempt: Attempt): Verdict | undefined;
-  conclude(attempt: Attempt, verdict: Verdict, after: string): View;
+  conclude(attempt: Attempt, verdict: Verdict, after: string, knownView: string | undefined): SentView;
   /** Bytes travel as base64. */
   encode(frame: unknown): string;
   decode(bytes: string): unknown;

@@ -21,6 +21,10 @@ export function describeFailure(error: unknown): Failure {
   return { message: messageOf(error), stack: error instanceof Error ? error.stack : undefined };
 }
 
+export function revive({ code = 'INTERNAL', message, detail }: Failure): Error {
+  return new GameError(code, message, detail);
+}
+
 /** Calls in both directions between a host and a runner, over any channel that keeps order. */
 export class Rpc<Remote extends Methods<Remote>> {
   readonly #send: (message: Message) => void;
@@ -30,14 +34,10 @@ export class Rpc<Remote extends Methods<Remote>> {
   #ids = 0;
   #ended?: Error;
 
-  constructor(
-    send: (message: Message) => void,
-    local: object,
-    revive = ({ code = 'INTERNAL', message, detail }: Failure): Error => new GameError(code, message, detail),
-  ) {
+  constructor(send: (message: Message) => void, local: object, errorOf = revive) {
     this.#send = send;
     this.#local = local;
-    this.#revive = revive;
+    this.#revive = errorOf;
   }
 
   get pending(): number {

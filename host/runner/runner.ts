@@ -1,24 +1,23 @@
-import type { ChildProcess } from 'node:child_process';
 import { SourceMap, type SourceMapPayload } from 'node:module';
 import { join } from 'node:path';
 import { mainOf } from '../../core/packaging/manifest.ts';
 import { fault, GameError, isGameError, messageOf } from '../../core/protocol/errors.ts';
 import { findingText } from '../../core/schema/documents.ts';
 import { shorten } from '../../core/util/text.ts';
-import { compilePack, type Compiled } from '../packs/compile.ts';
 import type { StoredPack } from '../packs/store.ts';
-import { builtFile } from '../paths.ts';
-import { startChild } from '../processes/children.ts';
 import type { Environment } from '../processes/environment.ts';
 import type { FullConfig } from '../storage/config.ts';
 import type { Log } from '../storage/log.ts';
 import type { Redactor } from '../storage/redactor.ts';
+import { CHILD_PROCESS, type Channel, type ChannelEvents, type RunnerPlace } from './place.ts';
 import { Printed } from './printed.ts';
 import type { Effects, HookName, HostApi, RunnerApi, RunnerMessage, Setup } from './protocol.ts';
 import { Rpc, type ArgsOf, type Failure, type ResultOf } from './rpc.ts';
 
 export interface RunnerOptions {
   pack: StoredPack;
+  /** Default: a child process. */
+  place?: RunnerPlace;
   setup: Pick<Setup, 'seat' | 'settings' | 'cacheDir' | 'diagnosing'>;
   limits: Pick<FullConfig, 'hangSeconds' | 'packHeapMb'>;
   env: () => Environment;
@@ -39,12 +38,10 @@ const OUTPUT_LOGGED = 256 * 1024;
 const HOOK_MS = 180_000;
 const CHECKS_PER_HANG = 4;
 
-const compiledPacks = new WeakMap<StoredPack, Promise<Compiled>>();
-
-/** The host's side of a runner process. */
+/** The host's side of a runner. */
 export class Runner {
   readonly #options: RunnerOptions;
-  readonly #child: ChildProcess;
+  readonly #channel: Channel;
   readonly #rpc: Rpc<RunnerApi>;
   readonly #mainFile: string;
   readonly #printing: Printed;
@@ -63,9 +60,7 @@ export class Runner {
     const { pack, setup } = options;
     const runner = new Runner(options);
     try {
-      const compiling = compiledPacks.get(pack) ?? compilePack(pack.files, pack.manifest, pack.dir);
-      const { code, sourceMap, findings } = await compiling;
-      compiledPacks.set(pack, compiling);
+      const { code, sourceMap, findings } = await (options.place ?? CHILD_PROCESS).compile(pack);
       if (findings.length > 0) {
         throw fault(
           'BAD_PACK',
@@ -81,6 +76,7 @@ export class Runner {
         packages,
         mainFile: runner.#mainFile,
         packDir: pack.dir,
+        mainLink: Object.keys(pack.manifest.links ?? {})[0],
       });
       runner.hooks = new Set(hooks);
       runner.scripts = scripts;
@@ -96,24 +92,24 @@ export class Runner {
   private constructor(options: RunnerOptions) {
     this.#options = options;
     this.#mainFile = join(options.pack.dir, mainOf(options.pack.manifest));
-    const heapLimit = `--max-old-space-size=${options.limits.packHeapMb}`;
-    this.#child = startChild(process.execPath, [heapLimit, builtFile('runner.cjs')], {
-      env: options.env(),
-      stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
-    });
-    const send = (message: object) => void this.#child.send(message, () => {});
-    this.#rpc = new Rpc(send, options.api, (failure) => this.errorOf(failure));
+    this.#rpc = new Rpc(
+      (message) => this.#channel.send(message),
+      options.api,
+      (failure) => this.errorOf(failure),
+    );
     this.#printing = new Printed(
       options.redactor,
       () => this.#rpc.call('ping'),
       (lines) => this.#printed(lines),
     );
-    for (const stream of ['stdout', 'stderr'] as const)
-      this.#child[stream]?.setEncoding('utf8').on('data', (text: string) => this.#printing.add(stream, text));
-    this.#child.on('message', (message: RunnerMessage) => this.#receive(message));
-    this.#child.on('error', (error) => this.#die(`could not be started: ${error.message}`));
-    // Its last words may still be in the pipe, which a grandchild could hold open for ever.
-    this.#child.on('exit', (code, signal) => setTimeout(() => this.#die(this.#causeOfExit(code, signal)), 50));
+    const { pack, place = CHILD_PROCESS, limits } = options;
+    const events: ChannelEvents = {
+      message: (message) => this.#receive(message),
+      printed: (stream, text) => this.#printing.add(stream, text),
+      failed: (error) => this.#die(`could not be started: ${error.message}`, true),
+      exited: (code, signal) => this.#die(this.#causeOfExit(code, signal), signal !== null && !this.#outOfMemory),
+    };
+    this.#channel = place.open(events, { pack, env: options.env(), heapMb: limits.packHeapMb });
   }
 
   get pack(): StoredPack {
@@ -209,10 +205,9 @@ export class Runner {
     return signal ? `was killed by ${signal}` : `exited with code ${code}`;
   }
 
-  #die(cause: string): void {
+  #die(cause: string, isFromOutside = false): void {
     if (this.#ended) return;
-    const { pid, signalCode, killed } = this.#child;
-    this.#wasEndedFromOutside = pid === undefined || killed || (signalCode !== null && !this.#outOfMemory);
+    this.#wasEndedFromOutside = isFromOutside;
     const why = fault('PACK_FAILED', `The pack ${this.pack.manifest.id} ${cause}.`);
     this.#options.died(this, why);
     this.#end(why);
@@ -223,6 +218,6 @@ export class Runner {
     clearInterval(this.#watchdog);
     this.#printing.end();
     this.#rpc.end(why);
-    this.#child.kill('SIGKILL');
+    this.#channel.kill();
   }
 }

@@ -2,8 +2,8 @@ import type { Pack, PackTypes, Step, Verdict } from '../../core/pack/index.ts';
 import { seriesIn } from '../../core/play/frame-series.ts';
 import type { Attempt } from '../../core/play/ports.ts';
 
-export function stepOf({ call, before, receipt }: Attempt, after?: unknown): Step<PackTypes> {
-  const step = { call, before: JSON.parse(before) as unknown, receipt, after };
+export function stepOf({ call, receipt }: Attempt, before: unknown, after?: unknown): Step<PackTypes> {
+  const step = { call, before, receipt, after };
   const series = seriesIn(receipt);
   if (!series) return step;
   const receipts = series.receipts.map((each) => each ?? undefined);

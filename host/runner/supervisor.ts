@@ -7,7 +7,7 @@ import { Runner, type RunnerOptions } from './runner.ts';
 
 export interface SupervisorOptions extends Omit<RunnerOptions, 'died'> {
   /** What a new runner starts from when there is none to take over from. */
-  stored: () => Pick<Memory, 'saved' | 'secrets'>;
+  stored: () => Pick<Memory, 'saved' | 'secrets' | 'states'>;
   died: (why: GameError) => void;
   /** No hook is running. */
   idle: () => void;
@@ -166,9 +166,7 @@ export class Supervisor {
     const trial = await this.#start({ ...this.#options, effects() {}, printed() {} });
     try {
       await trial.call('adopt', memory);
-      const [ours, anew] = await Promise.all(
-        [this.#runner, trial].map(async (it) => it?.call('read', undefined, undefined)),
-      );
+      const [ours, anew] = await Promise.all([this.#runner, trial].map(async (it) => it?.call('read', {})));
       return ours?.state === anew?.state;
     } finally {
       trial.stop();

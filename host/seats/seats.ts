@@ -14,6 +14,7 @@ import { countFlows } from '../packs/flow-files.ts';
 import type { Registry } from '../packs/registry.ts';
 import type { StoredPack } from '../packs/store.ts';
 import { systemClock } from '../processes/clock.ts';
+import type { RunnerPlace } from '../runner/place.ts';
 import { Secrets } from '../secrets/secrets.ts';
 import type { ConfigFile } from '../storage/config.ts';
 import type { Ledger } from '../storage/ledger.ts';
@@ -38,6 +39,7 @@ interface Services {
   /** The log's, which knows the secrets of every pack. */
   redactor: Redactor;
   log: Log;
+  place?: RunnerPlace;
 }
 
 /** The open seats of a host. A seat opens on first use, and starts no process until the pack is needed. */
@@ -178,7 +180,7 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
     const leaseMs = () => Number(instance.settings.lease_seconds) * 1000;
     const seat = new Seat({
       name,
-      game: instance,
+      game: instance.game,
       store,
       matches: ledger.matches,
       table: new Table(ledger.matches, systemClock, () => instance.pack.hash),

@@ -32,10 +32,10 @@ test('a battle is read back as it was shown, also after a kill, and its flow pla
   expect(first).not.toHaveProperty('result');
   expect(await agent.json('review', { game })).not.toHaveProperty('seed');
   expect((await agent.json('review', { game, match: 'all' })).matches[0]).not.toHaveProperty('seed');
-  for (const scope of [{}, { from: '1' }])
-    expect(await agent.json('flow', { game, op: 'save', name: 'peek', ...scope })).toMatchObject({
-      code: 'NOT_ALLOWED',
-    });
+  for (const [name, scope] of Object.entries({ peek: {}, glance: { from: '1' } })) {
+    expect(await agent.json('flow', { game, op: 'save', name, ...scope })).toMatchObject({ ok: true, steps: 1 });
+    expect(await agent.json('flow', { game: `${game}:9`, op: 'run', name })).toMatchObject({ code: 'NOT_ALLOWED' });
+  }
   await agent.json('control', { game, op: 'note', text: 'Lead with the first move.' });
   const replies = await playOut(agent, first);
   const last = replies.at(-1);
@@ -177,14 +177,18 @@ test("a new pack's matches have their results, and with no room for history only
 test('a game that goes back is a child match, which keeps the note and the secret of the seed', async () => {
   const home = openHome();
   const action = { description: 'One move.', kind: 'write' };
-  const actions = { deal: action, back: action, fold: action };
+  const actions = {
+    deal: { ...action, input: { type: 'object', properties: { deck: { type: 'integer' } } } },
+    back: action,
+    fold: action,
+  };
   await home.install({
     'plugin.json': { id: 'cards', version: '1.0.0', host: '^0.1.1', game: { name: 'Cards', versions: '*' }, actions },
     'index.ts': `export default {
       read: ({ saved }) => saved.last ?? null,
       view: (last) => ({ status: 'turn', basis: last, sections: {},
         legal: ${JSON.stringify(Object.keys(actions).map((name) => ({ action: name })))},
-        match: last && { id: 1, seed: 424242, start: { action: 'deal' }, result: last === 'fold' ? 'lost' : undefined } }),
+        match: last && { id: 1, seed: 424242, start: { action: 'deal', args: { deck: 424242 } }, result: last === 'fold' ? 'lost' : undefined } }),
       prepare(ctx, { action }) {
         ctx.saved.last = action;
         if (action === 'back') ctx.report('reset');
@@ -200,7 +204,8 @@ test('a game that goes back is a child match, which keeps the note and the secre
   expect((await agent.json('control')).note).toBe('Draw once.');
   const seeds = async () => (await agent.json('review', { match: 'all' })).matches.map(({ seed }) => seed);
   expect(await seeds()).toEqual([undefined, undefined]);
-  expect((await agent.json('flow', { op: 'save', name: 'parent', match: 1 })).code).toBe('NOT_ALLOWED');
+  await agent.json('flow', { op: 'save', name: 'parent', match: 1 });
+  expect((await agent.json('flow', { op: 'run', name: 'parent' })).code).toBe('NOT_ALLOWED');
   await agent.json('act', { action: 'fold' });
   expect(await seeds()).toEqual([424242, 424242]);
   expect(await agent.json('review')).toMatchObject({ match: 2, parent: 1, result: 'lost' });

@@ -152,6 +152,15 @@ test('a game in progress keeps the host from idling out, and a finished one does
   expect((await home.json(['observe', 'cave'])).events).toEqual([]);
 });
 
+test('a game that the pack plays from prepare is in progress too', async () => {
+  const { home, starts } = await caveHome();
+  const prepare =
+    "prepare: (ctx, { args }) => ctx.link().request({ op: 'go', ...args }).then(() => ({ outcome: 'done' })),";
+  await home.install(pack('direct', starts, `read: (ctx) => ctx.link().request({}), ${prepare}`));
+  await home.json(['act', 'direct', 'go', 'how=on', '--blind']);
+  expect((await home.stop()).stdout).toContain('at direct is lost');
+});
+
 test('an engine is started again without a word, since the game is in saved', async () => {
   const { home, starts, pids } = await caveHome();
   const read = 'read: (ctx) => ctx.link().request({ set: ctx.saved.moves }),';

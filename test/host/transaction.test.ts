@@ -333,7 +333,7 @@ test('review has the pack’s figures, the history and the times; a note greets 
     /^match 1: under way, 1 decision, players test-agent\ntotal: 4\n1 action, 1 done; [\d.]+s in the game, [\d.]+s waiting for the agent\n1\. add n=4: done/,
   );
   expect((await home.run(['observe', 'tally'])).stdout).toMatch(
-    /^tally rev 1001: your turn\n! Your note.*: Reach 10.\n {2}\[legal\]\n {2}cheat\n\[sheet\]/,
+    /^tally rev 1001: your turn\n! Your note.*: Reach 10.\n {2}\[legal\]\n {2}cheat\n\* added 4\n\[sheet\]/,
   );
 });
 

@@ -131,13 +131,15 @@ export class SeatHistory {
     const acted = steps.some(({ outcome }) => outcome !== 'refused' && outcome !== 'no_effect');
     const news = table.follow(sight, acted) ? sight : undefined;
     if (!table.match && steps.length === 0 && moment.note === undefined && !withEvents) return;
+    // Each part has a moment, whose totals say how far the seat's actions are in the history.
+    const isNewMatch = this.part?.match !== table.present().number;
     const part = this.#join();
     for (const earlier of missed) this.#add(part, earlier);
     const eventsEnd = Math.max(this.#eventsEnd, withEvents ? events.end : (news?.eventsEnd ?? 0));
     const told = events.between(this.#eventsEnd, eventsEnd);
     this.#eventsEnd = eventsEnd;
     const added = { ...moment, ...(told.length > 0 && { events: told }), ...(news && this.#changesTo(news.view)) };
-    if (Object.keys(added).length > 0) this.#add(part, { at: clock.date(), ...added });
+    if (isNewMatch || Object.keys(added).length > 0) this.#add(part, { at: clock.date(), ...added });
     this.#updatePart(part, steps, moment.note, news?.view);
     if (news && this.part) this.#places.set(news, this.part);
     this.#isBehind = !matches.flush();

@@ -1,7 +1,6 @@
 import { changedLines, blocksOf } from '../../../core/observation/blocks.ts';
 import { observationOf, statusText } from '../../../core/observation/render.ts';
 import type { Status } from '../../../core/pack/view.ts';
-import { sha256 } from '../../../core/packaging/lock.ts';
 import { Actions } from '../../../core/play/actions.ts';
 import { fault } from '../../../core/protocol/errors.ts';
 import { plainReply, type Reply } from '../../../core/protocol/reply.ts';
@@ -58,7 +57,7 @@ const inspect: OwnerHandler = (request, { game }) => {
     actions: Object.fromEntries(actions.listed()),
     text: [`${name} rev ${shown.rev}: ${statusText(view, Date.now())}`, ...changedLines(blocks)].join('\n'),
     cut: [...blocks].filter(([, { hidden }]) => hidden).map(([section]) => section),
-    state: sha256(state),
+    state,
   };
   return answer({ inspection });
 };

@@ -99,11 +99,11 @@ class TrialSeat {
   async #read() {
     const dialledIn = new Promise<void>((resolve) => (this.#dialledIn = resolve));
     try {
-      return await this.#instance.read();
+      return await this.#instance.game.read();
     } catch (error) {
       if (this.#listeners.size === 0 || asGameError(error).code !== 'NOT_CONNECTED') throw error;
       await within(systemClock, DIAL_IN_MS, dialledIn);
-      return this.#instance.read();
+      return this.#instance.game.read();
     }
   }
 

@@ -11,6 +11,7 @@ import { nameOfFile, readFlowFiles } from '../../packs/flow-files.ts';
 import { systemClock } from '../../processes/clock.ts';
 import type { OpenSeat } from '../../seats/seats.ts';
 import { refuseWatcher, seated, type Handler, type OwnerHandler, type Request } from '../request.ts';
+import { refuseHiddenSeeds } from './hidden-seeds.ts';
 import { listFlows } from './list.ts';
 import { importFlows, saveFlow } from './save.ts';
 
@@ -55,6 +56,7 @@ function serve(
   if (op !== 'run') return listFlows(seat, caller, files, name);
   if (!target) throw fault('USAGE', 'run needs the name of a flow.');
   const chain = soundChain(files.library, target);
+  if (!request.owner) refuseHiddenSeeds(request.services.ledger, instance.manifest.id, chain);
   const checked = argumentsFor(chain.at(-1) as Flow, args);
   return seat.perform(caller, (run) => new ChainRun(run, chain, checked, scriptsOf(open)).report());
 }
@@ -62,7 +64,7 @@ function serve(
 function scriptsOf({ instance, store }: OpenSeat): ScriptRunner {
   return async (name, args, play) => {
     const before = store.record().flowMemory ?? {};
-    const { memory, ...end } = await instance.script(name, args, before, play);
+    const { memory, ...end } = await instance.scripts.run(name, args, before, play);
     if (canonical(memory) !== canonical(before)) store.update({ flowMemory: memory });
     return end;
   };

@@ -1,11 +1,9 @@
 import { MAX_FLOW_STEPS } from '../../../core/flows/flow.ts';
 import { startAmong, startedAs, type Done } from '../../../core/flows/recorded.ts';
-import type { Standing } from '../../../core/play/match/records.ts';
 import { fault } from '../../../core/protocol/errors.ts';
 import type { Ledger } from '../../storage/ledger.ts';
 import { standingOf } from '../review/handler.ts';
 import { entriesNamed, stepsOf, toldOf, type Told } from '../review/steps.ts';
-import { summaryOf } from '../review/summary.ts';
 
 /** What `flow save` takes of a seat's play. */
 export interface Played {
@@ -14,20 +12,11 @@ export interface Played {
   leftOut: number;
   /** Where they come from, in words. */
   source: string;
-  /** They begin a match with a seed that the seat may not know yet. */
-  hasHiddenSeed?: boolean;
 }
 
 /** Refused calls can outnumber a match's actions, but not without bound. */
 const STEPS_SEARCHED = 5 * MAX_FLOW_STEPS;
 const isDone = ({ outcome }: Told) => outcome === 'done';
-
-function startsFromHiddenSeed(ledger: Ledger, standing: Standing, began: Done | undefined): boolean {
-  // Of a migrated match, only its steps tell that the seat chose the seed.
-  if (began && began.args.seed === standing.match.seed) return false;
-  const { seed } = summaryOf(standing, ledger.matches.standing(standing.part.seat)?.match);
-  return standing.match.start !== undefined && standing.match.seed !== seed;
-}
 
 function tooMany(): Error {
   return fault('TOO_LARGE', `A flow has at most ${MAX_FLOW_STEPS} steps; pass from, or a range such as 10-40.`);
@@ -53,7 +42,6 @@ export function playedIn(ledger: Ledger, seat: string, asked: number | undefined
     done,
     leftOut: actions.filter((step) => !isDone(step)).length,
     source: `match ${match.number}`,
-    hasHiddenSeed: startsFromHiddenSeed(ledger, standing, all[began]),
   };
 }
 
@@ -68,7 +56,6 @@ export function playedSince(ledger: Ledger, seat: string, from: string): Played 
   const entries = store.between(first, end).map(toldOf);
   const told = entries.filter(isDone);
   const done: Done[] = [...told];
-  let hasHiddenSeed = false;
   for (const standing of ledger.matches.standings(seat, MAX_FLOW_STEPS)) {
     const { match, totals } = standing;
     // A migrated match may hold later starts than those in the range.
@@ -79,7 +66,6 @@ export function playedSince(ledger: Ledger, seat: string, from: string): Played 
     const began = own[startAmong(own, match.start)];
     if (!began) continue;
     done[told.indexOf(began)] = startedAs(match.start, began.at);
-    hasHiddenSeed ||= startsFromHiddenSeed(ledger, standing, began);
   }
-  return { done, leftOut: entries.length - done.length, source: `actions ${first}-${end}`, hasHiddenSeed };
+  return { done, leftOut: entries.length - done.length, source: `actions ${first}-${end}` };
 }

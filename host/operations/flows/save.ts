@@ -52,7 +52,7 @@ function headerOf(args: JsonObject): JsonObject {
 }
 
 export async function saveFlow(
-  { services: { home, ledger }, owner }: Request,
+  { services: { home, ledger } }: Request,
   { name: game, seat, instance, caller }: OpenSeat & { caller: Caller },
   { name, match, from, args = {}, file }: OperationArgs<'flow'> & { file?: string },
 ): Promise<Reply> {
@@ -68,16 +68,9 @@ export async function saveFlow(
       () => {},
     );
   seat.history.catchUp();
-  const { done, leftOut, source, hasHiddenSeed } = from
-    ? playedSince(ledger, game, from)
-    : playedIn(ledger, game, match);
+  const { done, leftOut, source } = from ? playedSince(ledger, game, from) : playedIn(ledger, game, match);
   if (done.length === 0)
     throw fault('NOT_FOUND', `No action was done${from ? ` since ${from}` : ''}, so there is nothing to save.`);
-  if (hasHiddenSeed && !owner)
-    throw fault(
-      'NOT_ALLOWED',
-      'The flow would hold the seed of a match that is under way, which stays hidden. Save it when the match is over.',
-    );
   const { steps, ...header } = recordedFlow(
     instance.redactor.data(done),
     read?.mode === 'poll' || read?.mode === 'push',
