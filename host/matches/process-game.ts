@@ -1,4 +1,5 @@
 import type { Verdict, View } from '../../core/pack/view.ts';
+import { mainLinkOf, traitsOf } from '../../core/packaging/link-traits.ts';
 import type { CheckedCall } from '../../core/play/actions.ts';
 import type { Attempt, Delivery, Prepared, Reading } from '../../core/play/ports.ts';
 import { asGameError, fault, messageOf } from '../../core/protocol/errors.ts';
@@ -82,18 +83,18 @@ export class ProcessGame {
 
   /** A pack whose program is the game sends it actions. One whose `saved` is the game answers them itself. */
   get #isEngine(): boolean {
-    const { engine, type } = this.#mainSpec ?? {};
-    if (type !== 'process') return false;
+    const { engine } = this.#mainSpec ?? {};
+    if (!traitsOf(this.#mainSpec).ownsProgram) return false;
     const offersOnlyStarts = this.#last?.view.legal.every(({ basis }) => basis === null) && !this.#last.view.basis;
     return engine ?? (!this.#isPlayed && (this.#parts.hasSaved() || Boolean(offersOnlyStarts)));
   }
 
   get #mainSpec() {
-    return Object.values(this.#parts.manifest().links ?? {})[0];
+    return mainLinkOf(this.#parts.manifest());
   }
 
   get #applies(): boolean {
-    return this.#parts.isReal && this.#mainSpec?.type === 'process' && !this.#mainSpec.engine;
+    return this.#parts.isReal && Boolean(traitsOf(this.#mainSpec).ownsProgram) && !this.#mainSpec?.engine;
   }
 
   refuseIfEnded(): void {
