@@ -1,3 +1,4 @@
+import { traitsOf } from '../../core/packaging/link-traits.ts';
 import type { Memory } from '../runner/protocol.ts';
 import type { PackInstance } from './pack-instance.ts';
 
@@ -7,7 +8,9 @@ import type { PackInstance } from './pack-instance.ts';
 export function needsItsRunner({ manifest, links, supervisor, connection, processGame }: PackInstance): boolean {
   const listens = Boolean(supervisor.has('receive') || supervisor.has('closed'));
   const isLive = Object.entries(manifest.links ?? {}).some(([name, { type, beat, reconnect }]) =>
-    links.link(name).isOpen ? type !== 'http' && (listens || beat) : reconnect && connection.hasBeenUp,
+    links.link(name).isOpen
+      ? !traitsOf({ type }).connectionless && (listens || beat)
+      : reconnect && connection.hasBeenUp,
   );
   return isLive || processGame.isInProgress;
 }
