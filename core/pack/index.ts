@@ -53,6 +53,8 @@ export interface OpenOptions {
   cwd?: string;
   /** process: added to a minimal environment that holds none of the user's own variables. */
   env?: Record<string, string>;
+  /** terminal, web and godot: the driver's own options, as JSON. */
+  options?: object;
 }
 
 export interface RequestOptions {

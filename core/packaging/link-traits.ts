@@ -8,6 +8,8 @@ export interface LinkTraits {
   connectionless?: boolean;
   /** The link starts the program at its other end, which is the seat's own and ends with the link. */
   ownsProgram?: boolean;
+  /** The other end is a driver in the host, which answers each JSON request in order. */
+  driven?: boolean;
 }
 
 const TRAITS: Record<LinkSpec['type'], LinkTraits> = {
@@ -16,6 +18,9 @@ const TRAITS: Record<LinkSpec['type'], LinkTraits> = {
   'ws-server': { listens: true },
   http: { connectionless: true },
   process: { ownsProgram: true },
+  terminal: { ownsProgram: true, driven: true },
+  web: { ownsProgram: true, driven: true },
+  godot: { ownsProgram: true, driven: true },
 };
 
 export function traitsOf(link: Pick<LinkSpec, 'type'> | undefined): LinkTraits {
@@ -29,5 +34,6 @@ export function mainLinkOf({ links = {} }: Pick<Manifest, 'links'>): LinkSpec | 
 
 /** Whether a frame that is sent on the link gets a reply. */
 export function pairsReplies(link: LinkSpec): boolean {
-  return link.pair !== undefined || Boolean(traitsOf(link).connectionless);
+  const { connectionless, driven } = traitsOf(link);
+  return link.pair !== undefined || Boolean(connectionless || driven);
 }

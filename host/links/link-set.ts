@@ -16,6 +16,8 @@ import { systemClock } from '../processes/clock.ts';
 import type { Environment } from '../processes/environment.ts';
 import { isCommon } from '../secrets/forms.ts';
 import { REDACTED, type Redactor } from '../storage/redactor.ts';
+import { dialDriver } from './drivers/driver.ts';
+import { loadDriver } from './drivers/registry.ts';
 import { ENCODINGS, type Encoding } from './encoding.ts';
 import { framingOf } from './framing.ts';
 import { HttpLink } from './http-link.ts';
@@ -95,7 +97,8 @@ export class LinkSet {
     if (this.#replay) return link.open(options);
     const fill = (template: string) => fillTemplate(template, this.#options.values());
     const address = options.address ?? (spec.address === undefined ? undefined : fill(spec.address));
-    if (address && name === this.mainName && !spec.shared && !traitsOf(spec).listens) this.#options.claim(address);
+    const { listens, ownsProgram } = traitsOf(spec);
+    if (address && name === this.mainName && !spec.shared && !listens && !ownsProgram) this.#options.claim(address);
     await link
       .open({ ...options, address, command: options.command ?? spec.command?.map(fill) })
       .catch((error: unknown) => {
@@ -193,9 +196,14 @@ export class LinkSet {
       maxFrameBytes: maxBytes = LIMITS.frameBytes,
     } = spec;
     if (type === 'http') return new HttpLink(spec, events);
+    if (traitsOf(spec).driven) {
+      const start = async (opened: OpenOptions) =>
+        dialDriver(await loadDriver(type), { ...opened, inherited: options.env(), timeoutMs });
+      return new StreamLink({ ...spec, pair: 'order' }, ENCODINGS.json, start, events);
+    }
     const dial = async (opened: OpenOptions): Promise<Transport> => {
       if (type !== 'ws-server')
-        return DIALS[type]({
+        return DIALS[type as keyof typeof DIALS]({
           ...opened,
           inherited: options.env(),
           redact: (text) => options.redactor.text(text),
