@@ -120,7 +120,9 @@ test('a request needs a token, a known host name, no foreign origin and a body w
 
   writeFiles(home.dir, { 'tokens/client-agent.json': '{"format": 1' });
   expect(await status({})).toBe(401);
-  expect((await home.run(['token', 'list'])).stdout).toMatch(/^agent: refused.*not valid JSON.*\nother: plays all/);
+  expect((await home.run(['token', 'list'])).stdout).toMatch(
+    /^agent: refused.*client-agent.json is damaged.*\nother: plays all/,
+  );
 });
 
 test('limits, rotation and revocation reach open sessions without a restart', async () => {
