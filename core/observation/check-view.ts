@@ -36,6 +36,10 @@ export function checkView(view: View): View {
   for (const entry of view.legal) {
     demand(isObject(entry) && typeof entry.action === 'string', 'a legal entry needs an action');
     demand(entry.args === undefined || isObject(entry.args), `the args of legal ${entry.action} must be an object`);
+    demand(
+      entry.aliases === undefined || (isObject(entry.aliases) && Object.values(entry.aliases).every(Array.isArray)),
+      `the aliases of legal ${entry.action} must be a list for each argument`,
+    );
   }
   for (const [name, spec] of Object.entries(view.actions ?? {})) {
     demand(isObject(spec) && typeof spec.description === 'string', `action ${name} needs a description`);

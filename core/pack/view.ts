@@ -25,6 +25,8 @@ export interface Section {
 export interface Legal<Action extends string = string> {
   action: Action;
   args?: Record<string, unknown>;
+  /** By argument, other ways in which a call may write its text, such as `d4` for `D4`. The pack gets `args`. */
+  aliases?: Record<string, string[]>;
   /** Makes this one choice need the owner's consent, such as `quit` in a menu. */
   kind?: 'destructive' | 'cheat';
   /** A narrower basis than the view's; `null` if the choice rests on nothing (start a game, stop). */

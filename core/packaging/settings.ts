@@ -22,6 +22,10 @@ export const COMMON_SETTINGS: Record<string, SettingSpec> = {
     maximum: 3000,
     description: 'How long the lease outlasts its last use',
   },
+  accept_version: {
+    type: 'string',
+    description: "One exact game version outside the pack's range, to be played untested",
+  },
   launch_command: { type: 'array', description: 'The program and arguments that start the game' },
   record: { type: 'string', description: "A file that keeps the seat's wire traffic" },
   replay: { type: 'string', description: 'A recording that stands in for the game' },

@@ -14,7 +14,10 @@ export function entryFor(legal: Legal[], { action, args }: CheckedCall): Legal |
     (entry) =>
       entry.action === action &&
       Object.entries(entry.args ?? {}).every(
-        ([name, value]) => !Object.hasOwn(args, name) || canonical(value) === canonical(args[name]),
+        ([name, value]) =>
+          !Object.hasOwn(args, name) ||
+          canonical(value) === canonical(args[name]) ||
+          own(entry.aliases, name)?.some((alias) => alias === args[name]),
       ),
   );
   const bound = (entry: Legal) => Object.keys(entry.args ?? {});

@@ -2,6 +2,8 @@ import type { Color, Position } from './types.ts';
 
 const LETTERS = 'ABCDEFGHJKLMNOPQRST';
 
+type Board = Pick<Position, 'game' | 'stones'>;
+
 export interface Group {
   color: Color;
   stones: string[];
@@ -17,7 +19,7 @@ export function rowsOf(size: number): number[] {
   return Array.from({ length: size }, (_, index) => size - index);
 }
 
-export function colorsOf({ stones }: Position): Map<string, Color> {
+export function colorsOf({ stones }: Board): Map<string, Color> {
   const colors: Color[] = ['black', 'white'];
   return new Map(colors.flatMap((color) => stones[color].map((point) => [point, color] as const)));
 }
@@ -28,7 +30,7 @@ function neighbours(point: string, size: number): string[] {
   return [...at(column - 1, row), ...at(column + 1, row), ...at(column, row - 1), ...at(column, row + 1)];
 }
 
-export function groupsOf(position: Position): Group[] {
+export function groupsOf(position: Board): Group[] {
   const colors = colorsOf(position);
   const grouped = new Set<string>();
   const groups: Group[] = [];

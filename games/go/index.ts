@@ -1,9 +1,10 @@
-import { definePack } from 'gamehost/pack';
+import { definePack, type Review } from 'gamehost/pack';
+import { capturesSince } from './captures.ts';
 import { findEngine, HOW_TO_INSTALL, startEngine } from './engine.ts';
 import { answer, newGame, playMove, readPosition, setUp } from './game.ts';
 import type { Call } from './plugin.js';
 import { other, PASS, type Ctx, type Game, type Types } from './types.ts';
-import { view } from './view.ts';
+import { resultText, view } from './view.ts';
 
 async function advance(ctx: Ctx, game: Game, call: Call): Promise<void> {
   if (call.action === 'start') await setUp(ctx, game);
@@ -28,6 +29,7 @@ export default definePack<Types>({
       call.action === 'start' || !position
         ? { ...newGame(call.action === 'start' ? call.args : {}), number: (position?.game.number ?? 0) + 1 }
         : position.game;
+    const movesBefore = game.moves.length;
     try {
       await advance(ctx, game, call);
     } catch (error) {
@@ -36,7 +38,16 @@ export default definePack<Types>({
       throw error;
     }
     ctx.saved.game = game;
+    if (position && call.action !== 'start')
+      for (const capture of capturesSince(game, movesBefore, position.stones)) ctx.event(capture);
     return { outcome: 'done', revealed: call.action !== 'start' || game.moves.length > 0 };
+  },
+
+  review({ saved: { game } }): Review {
+    if (!game) return { figures: {} };
+    const { result, color, size, komi, handicap, moves } = game;
+    const setting = { you: color, board: `${size}x${size}`, komi, ...(handicap > 0 && { handicap }) };
+    return { figures: { result: result ? resultText(result) : 'in progress', ...setting, moves: moves.length } };
   },
 
   async doctor(ctx) {

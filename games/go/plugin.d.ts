@@ -39,7 +39,7 @@ seed?: number
 
 export interface PlayArgs {
 /**
- * A capital column letter (there is no I) and a row, such as D4.
+ * A column letter (there is no I) and a row, such as D4.
  */
 at: string
 }

@@ -24,7 +24,7 @@ export function view(position: Position | null): GoView {
   const basis = [game.seed, game.moves, game.result ?? null];
   const match = matchOf(game);
   if (game.result) return { status: 'over', basis, match, sections, legal: START };
-  const plays = playable.map((at) => ({ action: 'play' as const, args: { at } }));
+  const plays = playable.map((at) => ({ action: 'play' as const, args: { at }, aliases: { at: [at.toLowerCase()] } }));
   return {
     status: 'turn',
     basis,
@@ -56,10 +56,11 @@ function facts({ game, captures }: Position): Section {
     last: last && { text: `${moverOf(game, game.moves.length - 1)} ${last === PASS ? 'passed' : last}`, data: last },
     captured: { text: `${captures.black} by black, ${captures.white} by white`, data: captures },
     result: game.result && { text: resultText(game.result), data: game.result },
+    seed: game.result && game.seed,
   });
 }
 
-function resultText({ winner, points, dead }: Result): string {
+export function resultText({ winner, points, dead }: Result): string {
   const how = points === undefined ? 'resignation' : `${points} points`;
   const outcome = winner === 'nobody' ? 'a draw' : `${winner} wins by ${how}`;
   return dead.length > 0 ? `${outcome}; dead: ${dead.join(' ')}` : outcome;
@@ -69,11 +70,18 @@ function board(position: Position): Section {
   const { size } = position.game;
   const [colors, columns] = [colorsOf(position), columnsOf(size)];
   const mark = (color?: keyof typeof MARKS) => (color ? MARKS[color] : '.');
-  const rows = rowsOf(size).map((row) => ({
-    key: String(row),
-    text: columns.map((column) => mark(colors.get(`${column}${row}`))).join(' '),
-  }));
-  return { rows: [{ key: '#', text: columns.join(' ') }, ...rows, { key: 'stones', data: position.stones }] };
+  // A line starts with its key, so those with a shorter key are moved over to keep the columns straight.
+  const line = (key: string, cells: string[]) => {
+    const data = cells.join(' ');
+    return { key, text: ' '.repeat(String(size).length - key.length) + data, data };
+  };
+  const rows = rowsOf(size).map((row) =>
+    line(
+      String(row),
+      columns.map((column) => mark(colors.get(`${column}${row}`))),
+    ),
+  );
+  return { rows: [line('#', columns), ...rows, { key: 'stones', data: position.stones }] };
 }
 
 /** Counting liberties on a drawn board is where a reader of text goes wrong. */

@@ -1,18 +1,20 @@
 import { mainLinkOf, traitsOf } from '../../core/packaging/link-traits.ts';
-import { refuseUnfitGame } from '../../core/packaging/versions.ts';
+import { isOutsideRange, refuseUnfitGame } from '../../core/packaging/versions.ts';
 import { asGameError, fault, type GameError } from '../../core/protocol/errors.ts';
+import type { JsonObject } from '../../core/util/json.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
 import type { LinkSet } from '../links/link-set.ts';
 import type { Supervisor } from '../runner/supervisor.ts';
 
 interface Parts {
   manifest: () => Manifest;
+  settings: () => JsonObject;
   links: () => LinkSet;
   supervisor: Supervisor;
   changed: () => void;
 }
 
-/** Whether a seat has greeted its game on the present link, and found its version in range. */
+/** Whether a seat has greeted its game on the present link, and found its version in range or accepted. */
 export class Connection {
   readonly #parts: Parts;
   #greeting?: Promise<void>;
@@ -31,6 +33,10 @@ export class Connection {
 
   get isGreeting(): boolean {
     return this.#greeting !== undefined;
+  }
+
+  get isUntested(): boolean {
+    return isOutsideRange(this.#parts.manifest(), this.version);
   }
 
   /** Before a write, `sure` also greets an HTTP game again if it could have been replaced since. */
@@ -67,7 +73,7 @@ export class Connection {
   }
 
   async #greet(): Promise<void> {
-    const { links, supervisor, manifest, changed } = this.#parts;
+    const { links, supervisor, manifest, settings, changed } = this.#parts;
     const { count } = this;
     try {
       await supervisor.ready();
@@ -80,7 +86,7 @@ export class Connection {
         throw fault('LINK_LOST', 'The link was lost while the game was being greeted.');
       if (main) await links().open();
       this.version = greeted?.version?.toString();
-      refuseUnfitGame(manifest(), this.version);
+      refuseUnfitGame(manifest(), this.version, settings());
       const greetedOn = this.count;
       await supervisor.call('adopt', { connected: true });
       if (greetedOn !== this.count) throw fault('LINK_LOST', 'The link was lost while the game was being greeted.');

@@ -117,6 +117,7 @@ export class PackInstance extends EventEmitter<InstanceEvents> {
     const changed = () => this.game.listener?.changed();
     this.connection = new Connection({
       manifest: () => this.manifest,
+      settings: () => this.settings,
       links: () => this.links,
       supervisor: this.supervisor,
       changed,
@@ -218,7 +219,7 @@ export class PackInstance extends EventEmitter<InstanceEvents> {
       this.links = this.#createLinks();
     }
     try {
-      refuseUnfitGame(pack.manifest, this.connection.version);
+      refuseUnfitGame(pack.manifest, this.connection.version, settings);
     } catch {
       this.connection.forget();
     }

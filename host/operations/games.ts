@@ -12,13 +12,14 @@ export type SeatStatus = ReturnType<typeof seatStatus>;
 export type PackStatus = ReturnType<typeof packStatus>;
 
 export function seatStatus({ name, seat, instance }: OpenSeat) {
-  const { isUp, version } = instance.connection;
+  const { isUp, version, isUntested } = instance.connection;
   const problem = instance.swapProblem ?? instance.problem;
   return {
     seat: name,
     connected: isUp,
     hash: instance.pack.hash,
     gameVersion: isUp ? (version ?? 'unverified') : version,
+    untested: isUntested || undefined,
     holder: seat.lease.holder?.name,
     running: seat.jobs.current !== undefined,
     halted: seat.journal.halt !== undefined,
@@ -51,6 +52,7 @@ export function seatLine({
   seat,
   connected,
   gameVersion,
+  untested,
   holder,
   running,
   halted,
@@ -60,7 +62,7 @@ export function seatLine({
 }: SeatStatus): string {
   const facts = [
     connected ? 'connected' : 'not connected',
-    gameVersion && `game version ${asName(shorten(gameVersion, 40))}`,
+    gameVersion && `game version ${asName(shorten(gameVersion, 40))}${untested ? ' (untested)' : ''}`,
     holder && `played by ${holder}`,
     running && 'action running',
     halted && 'halted',

@@ -4,6 +4,7 @@ import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { isAlive, openHome, ROOT, scratch, writeFiles } from '../support/home.ts';
+import { hostInProcess } from '../support/in-process.ts';
 
 const { openPack, testPack } = await import(pathToFileURL(join(ROOT, 'dist', 'testkit.js')).href);
 const PACK = join(ROOT, 'games', 'go');
@@ -110,4 +111,37 @@ test('a game with a drawn seed is one match across a killed host, and its flow g
   expect(replay).toMatchObject({ ok: true, match: 2, score: seen.score, view: seen.view });
   const { seed } = await agent.json('review', { game: 'go' });
   expect((await act({ action: 'start', args: { seed } })).match).toBe(3);
+});
+
+test('small letters are taken, columns stay straight, and captures, result and seed are told', async () => {
+  const agent = hostInProcess(openHome()).agent();
+  const act = (action, args, as = 'json') => agent[as]('act', { game: 'go', action, args });
+  expect(await act('start', { size: 13, level: 1 }, 'text')).toMatch(/^done/);
+  expect(await act('play', { at: 'd4' })).toMatchObject({ outcome: 'done', view: { moves: { 1: 'black D4' } } });
+  const board = (await agent.text('observe', { game: 'go', full: true })).match(/^(#|\d+): .*/gm);
+  expect(board.map(({ length }) => length)).toEqual(Array(14).fill(29));
+  expect(board[10][board[0].indexOf('D')]).toBe('X');
+  expect(await act('play', { at: 'd4' })).toMatchObject({ code: 'NOT_LEGAL' });
+  const resigned = await act('resign');
+  expect(resigned.view.game.seed).toBe((await agent.json('review', { game: 'go' })).seed);
+  expect(await agent.text('review', { game: 'go' })).toContain('result: white wins by resignation');
+
+  let seen = await act('start', { size: 7, level: 1, seed: 3 });
+  expect(seen.view.game).not.toHaveProperty('seed');
+  const told = { black: 0, white: 0 };
+  for (let turn = 0; turn < 40 && !seen.over; turn++) {
+    const before = seen.view.board.stones;
+    seen = await act(seen.legal[0].action, seen.legal[0].args);
+    for (const event of seen.events ?? []) {
+      const [, mover, count, stones] = /^(\w+) \w+ captured (\d+) of \w+: (.+)$/.exec(event);
+      expect(stones.split(' ')).toHaveLength(Number(count));
+      if (mover === 'white')
+        expect([...before.black, seen.view.moves[2 * turn + 1].slice(6)]).toEqual(
+          expect.arrayContaining(stones.split(' ')),
+        );
+      told[mover] += Number(count);
+    }
+    expect(told).toEqual(seen.view.game.captured);
+  }
+  expect(told.white).toBeGreaterThan(0);
 });

@@ -59,9 +59,13 @@ function viewSummary({ status, sections, legal }: View): string {
   return `The status is ${status}, with ${counted(shown, 'section')} and ${counted(legal.length, 'legal action')}.`;
 }
 
-function versionCheck({ manifest: { game }, connection: { version } }: PackInstance): Diagnosis {
-  if (version !== undefined)
-    return fine('version', `${game.name} ${quote(shorten(version, 60))} is within ${game.versions}.`);
+function versionCheck({ manifest: { game }, connection: { version, isUntested } }: PackInstance): Diagnosis {
+  if (version !== undefined) {
+    const found = `${game.name} ${quote(shorten(version, 60))}`;
+    return isUntested
+      ? note('version', `${found} is untested: the pack wants ${game.versions}, so only accept_version lets it play.`)
+      : fine('version', `${found} is within ${game.versions}.`);
+  }
   return game.versions === '*'
     ? fine('version', `The pack takes any version of ${game.name}.`)
     : note('version', `${game.name} reports none, so it is unverified. The pack wants ${game.versions}.`);
@@ -75,7 +79,7 @@ export function readFailure(manifest: Manifest, error: unknown): Diagnosis {
     LINK_LOST: `See that ${game.name} is running and that no other program is connected to it.`,
     LINK_TIMEOUT: `See that ${game.name} is not frozen, and that it is what listens there.`,
     BAD_FRAME: `See that it is ${game.name} that listens there. ${report}`,
-    GAME_VERSION: `Install ${game.name} ${game.versions}, or a version of the pack that fits yours.`,
+    GAME_VERSION: `Install ${game.name} ${game.versions}, or a version of the pack that fits yours, or set accept_version.`,
     ENDPOINT_TAKEN: 'Use that seat, or give this one an address of its own.',
     BAD_SETTING: `Correct the setting.${addressSettings(manifest)}`,
     BAD_PACK: "Run gamehost check on the pack's folder.",

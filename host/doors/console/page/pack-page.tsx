@@ -14,8 +14,9 @@ import { Trust } from './trust.tsx';
 const FOLLOW_MS = 1_500;
 
 export function PackPage({ pack, seat, refresh }: { pack: PackState; seat?: SeatState; refresh: () => void }) {
-  const gameVersion = pack.seats.find((open) => open.seat === seat?.name)?.gameVersion;
-  const facts = [pack.version && `pack ${pack.version}`, pack.origin, gameVersion && `game version ${gameVersion}`];
+  const { gameVersion, untested } = pack.seats.find((open) => open.seat === seat?.name) ?? {};
+  const game = gameVersion && `game version ${gameVersion}${untested ? ' (untested)' : ''}`;
+  const facts = [pack.version && `pack ${pack.version}`, pack.origin, game];
   return (
     <>
       <header class="top">
