@@ -15,6 +15,8 @@ export interface Failure {
   code: string;
   reason: string;
   outcome?: Verdict['outcome'];
+  /** With GAME_FAULT. */
+  stack?: string;
 }
 
 export interface Played extends Pick<Verdict, 'outcome' | 'code' | 'unverified'> {
@@ -42,8 +44,8 @@ export interface Coverage {
   regressionRan: boolean;
 }
 
-/** Causes that are no fault of the flow or the game's play keep their own code. */
-const OWN_CODES = new Set(['STOPPED', 'TAKEN_OVER', 'HOST_RESTARTED', 'FLOW_UNAVAILABLE', 'HALTED']);
+/** Causes other than the flow's own steps and assertions keep their own code. */
+const OWN_CODES = new Set(['STOPPED', 'TAKEN_OVER', 'HOST_RESTARTED', 'FLOW_UNAVAILABLE', 'HALTED', 'GAME_FAULT']);
 
 export function failureText({ flow, step, at, code, reason }: Failure): string {
   if (code === 'FLOW_UNAVAILABLE') return `${flow} cannot run now. ${reason}`;
@@ -88,7 +90,7 @@ export function reportOn(flows: FlowResult[], acted: boolean, failure?: Failure)
     message: explain(
       couldNotStart ? { code: failure.code, message: failure.reason } : { code, message: failureText(failure) },
     ),
-    lines: [...(others.length > 0 ? flows.map(resultText) : []), ...caveat],
+    lines: [...(failure.stack ? [failure.stack] : []), ...(others.length > 0 ? flows.map(resultText) : []), ...caveat],
     fields,
   };
 }

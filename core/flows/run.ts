@@ -88,6 +88,7 @@ export class ChainRun {
       result.began = true;
       this.#facts = undefined;
       await this.#perform(stage);
+      stage.demandNoFault();
 
       stage.enter('provides');
       if (flow.provides.length > 0) await demandAll(stage, filled(flow.provides, args), await facts(), 'EXPECT_FAILED');

@@ -1,4 +1,5 @@
 import { factsOf } from '../observation/conditions.ts';
+import { faultLine } from '../observation/faults.ts';
 import { lookUntil, REST_PATIENCE_MS } from '../play/looking.ts';
 import type { Run } from '../play/run.ts';
 import type { StepResult } from '../play/sequence.ts';
@@ -27,11 +28,13 @@ export class Stage {
   /** Something happened in the game. */
   acted = false;
   #place: Pick<Failure, 'step' | 'at'> = { at: 'start' };
+  readonly #eventsFrom: number;
 
   constructor(run: Run, flow: Flow, args: JsonObject) {
     this.run = run;
     this.flow = flow;
     this.args = args;
+    this.#eventsFrom = run.parts.events.end;
     this.result = { name: flow.name, kind: flow.kind, status: 'skipped', began: false, steps: 0, ms: 0, played: [] };
   }
 
@@ -53,6 +56,7 @@ export class Stage {
   async facts(): Promise<JsonObject> {
     const { run } = this;
     const sight = await lookUntil(run, REST_PATIENCE_MS, (_, atRest) => atRest);
+    this.demandNoFault();
     return factsOf(observed(run, sight, (run.cursor.origin ?? sight).eventsEnd));
   }
 
@@ -65,6 +69,7 @@ export class Stage {
 
   /** Throws unless the step was done, met its `expect` and left the game at rest. */
   demand({ outcome, code, message, stop, unsettled }: StepResult): void {
+    this.demandNoFault(outcome);
     if (outcome !== 'done')
       throw this.failed(code ?? outcome.toUpperCase(), message ?? `Its outcome is ${outcome}.`, outcome);
     if (unsettled) this.run.signal.throwIfAborted();
@@ -72,8 +77,21 @@ export class Stage {
     if (stop) throw this.failed(stop.code, stop.message, outcome);
   }
 
+  demandNoFault(outcome?: Failure['outcome']): void {
+    const failed = this.#gameFault(outcome);
+    if (failed) throw failed;
+  }
+
+  /** A fault of the game is the likelier cause of whatever else went wrong, so it is named instead. */
   failed(code: string, reason: string, outcome?: Failure['outcome']): FlowFailed {
-    return new FlowFailed({ flow: this.flow.name, ...this.#place, code, reason, outcome });
+    return this.#gameFault(outcome) ?? new FlowFailed({ flow: this.flow.name, ...this.#place, code, reason, outcome });
+  }
+
+  #gameFault(outcome: Failure['outcome']): FlowFailed | undefined {
+    const [found] = this.run.parts.events.faultsBetween(this.#eventsFrom, Infinity);
+    if (!found) return undefined;
+    const cause = { code: 'GAME_FAULT', reason: faultLine({ ...found, stack: '' }), stack: found.stack };
+    return new FlowFailed({ flow: this.flow.name, ...this.#place, ...cause, outcome });
   }
 
   asFailed(error: unknown): FlowFailed {

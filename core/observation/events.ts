@@ -1,5 +1,7 @@
+import type { GameFault } from '../pack/player.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { printable, quote, shorten } from '../util/text.ts';
+import { faultLine } from './faults.ts';
 
 /** How many of the latest events a full observation tells. */
 export const EVENTS_IN_FULL = 10;
@@ -14,6 +16,8 @@ export function eventText(text: string, from?: string): string {
 export class EventLog {
   #kept: string[] = [];
   #end = 0;
+  /** Kept apart, so that a flood of other events cannot push a fault out. */
+  readonly #faults: { at: number; fault: GameFault }[] = [];
   /** The position of the present match's first event. */
   matchStart = 0;
 
@@ -23,6 +27,17 @@ export class EventLog {
 
   add(text: string, from?: string): void {
     this.restore([eventText(text, from)]);
+  }
+
+  addFault(fault: GameFault): void {
+    if (this.#faults.push({ at: this.#end, fault }) > LIMITS.events) this.#faults.shift();
+    this.add(faultLine(fault));
+  }
+
+  /** The earliest, since later faults often follow from them. */
+  faultsBetween(start: number, end: number): GameFault[] {
+    const between = this.#faults.filter(({ at }) => at >= start && at < end);
+    return between.slice(0, LIMITS.faults).map(({ fault }) => fault);
   }
 
   /** Adds events that have been told before. */

@@ -1,10 +1,10 @@
 import type { Folder, FoundProgram, Platform, ProgramSearch } from './machine.ts';
-import type { Script } from './player.ts';
+import type { GameFault, Script } from './player.ts';
 import type { Call, Verdict, View } from './view.ts';
 
 export type { ActionSpec } from '../../schemas/types/manifest.js';
 export type { FileEntry, Folder, FoundProgram, Platform, ProgramSearch } from './machine.ts';
-export type { Observation, Player, Script } from './player.ts';
+export type { GameFault, Observation, Player, Script } from './player.ts';
 export type { Call, Legal, MatchFacts, MatchResult, Row, Section, Status, Verdict, View } from './view.ts';
 export { actionName, declaredAction, sectionOf, textOf } from './declared.ts';
 export { GameError } from '../protocol/errors.ts';
@@ -101,6 +101,8 @@ export interface Context<T extends PackTypes = PackTypes> {
   link(name?: string): Link;
   /** Something that happened, told once in the next reply. With `from`, it is quoted as another player's words. */
   event(text: string, from?: string): void;
+  /** The game itself went wrong. The agent is told as by an event, and flows and `gamehost test` fail. */
+  fault(fault: GameFault): void;
   /** takeover: a person stopped the agent inside the game. reset: a new world. change: `live` changed in a timer. */
   report(what: 'takeover' | 'reset' | 'change'): void;
   /** Redacts a secret that the pack does not store, such as a token read from the game's own file. */

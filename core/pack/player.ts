@@ -1,5 +1,12 @@
 import type { Call, Status, Verdict } from './view.ts';
 
+/** A fault of the game itself, such as an uncaught exception. */
+export interface GameFault {
+  kind: 'error' | 'crash' | 'hang';
+  message: string;
+  stack?: string;
+}
+
 /** The game as a program sees it: each row's `data`, else its text, under `view[section][key]`. */
 export interface Observation {
   status: Status;
@@ -8,6 +15,8 @@ export interface Observation {
   legal: { action: string; args: Record<string, unknown> }[];
   definitions?: Record<string, string>;
   events?: string[];
+  /** In a reply: the game's faults since the caller's last view. Absent if there were none. */
+  faults?: GameFault[];
   secondsLeft?: number;
 }
 

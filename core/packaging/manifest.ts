@@ -71,11 +71,28 @@ export function readManifest(files: PackFiles): Document<Manifest> {
   return document;
 }
 
-function checkMeaning(
-  manifest: Manifest,
-  files: PackFiles,
-  report: (path: string[], message: string, fix: string) => void,
-): void {
+type Report = (path: string[], message: string, fix: string) => void;
+
+function checkStart({ start, actions = {} }: Manifest, report: Report): void {
+  if (!start) return;
+  const { action, seed } = start;
+  const spec = own(actions, action);
+  if (!spec || spec.kind === 'read')
+    return report(
+      ['start', 'action'],
+      `names "${action}", which is not an action that changes the game.${didYouMean(action, Object.keys(actions))}`,
+      'Name the action that begins a match anew.',
+    );
+  const names = Object.keys(spec.input?.properties ?? {});
+  if (seed !== undefined && !names.includes(seed))
+    report(
+      ['start', 'seed'],
+      `names "${seed}", which is not an argument of ${action}.${didYouMean(seed, names)}`,
+      'Name the argument that takes the seed, or leave it out.',
+    );
+}
+
+function checkMeaning(manifest: Manifest, files: PackFiles, report: Report): void {
   const range = (path: string[], value: string | undefined) => {
     if (value !== undefined && validRange(value) === null)
       report(path, `is not a semver range: "${value}"`, 'Write one such as ">=1.2.0 <2.0.0", or "*".');
@@ -92,6 +109,8 @@ function checkMeaning(
       `names ${main}, which is not in the pack.${didYouMean(main, [...files.keys()])}`,
       'Name the file that exports the pack.',
     );
+
+  checkStart(manifest, report);
 
   const settings = settingSpecs(manifest);
   for (const [name, spec] of Object.entries(manifest.settings ?? {})) {

@@ -1,5 +1,5 @@
 import type { Manifest } from '../../schemas/types/manifest.js';
-import type { ControlOp, Send } from '../pack/index.ts';
+import type { ControlOp, GameFault, Send } from '../pack/index.ts';
 import type { Call, Verdict, View } from '../pack/view.ts';
 import type { JsonObject } from '../util/json.ts';
 import type { CheckedCall } from './actions.ts';
@@ -57,6 +57,7 @@ export interface Delivery {
 
 export interface GameListener {
   event(text: string, from?: string): void;
+  fault(fault: GameFault): void;
   changed(): void;
   takeover(): void;
 }

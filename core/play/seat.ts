@@ -80,6 +80,10 @@ export class Seat implements SeatParts {
         this.events.add(text, from);
         this.history.eventAdded();
       },
+      fault: (found) => {
+        this.events.addFault(found);
+        this.history.eventAdded();
+      },
       changed: () => this.reader.changed(),
       takeover: () => this.takeOver('in the game'),
     });

@@ -75,6 +75,7 @@ export class ShownViews {
     const recent = Math.min(last?.sight.eventsEnd ?? Infinity, sight.eventsEnd - EVENTS_IN_FULL);
     const eventsFrom = log.startInMatch(base?.sight.eventsEnd ?? recent, sight.eventsEnd);
     const events = log.between(eventsFrom, sight.eventsEnd);
+    const faults = log.faultsBetween((base ?? last)?.sight.eventsEnd ?? log.matchStart, sight.eventsEnd);
     const shown: Shown = { rev, sight, at: clock.now(), match: part?.match };
     const note = since === undefined ? part?.note : undefined;
     const told = note ? [...notices, `Your note: ${note}`] : notices;
@@ -84,6 +85,7 @@ export class ShownViews {
       rev,
       ...matchFields(sight, part),
       ...(told.length > 0 && { notices: told }),
+      ...(faults.length > 0 && { faults }),
     };
     const retract = this.#remember(caller, shown);
     if (caller.json)

@@ -44,6 +44,7 @@ export const NEXT_STEP = {
   BAD_SAVE: 'Call control with op reset to put it aside and begin anew.',
   FLOW_UNAVAILABLE: 'List the flows to see what can run now.',
   FLOW_FAILED: 'Decide again from this view.',
+  GAME_FAULT: 'Tell the person; the fault is in the game.',
   LAUNCH_FAILED: 'Ask the person to start the game.',
   UNAUTHORIZED: 'Ask the person for a valid token.',
   INTERNAL: 'Tell the person; the log in the home folder has the details.',

@@ -17,6 +17,7 @@ export const LIMITS = {
   viewDepth: 200,
   events: 500,
   eventChars: 8_000,
+  faults: 20,
   packBytes: 64 * 1024 * 1024,
   packFiles: 5_000,
   seats: 64,

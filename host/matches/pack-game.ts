@@ -1,4 +1,5 @@
 import { eventText } from '../../core/observation/events.ts';
+import { boundedFault } from '../../core/observation/faults.ts';
 import type { ControlOp, Send } from '../../core/pack/index.ts';
 import type { Call, Verdict, View } from '../../core/pack/view.ts';
 import type { CheckedCall } from '../../core/play/actions.ts';
@@ -157,19 +158,21 @@ export class PackGame implements Game {
   }
 
   /** Takes in what the pack has done to its context. */
-  apply({ hidden = [], secrets, saved, events = [], reports = [] }: Effects): void {
+  apply({ hidden = [], secrets, saved, events = [], faults = [], reports = [] }: Effects): void {
     const { redactor, memory } = this.#parts;
     for (const secret of hidden) redactor.hide(secret);
     if (secrets) memory.keepSecrets(secrets);
     if (saved !== undefined) memory.save(saved);
     for (const [text, from] of redactor.value(events)) this.listener?.event(text, from ?? undefined);
+    for (const { kind, message, stack = '' } of faults)
+      this.listener?.fault(boundedFault({ kind, message: redactor.text(message), stack: redactor.text(stack) }));
     if (reports.includes('reset')) this.world++;
     try {
       if (reports.includes('takeover')) this.listener?.takeover();
     } catch (error) {
       this.#parts.failed(error);
     }
-    if (events.length + reports.length > 0) this.listener?.changed();
+    if (events.length + faults.length + reports.length > 0) this.listener?.changed();
   }
 
   async #read(attempt: Attempt | undefined, ask: (order: ReadOrder) => Promise<PackRead>): Promise<Reading> {

@@ -1,3 +1,4 @@
+import { isSameFault } from '../../core/observation/faults.ts';
 import type { Context, Link, Platform } from '../../core/pack/index.ts';
 import { LIMITS } from '../../core/protocol/limits.ts';
 import { canonical } from '../../core/util/json.ts';
@@ -56,6 +57,12 @@ export class PackContext {
       connected: false,
       link,
       event: (text, from) => this.#note('events', [String(text), from === undefined ? from : String(from)]),
+      fault: ({ kind, message, stack }) => {
+        const found = { kind, message: String(message), stack: String(stack ?? '') };
+        const noted = this.#effects.faults ?? [];
+        if (noted.length < LIMITS.faults && !noted.some((other) => isSameFault(other, found)))
+          this.#note('faults', found);
+      },
       report: (what) => {
         if (what !== 'change') this.upheavals++;
         if (!this.#effects.reports?.includes(what)) this.#note('reports', what);
@@ -163,7 +170,10 @@ export class PackContext {
     return saved === this.#toldSaved ? undefined : (this.#toldSaved = saved);
   }
 
-  #note<Kind extends 'events' | 'reports' | 'hidden'>(kind: Kind, effect: NonNullable<Effects[Kind]>[number]): void {
+  #note<Kind extends 'events' | 'faults' | 'reports' | 'hidden'>(
+    kind: Kind,
+    effect: NonNullable<Effects[Kind]>[number],
+  ): void {
     const noted: unknown[] = (kind === 'events' && this.#preparedEvents) || (this.#effects[kind] ??= []);
     if (noted.push(effect) > LIMITS.events) noted.shift();
     if (this.#flushing) return;

@@ -1,3 +1,4 @@
+import type { GameFault } from '../../core/pack/player.ts';
 import type {
   Check,
   FoundProgram,
@@ -40,6 +41,7 @@ export interface Memory {
 /** What the pack has done to its context since its last message. It travels with the next, so order is kept. */
 export interface Effects {
   events?: [text: string, from?: string | null][];
+  faults?: GameFault[];
   reports?: ('takeover' | 'reset' | 'change')[];
   hidden?: string[];
   saved?: string;

@@ -12,6 +12,7 @@ import type { Manifest } from '../../schemas/types/manifest.js';
 import type { Result } from '../cli/commands/command.ts';
 import { withDependencies } from './dependencies.ts';
 import { guideFindings } from './rules/guide.ts';
+import { invariantFindings } from './rules/invariants.ts';
 import { actionFindings } from './rules/schemas.ts';
 import { secretDefaults, secretFindings } from './rules/secrets.ts';
 
@@ -49,6 +50,7 @@ export async function checkContent(dir: string, folder: Folder = readFolder(dir)
   if (!isObject(manifest)) return { files: folder.files, findings, imports: [] };
   findings.push(
     ...actionFindings(manifest, lineOf),
+    ...invariantFindings(manifest, lineOf),
     ...secretDefaults(manifest, lineOf),
     ...guideFindings(manifest, folder.files),
     ...flowFindings(manifest, folder.files),

@@ -2,8 +2,12 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isSameFault } from '../../core/observation/faults.ts';
+import type { GameFault } from '../../core/pack/player.ts';
 import { denialKey, withDenialsAdded } from '../../core/packaging/denial-keys.ts';
 import { mainLinkOf, traitsOf } from '../../core/packaging/link-traits.ts';
+import type { CheckedCall } from '../../core/play/actions.ts';
+import { callText } from '../../core/play/journal.ts';
 import { fault, GameError } from '../../core/protocol/errors.ts';
 import type { Hello } from '../../core/protocol/wire.ts';
 import type { Inspection } from '../../host/operations/dev/handlers.ts';
@@ -38,6 +42,8 @@ export class Bench {
   readonly wireFile = join(this.traceDir, 'wire.jsonl');
   readonly target: Target;
   readonly hello: Hello;
+  /** Each distinct fault of the game that a reply has told, with the call that it came with. */
+  readonly faults: { fault: GameFault; call: string }[] = [];
   readonly #start: Start;
   readonly #signal?: AbortSignal;
   readonly #channel: Channel;
@@ -87,7 +93,11 @@ export class Bench {
 
   async call(op: string, args: object = {}): Promise<Result> {
     if (this.#signal?.aborted) throw fault('STOPPED', 'The test was interrupted.');
-    return this.#channel.call(op, { game: this.game, ...args }, { signal: this.#signal });
+    const reply = await this.#channel.call(op, { game: this.game, ...args }, { signal: this.#signal });
+    for (const found of (reply.body.faults as GameFault[] | undefined) ?? [])
+      if (!this.faults.some((known) => isSameFault(known.fault, found)))
+        this.faults.push({ fault: found, call: 'action' in args ? callText(args as CheckedCall) : op });
+    return reply;
   }
 
   /** The state of the last reply. */

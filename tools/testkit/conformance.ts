@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { faultReport } from '../../core/observation/faults.ts';
 import { fault, messageOf } from '../../core/protocol/errors.ts';
 import { noSuch } from '../../core/util/suggest.ts';
 import { JUNIT_REPORT, refuseOtherFile, writeOutput } from '../../host/storage/outputs.ts';
@@ -98,6 +99,8 @@ class Run {
     const bench = await Bench.create(this.target, this.#options);
     try {
       const results = (await this.#attempt(bench, name, work).finally(() => bench.stop()))();
+      for (const { fault: found, call } of bench.faults)
+        results.push(failed('game', `GAME_FAULT at ${call}: ${faultReport(found)}`));
       this.#secrets.search(bench);
       const { redactor } = this.#secrets;
       const failures = results.filter(({ status }) => status === 'failed');

@@ -4,7 +4,7 @@ from typing import Any
 
 _SOMETIMES_ABSENT = {
     *("game", "rev", "outcome", "code", "message", "status", "over", "view", "legal", "data"),
-    *("match", "result", "score", "seed", "next"),
+    *("match", "result", "score", "seed", "next", "faults"),
 }
 
 

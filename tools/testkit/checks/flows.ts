@@ -1,5 +1,6 @@
 import { argumentsFor, type Flow } from '../../../core/flows/flow.ts';
 import { packFlowSources, readLibrary } from '../../../core/flows/library.ts';
+import type { Failure } from '../../../core/flows/result.ts';
 import { fault, messageOf } from '../../../core/protocol/errors.ts';
 import { noSuch } from '../../../core/util/suggest.ts';
 import { withCodeFrame } from '../../author/dev-text.ts';
@@ -92,13 +93,14 @@ export class FlowQueue {
     const overdue = AbortSignal.timeout(seconds * 1000);
     const signal = AbortSignal.any(interrupted ? [overdue, interrupted] : [overdue]);
     const startedAt = performance.now();
-    const { ok, message = '' } = await client.call('flow', { op: 'run', name: flow.name, signal });
+    const { ok, message = '', failure } = await client.call('flow', { op: 'run', name: flow.name, signal });
     const ms = Math.round(performance.now() - startedAt);
     if (ok) return { ...passed(caseName(flow), message), ms };
     // For the trace: the state that it failed in, and a picture if the pack takes them.
     const { text } = await bench.call('observe');
     await bench.call('observe', { screenshot: true });
     const cause = overdue.aborted ? `It did not end within ${seconds}s. ${message}` : message;
-    return { ...failed(caseName(flow), `${withCodeFrame(bench.draft.files, cause)}\n${text}`), ms };
+    const lines = [withCodeFrame(bench.draft.files, cause), (failure as Failure | undefined)?.stack, text];
+    return { ...failed(caseName(flow), lines.filter(Boolean).join('\n')), ms };
   }
 }
