@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { ActionSpec } from '../../schemas/types/manifest.js';
 import { LIMITS } from '../protocol/limits.ts';
+import { mendedInput } from '../schema/mended-schema.ts';
 import { deeperThan, isObject } from '../util/json.ts';
 import { shorten } from '../util/text.ts';
 import type { Section } from './view.ts';
@@ -21,7 +22,7 @@ export function actionName(name: string): string {
   return `${words.join('_')}_${createHash('sha256').update(name).digest('hex').slice(0, 6)}`;
 }
 
-/** An entry for `View.actions`. Undefined if the schema is too large or too deep to check arguments against. */
+/** An entry for `View.actions`, its schema mended. Undefined if the schema is too large or too deep to check arguments against. */
 export function declaredAction(
   kind: ActionSpec['kind'],
   description: unknown,
@@ -31,7 +32,7 @@ export function declaredAction(
   const spec = { kind, description: shorten(words || 'The game does not describe it.', DESCRIPTION_CHARS) };
   if (!isObject(schema)) return spec;
   if (deeperThan(schema, LIMITS.argumentDepth) || JSON.stringify(schema).length > SCHEMA_CHARS) return undefined;
-  return { ...spec, input: schema };
+  return { ...spec, input: mendedInput(schema) };
 }
 
 /** Any JSON value as text of bounded length. */

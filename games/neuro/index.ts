@@ -1,5 +1,5 @@
-import { definePack, isObject, quote, textOf, steadyNow, type Check } from 'gamehost/pack';
-import { MOST_ACTIONS, receive } from './receive.ts';
+import { definePack, isObject, quote, steadyNow, type Check } from 'gamehost/pack';
+import { MOST_ACTIONS, receive, text } from './receive.ts';
 import type { Ctx, Registered, Types } from './types.ts';
 import { view } from './view.ts';
 
@@ -46,7 +46,7 @@ export default definePack<Types>({
         code: 'NO_VERDICT',
         message: "The game used the action's id for something other than its result.",
       };
-    const message = textOf(receipt.data.message ?? '') || undefined;
+    const message = text(receipt.data.message) || undefined;
     // A game answers once it has checked an action, before it carries it out.
     if (receipt.data.success === true) return { outcome: 'done', unverified: true, message };
     return { outcome: 'refused', code: 'REJECTED', message: message ?? 'The game gave no reason. Choose again.' };

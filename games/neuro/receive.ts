@@ -6,17 +6,20 @@ type Data = Record<string, unknown>;
 export const MOST_ACTIONS = 200;
 const NAME_CHARS = 1_000;
 const GAME_CHARS = 100;
+const UNNAMED = 'a game without a name';
 const QUERY_CHARS = 4_000;
 /** Games change a schema by unregistering its action and registering it again, which must not end a force. */
 const REREGISTER_MS = 1_000;
 
-/** Optional fields come absent or as null. */
-function text(value: unknown, length?: number): string {
-  return textOf(value ?? '', length);
+/** Optional fields come absent, as null, or from Lua as an empty table. */
+export function text(value: unknown, length?: number): string {
+  return typeof value === 'object' && Object.keys(value ?? {}).length === 0 ? '' : textOf(value ?? '', length);
 }
 
+/** Lua writes a list with holes as an object. */
 function listOf(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : [];
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' ? Object.values(value ?? {}) : [];
 }
 
 function isName(value: unknown): value is string {
@@ -68,7 +71,7 @@ function unregister(ctx: Ctx, data: Data): void {
 function openForce(ctx: Ctx, data: Data): void {
   ctx.saved.force = {
     id: randomId(),
-    game: ctx.live.game ?? '',
+    game: (ctx.live.game ??= UNNAMED),
     query: text(data.query, QUERY_CHARS),
     state: text(data.state),
     names: listOf(data.action_names).filter(isName).slice(0, MOST_ACTIONS),
@@ -98,6 +101,6 @@ export function receive(ctx: Ctx, frame: unknown): void {
   else if (command === 'actions/register') register(ctx, data);
   else if (command === 'actions/unregister') unregister(ctx, data);
   else if (command === 'actions/force') openForce(ctx, data);
-  else if (command === 'context' && data.message) ctx.event(text(data.message));
-  else if (command === 'speech/started' && data.text) ctx.event(text(data.text), text(data.speaker) || 'Someone');
+  else if (command === 'context' && text(data.message)) ctx.event(text(data.message));
+  else if (command === 'speech/started' && text(data.text)) ctx.event(text(data.text), text(data.speaker) || 'Someone');
 }

@@ -35,7 +35,9 @@ export class NeuroGame {
   #redial;
   #stopped = false;
 
-  constructor(port, name = 'Stand-in') {
+  /** With `emptyTable` it is a Lua mod, whose encoder cannot tell an empty list from an empty object. */
+  constructor(port, name = 'Stand-in', { emptyTable } = {}) {
+    this.emptyTable = emptyTable;
     this.port = port;
     this.name = name;
     onTestFinished(() => {
@@ -74,7 +76,9 @@ export class NeuroGame {
   }
 
   send(command, data) {
-    this.raw(JSON.stringify({ command, game: this.name, data }));
+    const encode = (_, value) =>
+      value && typeof value === 'object' && Object.keys(value).length === 0 ? this.emptyTable : value;
+    this.raw(JSON.stringify({ command, game: this.name, data }, this.emptyTable && encode));
   }
 
   context(message) {
