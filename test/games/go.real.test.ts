@@ -118,7 +118,7 @@ test('small letters are taken, columns stay straight, and captures, result and s
   const act = (action, args, as = 'json') => agent[as]('act', { game: 'go', action, args });
   expect(await act('start', { size: 13, level: 1 }, 'text')).toMatch(/^done/);
   expect(await act('play', { at: 'd4' })).toMatchObject({ outcome: 'done', view: { moves: { 1: 'black D4' } } });
-  const board = (await agent.text('observe', { game: 'go', full: true })).match(/^(#|\d+): .*/gm);
+  const board = (await agent.text('observe', { game: 'go' })).match(/^(#|\d+): .*/gm);
   expect(board.map(({ length }) => length)).toEqual(Array(14).fill(29));
   expect(board[10][board[0].indexOf('D')]).toBe('X');
   expect(await act('play', { at: 'd4' })).toMatchObject({ code: 'NOT_LEGAL' });
