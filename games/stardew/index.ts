@@ -1,7 +1,7 @@
 import { definePack, type Screenshot } from 'gamehost/pack';
 import { doctor } from './doctor.ts';
 import { judge } from './judge.ts';
-import { control, greet, onHeartbeat } from './lease.ts';
+import { control, greet, modeOf, onHeartbeat } from './lease.ts';
 import { ask, dial } from './mod.ts';
 import { prepare } from './prepare.ts';
 import type { Hello, Response } from './protocol.ts';
@@ -26,7 +26,7 @@ export default definePack<Types>({
     noteProgress(ctx, state);
     return state;
   },
-  view: (state, ctx) => view(state, ctx.settings),
+  view: (state, ctx) => view(state, { mode: modeOf(ctx) }),
   prepare,
   judge,
   concluded(ctx, step, verdict) {

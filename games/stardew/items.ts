@@ -1,3 +1,4 @@
+import { UNKNOWN } from 'gamehost/pack';
 import type { Entity, Item, Snapshot } from './protocol.ts';
 
 /** The mod gives crops, ingredients and shipped goods by id alone. These are the unmodded game's. */
@@ -35,8 +36,8 @@ export function nameOfId(itemId: string): string {
 }
 
 export function itemText({ name, count, quality, water, waterCapacity }: Omit<Item, 'slot'>): string {
-  const parts = [name, QUALITIES[quality] && `(${QUALITIES[quality]})`, count > 1 && `x${count}`];
-  return [...parts, water !== undefined && `${water}/${waterCapacity}`].filter(Boolean).join(' ');
+  const parts = [name, QUALITIES[quality] && `(${QUALITIES[quality]})`, count !== 1 && `x${count}`];
+  return [...parts, water !== undefined && `${water}/${waterCapacity ?? UNKNOWN}`].filter(Boolean).join(' ');
 }
 
 export function isChest({ itemId }: Entity): boolean {

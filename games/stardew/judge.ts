@@ -1,7 +1,8 @@
-import type { Step, Verdict } from 'gamehost/pack';
+import { UNKNOWN, type Step, type Verdict } from 'gamehost/pack';
 import { countOf } from './items.ts';
 import type { Call, MoveArgs } from './plugin.js';
 import type { Response, Snapshot, WriteResult } from './protocol.ts';
+import { readable } from './shapes.ts';
 import { find } from './things.ts';
 import { stepsTo, tileText } from './tiles.ts';
 import type { Farm, Types } from './types.ts';
@@ -36,11 +37,13 @@ const BEYOND_TELLING = ['VERIFY_FAILED', 'INTERNAL_ERROR', 'RESULT_UNKNOWN'];
 
 export function judge(step: Step<Types>): Verdict | undefined {
   const { call, before, receipt, after } = step;
+  // The mode has changed before its frame is sent, which only starts or stops the clock.
+  if (receipt.error && call.action === 'mode') return { outcome: 'partial', ...refusalOf(receipt.error) };
   if (receipt.error) return judgeError(step, receipt.error);
   if (receipt.status !== 'succeeded') return { outcome: receipt.status === 'partial' ? 'partial' : 'unknown' };
   if (call.action === 'load')
     return after?.farm && { outcome: 'done', message: 'The clock runs until your next action, such as pause.' };
-  return judgeResult(call, receipt.result ?? {}, before.farm?.snapshot);
+  return judgeResult(call, readable('result', receipt.result), before.farm?.snapshot);
 }
 
 /** The mod reports unfinished work as a success too. */
@@ -78,13 +81,16 @@ function judgeWalk({ x = 0, y = 0, near }: MoveArgs, before: Snapshot, after: Sn
 }
 
 function judgeBout({ outcome, reason = '', target, swings, inventoryDelta, snapshot }: WriteResult): Verdict {
-  const gains = (Array.isArray(inventoryDelta) ? inventoryDelta : []).filter(({ count }) => count > 0);
+  const gains = (Array.isArray(inventoryDelta) ? inventoryDelta : []).flatMap((change) =>
+    change && change.count > 0 ? [change] : [],
+  );
   const names = gains.map(({ item, count }) => {
     const found = snapshot?.inventory.find(({ itemId, quality }) => `${itemId}:${quality}` === item);
-    return `${count} ${found?.name ?? item}`;
+    return `${count} ${found?.name ?? item ?? UNKNOWN}`;
   });
   const facts = [
-    target && `${target.name}: hp ${target.healthBefore} to ${Math.max(0, target.healthAfter)} in ${swings} swings.`,
+    target &&
+      `${target.name}: hp ${target.healthBefore} to ${target.healthAfter < 0 ? 0 : target.healthAfter} in ${swings ?? UNKNOWN} swings.`,
     names.length > 0 && `Got ${names.join(', ')}.`,
     outcome !== 'completed' && REASONS[reason],
   ];

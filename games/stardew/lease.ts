@@ -1,7 +1,8 @@
-import { digest, GameError, type ControlOp } from 'gamehost/pack';
+import { digest, GameError, type ControlOp, type Oddity } from 'gamehost/pack';
 import { compare } from './epoch.ts';
 import { request, respond, resultOf } from './mod.ts';
 import type { Hello, Response } from './protocol.ts';
+import { readable } from './shapes.ts';
 import type { Ctx } from './types.ts';
 
 export const LONGEST_ACTION_MS = 120_000;
@@ -20,18 +21,19 @@ export function isOurs(ctx: Ctx, holder: string | null): boolean {
 
 /** Tells the host what a hello reveals. True if the player pressed the stop key. */
 export function notice(ctx: Ctx, response: Response<Hello>): boolean {
-  resultOf(response);
-  const { watch, reset, takeover } = compare(ctx.live.watch, response, (holder) => isOurs(ctx, holder));
+  const result = readable('hello', resultOf(response));
+  const { watch, reset, takeover } = compare(ctx.live.watch, { ...response, result }, (holder) => isOurs(ctx, holder));
   ctx.live.watch = watch;
-  if (reset) ctx.report('reset');
+  // Only the next read can tell whether the new world has lost anything, which makes it a reset to the host.
+  if (reset) ctx.report('change');
   if (takeover) ctx.report('takeover');
   return takeover;
 }
 
-export async function greet(ctx: Ctx): Promise<Hello> {
+export async function greet(ctx: Ctx, odd?: Oddity[]): Promise<Hello> {
   const response = await request<Hello>(ctx, 'hello');
   notice(ctx, response);
-  return resultOf(response);
+  return readable('hello', resultOf(response), odd);
 }
 
 /** The host's lease can be kept alive without a write, and an earlier host may have left one behind in the mod. */
@@ -47,7 +49,19 @@ export async function control(ctx: Ctx, op: ControlOp, { leaseMs, key }: { lease
   else if (op === 'acquire' || !(await renew(ctx, leaseExpiresAt))) await acquire(ctx, leaseExpiresAt);
 }
 
+export function modeOf({ live, settings }: Pick<Ctx, 'live' | 'settings'>): Ctx['settings']['mode'] {
+  return live.mode ?? settings.mode;
+}
+
+/** The mod takes a mode only with a new lease. That one ends when the present one would have. */
+export async function changeMode(ctx: Ctx, mode: Ctx['settings']['mode']): Promise<void> {
+  if (mode === modeOf(ctx)) return;
+  await acquire(ctx, new Date(ctx.live.watch?.lease?.expiresAt ?? Date.now() + LONGEST_ACTION_MS).toISOString(), mode);
+  ctx.live.mode = mode;
+}
+
 async function letGo(ctx: Ctx, op: 'release' | 'takeover'): Promise<void> {
+  delete ctx.live.mode;
   const { lease } = await greet(ctx);
   if (holds(ctx)) await (op === 'takeover' ? raiseEpoch(ctx, { operation: 'takeover' }) : release(ctx, true));
   // Loading a save drops the lease and leaves the clock running. With no lease, only `stop` can pause.
@@ -70,14 +84,14 @@ async function renew(ctx: Ctx, leaseExpiresAt: string): Promise<boolean> {
 }
 
 /** The mod would let us take control straight after the stop key, so we look both before and after. */
-async function acquire(ctx: Ctx, leaseExpiresAt: string): Promise<void> {
+async function acquire(ctx: Ctx, leaseExpiresAt: string, mode = modeOf(ctx)): Promise<void> {
   const refuseIfStopped = async () => {
     if (notice(ctx, await request<Hello>(ctx, 'hello')))
       throw new GameError('TAKEN_OVER', 'A person has taken over (in the game).');
   };
   await refuseIfStopped();
   if (holds(ctx)) await release(ctx, false);
-  const terms = { holder: holderName(ctx), mode: ctx.settings.mode, leaseExpiresAt };
+  const terms = { holder: holderName(ctx), mode, leaseExpiresAt };
   resultOf(await raiseEpoch(ctx, { operation: 'acquire', ...terms }));
   await refuseIfStopped();
 }

@@ -26,6 +26,8 @@ const WORN_AS: Record<string, string> = { '(H)': 'hat', '(B)': 'boots', '(P)': '
 
 export const WAIT: Legal<Action> = { action: 'wait', basis: null };
 
+const MODES: Legal<Action>[] = ['step', 'realtime'].map((mode) => ({ action: 'mode', args: { mode }, basis: null }));
+
 function offer(action: Action, sure: Args[]): Legal<Action>[] {
   return [...sure.map((args) => ({ action, args })), { action }];
 }
@@ -38,7 +40,7 @@ export function menuChoices(state: State, { snapshot, shop }: Farm): Choices {
   const legal: Legal<Action>[] = options.map(({ key }) => ({ action: 'menu', args: { target: key } }));
   const holdsGift = menu?.type === 'LetterViewerMenu' && options.some(({ key }) => key.startsWith('take '));
   if (menu && isClosable(menu) && !holdsGift) legal.push({ action: 'closemenu' });
-  if (shop?.currencyId === 0) {
+  if (shop && !(shop.currencyId > 0)) {
     const inStock = shop.items.filter(({ price, stock }) => price >= 0 && price <= shop.affordable && stock !== 0);
     const itemIds = new Set(hasFreeSlot(snapshot) ? inStock.map(({ itemId }) => itemId) : []);
     legal.push(
@@ -51,7 +53,7 @@ export function menuChoices(state: State, { snapshot, shop }: Farm): Choices {
   return { legal, legalText: { buy: 'itemId count' } };
 }
 
-export function worldChoices(farm: Farm): Choices {
+export function worldChoices(farm: Farm, world: string): Choices {
   const { snapshot } = farm;
   const { inventory, entities, player } = snapshot;
   const near = entities.filter((entity) => stepsTo(player.position, entity) <= 1);
@@ -88,8 +90,9 @@ export function worldChoices(farm: Farm): Choices {
         )
       : []),
     ...casts(snapshot),
-    ...fights(snapshot),
+    ...fights(snapshot, world),
     { action: 'pause', basis: null },
+    ...MODES,
     WAIT,
   ];
   const listed = (action: Action, name: string) => {
@@ -139,7 +142,8 @@ function suitsHeldItem(snapshot: Snapshot, entity: Entity): boolean {
 }
 
 function answersToButton(snapshot: Snapshot, { kind, unread = 0, action = '', cropState, tile }: Entity): boolean {
-  if (cropState) return cropState.readyToHarvest && cropState.harvestMethod !== 'Scythe' && hasFreeSlot(snapshot);
+  if (cropState)
+    return cropState.readyToHarvest === true && cropState.harvestMethod !== 'Scythe' && hasFreeSlot(snapshot);
   if (action.startsWith('Buy ')) return snapshot.player.position.y === tile.y + 1;
   return kind === 'door' || unread > 0;
 }
@@ -174,11 +178,11 @@ function casts(snapshot: Snapshot): Legal<Action>[] {
 }
 
 /** Being hit moves the farmer, so a fight rests only on the map and the weapon. */
-function fights(snapshot: Snapshot): Legal<Action>[] {
+function fights(snapshot: Snapshot, world: string): Legal<Action>[] {
   const { entities, player, location } = snapshot;
   const monsters = entities.filter(({ kind }) => kind === 'monster');
   if (purposeOf(heldItem(snapshot)) !== 'MeleeWeapon' || monsters.length === 0) return [];
   const inReach = monsters.filter((monster) => stepsTo(player.position, monster) <= 1);
   const sure = player.health > DEFAULT_MIN_HEALTH ? inReach.map(targetOf) : [];
-  return offer('combat', sure).map((entry) => ({ ...entry, basis: [location, player.selectedSlot] }));
+  return offer('combat', sure).map((entry) => ({ ...entry, basis: [world, location, player.selectedSlot] }));
 }

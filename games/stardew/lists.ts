@@ -1,4 +1,4 @@
-import { distinctKeys, type Row } from 'gamehost/pack';
+import { distinctKeys, UNKNOWN, type Row } from 'gamehost/pack';
 import { itemText, nameOfId } from './items.ts';
 import type { Item, Quest, Recipe, Save, Shop } from './protocol.ts';
 import { SEASONS } from './words.ts';
@@ -19,8 +19,8 @@ export function itemRows(items: Item[]): Row[] {
 export function saveRows(saves: Save[]): Row[] {
   return saves.map((save) => {
     const { saveId, playerName, farmName, money, date, compatible } = save;
-    const when = `${SEASONS[date.seasonIndex]} ${date.day}, year ${date.year}`;
-    const text = `${playerName} of ${farmName}, ${when}, ${money}g${compatible ? '' : ' (needs a newer game)'}`;
+    const when = `${SEASONS[date.seasonIndex] ?? UNKNOWN} ${date.day}, year ${date.year}`;
+    const text = `${playerName} of ${farmName}, ${when}, ${money}g${compatible === false ? ' (needs a newer game)' : ''}`;
     return { key: saveId, text, data: save };
   });
 }
@@ -33,7 +33,7 @@ export function shopRows({ items, currencyId, affordable }: Shop): Row[] {
     return { key: keys[index] ?? itemId, text: `${name} ${cost}${left}`, data: { name, price, stock } };
   });
   const currency = { key: 'currency', text: `not gold, so buy does not work; you have ${affordable}` };
-  return currencyId === 0 ? rows : [currency, ...rows];
+  return currencyId > 0 ? [currency, ...rows] : rows;
 }
 
 export function recipeRows(recipes: Recipe[]): Row[] {

@@ -1,12 +1,12 @@
-import type { Row, Section } from 'gamehost/pack';
-import type { Entity, Snapshot } from './protocol.ts';
+import { UNKNOWN, type Row, type Section } from 'gamehost/pack';
+import type { Entity, Snapshot, Tile } from './protocol.ts';
 import { cropStage, hasCrop, labelOf } from './things.ts';
 import { isGround, nearestFirst, rangesText, stepsTo, tileText } from './tiles.ts';
 import { timeText } from './words.ts';
 
 export const LEGEND =
   '@ you . diggable - floor # blocked ~ water > exit = dry soil _ wet soil; crops: ! thirsty " growing * ripe % dead; letters: see things';
-const CROP_MARKS = { thirsty: '!', growing: '"', ripe: '*', dead: '%' };
+const CROP_MARKS = { thirsty: '!', growing: '"', ripe: '*', dead: '%', [UNKNOWN]: UNKNOWN };
 const LETTERS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
 /** Of a common thing, such as weeds, only this many get coordinates. The map has them all. */
 const NEAREST_LISTED = 5;
@@ -21,17 +21,16 @@ interface Group {
 
 export function surroundings(snapshot: Snapshot): { map: Section; things: Section } {
   const groups = groupsOf(snapshot);
-  const xs = snapshot.entities.filter(isGround).map(({ tile }) => tile.x);
-  const columns = { key: 'x', text: `${Math.min(...xs)}..${Math.max(...xs)}` };
   return {
-    map: { rows: [columns, ...mapRows(snapshot, groups)] },
+    map: { rows: mapRows(snapshot, groups) },
     things: { rows: groups.map((group) => groupRow(snapshot, group)) },
   };
 }
 
 function fixedMark(entity: Entity): string | undefined {
   if (hasCrop(entity)) return CROP_MARKS[cropStage(entity)];
-  if (entity.kind === 'soil') return entity.watered ? '_' : '=';
+  if (entity.kind === 'soil') return entity.watered === undefined ? UNKNOWN : entity.watered ? '_' : '=';
+  if (entity.passable === undefined && (entity.kind === 'water' || entity.kind === 'tile')) return UNKNOWN;
   if (entity.kind === 'water') return entity.passable ? '-' : '~';
   if (entity.kind === 'exit') return '>';
   if (entity.kind === 'tile') return entity.passable ? (entity.diggable ? '.' : '-') : '#';
@@ -61,13 +60,22 @@ function groupsOf({ entities }: Snapshot): Group[] {
 function mapRows({ entities, player }: Snapshot, groups: Group[]): Row[] {
   const letters = new Map(groups.flatMap(({ members, letter }) => members.map((member) => [member, letter] as const)));
   const onTop = entities.filter((entity) => !isGround(entity)).toReversed();
-  const lines = new Map<number, string>();
-  for (const ground of entities.filter(isGround)) {
-    const shown = onTop.find((entity) => stepsTo(ground.tile, entity) === 0) ?? ground;
-    const mark = stepsTo(player.position, ground) === 0 ? '@' : (fixedMark(shown) ?? letters.get(shown) ?? '?');
-    lines.set(ground.tile.y, (lines.get(ground.tile.y) ?? '') + mark);
-  }
-  return [...lines].map(([y, text]) => ({ key: String(y), text }));
+  const ground = new Map(entities.filter(isGround).map((entity) => [tileText(entity.tile), entity]));
+  const markAt = (tile: Tile) => {
+    if (stepsTo(player.position, { tile }) === 0) return '@';
+    const shown = onTop.find((entity) => stepsTo(tile, entity) === 0) ?? ground.get(tileText(tile));
+    return (shown && (fixedMark(shown) ?? letters.get(shown))) ?? UNKNOWN;
+  };
+  // A tile that the mod gave no place keeps its column, so that the others stay where they are.
+  const [xs, ys] = [spanOf([...ground.values()], 'x'), spanOf([...ground.values()], 'y')];
+  const lines = ys.map((y) => ({ key: String(y), text: xs.map((x) => markAt({ x, y })).join('') }));
+  return lines.length > 0 ? [{ key: 'x', text: `${xs[0]}..${xs.at(-1)}` }, ...lines] : [];
+}
+
+function spanOf(entities: Entity[], axis: keyof Tile): number[] {
+  const values = entities.map(({ tile }) => tile[axis]);
+  const first = Math.min(...values);
+  return Array.from({ length: Math.max(...values) - first + 1 }, (_, index) => first + index);
 }
 
 function groupRow(snapshot: Snapshot, { label, members, letter }: Group): Row {
@@ -91,7 +99,7 @@ function noteOn({ world }: Snapshot, entity: Entity): string {
   const [, opens, closes] = /^LockedDoorWarp \d+ \d+ \S+ (\d+) (\d+)/.exec(action) ?? [];
   const petted = entity.pettedToday ?? neighbour?.pettedToday;
   const notes = [
-    kind === 'monster' && `monster, hp ${entity.health}`,
+    kind === 'monster' && `monster, hp ${entity.health ?? UNKNOWN}`,
     typeof neighbour?.hearts === 'number' && `${neighbour.hearts} hearts`,
     neighbour?.talkedToday && 'talked',
     neighbour?.giftsThisWeek && `${neighbour.giftsThisWeek} gifts this week`,
@@ -100,7 +108,8 @@ function noteOn({ world }: Snapshot, entity: Entity): string {
     kind === 'water' && !entity.fishable && 'no fishing',
     kind === 'terrain' && entity.passable && 'walkable',
     crop?.readyToHarvest && crop.harvestMethod === 'Scythe' && 'scythe',
-    crop && !crop.dead && !crop.readyToHarvest && `stage ${crop.phase + 1}/${crop.phaseCount}`,
+    crop && !crop.itemId && 'the game gives no id, as for wild spring onions and ginger',
+    crop && !crop.dead && !crop.readyToHarvest && `stage ${Number(crop.phase) + 1 || UNKNOWN}/${crop.phaseCount}`,
     action === 'Sleep' && 'move onto it',
     opens && `${timeText(Number(opens))}-${timeText(Number(closes))}`,
   ];
@@ -109,7 +118,7 @@ function noteOn({ world }: Snapshot, entity: Entity): string {
 
 /** A wide exit is many tiles, and the mod takes whichever it can reach, so one stands for its stretch. */
 export function exitsSection({ navigation: { exits } }: Snapshot): Section {
-  const destinations = [...new Set(exits.map(({ destination }) => destination ?? ''))];
+  const destinations = [...new Set(exits.map(({ destination }) => destination ?? UNKNOWN))];
   const rows = destinations.map((key) => {
     const tiles = exits.filter(({ destination }) => destination === key).map(({ tile }) => tile);
     const all = new Set(tiles.map(tileText));

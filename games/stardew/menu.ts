@@ -21,7 +21,7 @@ const MOD_LABELS: [RegExp, string][] = [
 
 /** The menu that the agent has to deal with. The one with which the mod pauses is none. */
 export function openMenu({ farm, pause }: State): Menu | undefined {
-  const menu = farm?.snapshot.menu ?? undefined;
+  const menu = farm?.snapshot.menu;
   return menu?.type === 'GameMenu' && pause.selfOpened ? undefined : menu;
 }
 

@@ -15,6 +15,7 @@ export type Call =
   | { action: 'menu'; args: MenuArgs }
   | { action: 'closemenu'; args: ClosemenuArgs }
   | { action: 'pause'; args: PauseArgs }
+  | { action: 'mode'; args: ModeArgs }
   | { action: 'wait'; args: WaitArgs }
   | { action: 'buy'; args: BuyArgs }
   | { action: 'ship'; args: ShipArgs }
@@ -40,7 +41,7 @@ data_dir?: string
  */
 game_dir?: string
 /**
- * step pauses the game after each action; realtime lets it run
+ * step pauses the game after each action; realtime lets it run. The action mode changes it
  */
 mode: ("step" | "realtime")
 /**
@@ -120,6 +121,10 @@ export interface ClosemenuArgs {
 
 export interface PauseArgs {
 
+}
+
+export interface ModeArgs {
+mode: ("step" | "realtime")
 }
 
 export interface WaitArgs {

@@ -1,13 +1,14 @@
-import { GameError, type Send, type Verdict } from 'gamehost/pack';
+import { GameError, oddSection, type Oddity, type Send, type Verdict } from 'gamehost/pack';
 import { isChest } from './items.ts';
-import { LONGEST_ACTION_MS } from './lease.ts';
+import { changeMode, LONGEST_ACTION_MS } from './lease.ts';
 import { itemRows, recipeRows, rowsText, saveRows, shopRows } from './lists.ts';
 import { LEGEND, surroundings } from './map.ts';
 import { openMenu, optionsOf } from './menu.ts';
 import { ask, frameOf } from './mod.ts';
-import type { Call, ContainerArgs, MoveArgs } from './plugin.js';
-import type { Chest, Entity, Snapshot } from './protocol.ts';
+import type { Call, ContainerArgs, ModeArgs, MoveArgs } from './plugin.js';
+import type { Entity, Snapshot } from './protocol.ts';
 import { listSaves } from './read.ts';
+import { readable } from './shapes.ts';
 import { find, isFixture, labelOf, missing } from './things.ts';
 import { nearestFirst, tileText } from './tiles.ts';
 import type { Ctx, Farm, State } from './types.ts';
@@ -22,6 +23,8 @@ const MS_PER_ITEM = 100;
 const ANSWER_MS = 5_000;
 
 interface Write {
+  /** Default: the action's name. */
+  command?: string;
   args: object;
   timeoutMs?: number;
 }
@@ -30,7 +33,11 @@ export async function prepare(ctx: Ctx, call: Call, state: State, key: string): 
   const plan = await planOf(ctx, call, state);
   if ('outcome' in plan) return plan;
   const timeoutMs = Math.min(plan.timeoutMs ?? USUAL_MS, LONGEST_ACTION_MS);
-  const send = { ...frameOf(call.action, plan.args, timeoutMs), actionId: key, epoch: ctx.live.watch?.epoch };
+  const send = {
+    ...frameOf(plan.command ?? call.action, plan.args, timeoutMs),
+    actionId: key,
+    epoch: ctx.live.watch?.epoch,
+  };
   return { send, timeoutMs: timeoutMs + ANSWER_MS, resets: call.action === 'load' };
 }
 
@@ -84,6 +91,8 @@ async function planOnFarm(ctx: Ctx, call: Call, state: State, farm: Farm): Promi
     case 'buy':
     case 'craft':
       return { args: call.args, timeoutMs: USUAL_MS + call.args.count * MS_PER_ITEM };
+    case 'mode':
+      return switchMode(ctx, call.args, state);
     case 'wait':
       return { args: { milliseconds: call.args.milliseconds ?? 1_000 } };
     case 'fish': {
@@ -98,10 +107,20 @@ async function planOnFarm(ctx: Ctx, call: Call, state: State, farm: Farm): Promi
   }
 }
 
+/** The clock follows at once, unless a menu or a scene has it. */
+async function switchMode(ctx: Ctx, { mode }: ModeArgs, { pause }: State): Promise<Write | Verdict> {
+  await changeMode(ctx, mode);
+  if (mode === 'step' && pause.state === 'running') return { command: 'pause', args: {} };
+  return mode === 'realtime' && pause.selfOpened ? { command: 'closemenu', args: {} } : { outcome: 'done' };
+}
+
+async function snapshotOf(ctx: Ctx, radius: number, odd?: Oddity[]): Promise<Snapshot> {
+  return readable('snapshot', await ask(ctx, 'snapshot', { radius }), odd);
+}
+
 /** Looks as far as the `snapshot` action does, so that whatever it showed can be named. */
 async function locate(ctx: Ctx, seen: Snapshot, target: string, suits?: (entity: Entity) => boolean): Promise<Entity> {
-  const entity =
-    find(seen, target, suits) ?? find(await ask<Snapshot>(ctx, 'snapshot', { radius: WIDEST_RADIUS }), target, suits);
+  const entity = find(seen, target, suits) ?? find(await snapshotOf(ctx, WIDEST_RADIUS), target, suits);
   if (!entity) throw missing(seen, target);
   return entity;
 }
@@ -128,8 +147,9 @@ function nearestBin({ entities, player }: Snapshot): Entity {
 async function transfer(ctx: Ctx, args: ContainerArgs): Promise<Write | Verdict> {
   const { target, operation, slot, count } = args;
   if (operation === 'list') {
-    const chest = await ask<Chest>(ctx, 'container', { target, operation });
-    return answer(rowsText(itemRows(chest.items)), chest);
+    const odd: Oddity[] = [];
+    const [chest] = readable('chests', [await ask(ctx, 'container', { target, operation })], odd);
+    return answer(rowsText([...itemRows(chest?.items ?? []), ...(oddSection(odd)?.rows ?? [])]), chest);
   }
   if (slot === undefined || count === undefined)
     throw new GameError('BAD_ARGUMENTS', `container: ${operation} needs slot and count.`);
@@ -137,8 +157,10 @@ async function transfer(ctx: Ctx, args: ContainerArgs): Promise<Write | Verdict>
 }
 
 async function widerView(ctx: Ctx, radius: number): Promise<Verdict> {
-  const { map, things } = surroundings(await ask<Snapshot>(ctx, 'snapshot', { radius }));
-  return answer([rowsText(map.rows), LEGEND, rowsText(things.rows)].join('\n'), { map: map.rows, things: things.rows });
+  const odd: Oddity[] = [];
+  const { map, things } = surroundings(await snapshotOf(ctx, radius, odd));
+  const listed = rowsText([...things.rows, ...(oddSection(odd)?.rows ?? [])]);
+  return answer([rowsText(map.rows), LEGEND, listed].join('\n'), { map: map.rows, things: things.rows });
 }
 
 async function inspect(ctx: Ctx, entity: Entity): Promise<Verdict> {

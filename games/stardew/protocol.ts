@@ -5,7 +5,7 @@ export const PROTOCOL = 'stardew-agent-bridge/1';
 export interface Response<Result = unknown> {
   status: 'succeeded' | 'failed' | 'unknown' | 'partial' | 'cancelled';
   result: Result | null;
-  error: { code: string; message: string; effectKnown: boolean } | null;
+  error: { code: string; message: string | null; effectKnown: boolean } | null;
   epoch: number;
   elapsedMs: number;
 }
@@ -22,8 +22,8 @@ export interface Hello {
   modVersion: string;
   gameVersion: string;
   smapiVersion: string;
-  saveLoaded: boolean;
-  singlePlayer: boolean;
+  saveLoaded?: boolean;
+  singlePlayer?: boolean;
   worldGeneration: number;
   epoch: number;
   lease: { held: boolean; holderName: string | null; expiresAt: string | null };
@@ -37,12 +37,13 @@ export interface Tile {
 }
 
 export interface Crop {
-  itemId: string;
+  /** A wild crop has none. */
+  itemId?: string;
   phase: number;
   phaseCount: number;
   dayOfPhase: number;
-  dead: boolean;
-  readyToHarvest: boolean;
+  dead?: boolean;
+  readyToHarvest?: boolean;
   regrows: boolean;
   harvestMethod: string;
 }
@@ -52,7 +53,7 @@ export interface Entity {
   kind: string;
   name: string;
   tile: Tile;
-  passable: boolean;
+  passable?: boolean;
   diggable?: boolean;
   refillable?: boolean;
   fishable?: boolean;
@@ -62,7 +63,7 @@ export interface Entity {
   cropState?: Crop;
   itemId?: string;
   artifactSpot?: boolean;
-  health?: number | null;
+  health?: number;
   action?: string;
   bounds?: Tile & { width: number; height: number };
   unread?: number;
@@ -118,9 +119,9 @@ export interface Snapshot {
     facingDirection: number;
     maxItems: number;
   };
-  equipment: Record<string, { itemId: string; name: string } | null>;
-  weather: { raining: boolean; snowing: boolean; outdoors: boolean };
-  mine: { level: number; stonesRemaining: number } | null;
+  equipment: Record<string, { itemId: string; name?: string | null } | null>;
+  weather: { raining?: boolean; snowing?: boolean; outdoors: boolean };
+  mine?: { level: number; stonesRemaining: number };
   inventory: Item[];
   control: { blockedBy: string[] };
   navigation: { exits: Entity[] };
@@ -129,10 +130,10 @@ export interface Snapshot {
     mail: { unread: number };
     social: { nearby: Neighbour[] };
   };
-  shipping: { itemId: string; count: number; quality: number }[] | null;
+  shipping?: { itemId: string; count: number; quality: number }[];
   observation: { width: number; height: number };
   entities: Entity[];
-  menu: { type: string; text: string | null; options: { ref: string; label: string }[] } | null;
+  menu?: { type: string; text?: string; options: { ref: string; label: string }[] };
 }
 
 export interface Save {
@@ -141,7 +142,7 @@ export interface Save {
   farmName: string;
   money: number;
   date: { year: number; seasonIndex: number; day: number };
-  compatible: boolean;
+  compatible?: boolean;
 }
 
 export interface Shop {
@@ -178,5 +179,5 @@ export interface WriteResult {
   reason?: string;
   swings?: number;
   target?: { name: string; healthBefore: number; healthAfter: number };
-  inventoryDelta?: number | { item: string; count: number }[];
+  inventoryDelta?: number | ({ item: string | null; count: number } | null)[];
 }

@@ -1,4 +1,4 @@
-import type { Review, Step, Verdict } from 'gamehost/pack';
+import { UNKNOWN, type Review, type Step, type Verdict } from 'gamehost/pack';
 import { heldItem, purposeOf } from './items.ts';
 import type { Snapshot } from './protocol.ts';
 import { find, isFixture } from './things.ts';
@@ -16,10 +16,15 @@ export function dayNumber({ year, season, day }: Snapshot['date']): number {
   return ((year - 1) * SEASONS.length + SEASONS.indexOf(season)) * 28 + day;
 }
 
+/** Without its farm's name or its date, a snapshot says nothing of where a match begins. */
+export function isIdentified({ player, date }: Snapshot): boolean {
+  return ![player.name, player.farmName, date.season, date.day, date.year].includes(UNKNOWN);
+}
+
 export function keepDiary(ctx: Ctx, step: Step<Types>, verdict: Verdict): void {
   const after = step.after?.farm?.snapshot;
-  if (!after) return;
   const before = step.before.farm?.snapshot ?? after;
+  if (!before || !after || ![before, after].every(isIdentified)) return;
   const farm = farmName(after);
   const first = { day: dayNumber(before.date), money: before.player.money };
   const kept = ctx.saved.diary?.farm === farm ? ctx.saved.diary : { mornings: [first], tallies: {} };

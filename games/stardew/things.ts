@@ -1,4 +1,4 @@
-import { GameError } from 'gamehost/pack';
+import { GameError, UNKNOWN } from 'gamehost/pack';
 import { nameOfId, ORE_NODES } from './items.ts';
 import type { Crop, Entity, Snapshot } from './protocol.ts';
 import { isGround, nearestFirst, parseTile, stepsTo } from './tiles.ts';
@@ -7,6 +7,7 @@ const LABEL_CHARS = 40;
 
 export function cropStage({ cropState: crop, needsWater }: Entity & { cropState: Crop }) {
   if (crop.dead) return 'dead';
+  if (crop.dead === undefined || crop.readyToHarvest === undefined) return UNKNOWN;
   return crop.readyToHarvest ? 'ripe' : needsWater ? 'thirsty' : 'growing';
 }
 
@@ -16,12 +17,15 @@ export function hasCrop(entity: Entity): entity is Entity & { cropState: Crop } 
 
 /** The name by which the view lists an entity and an action may target it. Bare ground has none. */
 export function labelOf(entity: Entity): string | undefined {
-  if (hasCrop(entity)) return `${cropStage(entity)} ${nameOfId(entity.cropState.itemId)}`;
+  if (hasCrop(entity)) {
+    const { itemId } = entity.cropState;
+    return `${cropStage(entity)} ${itemId ? nameOfId(itemId) : 'unnamed crop'}`;
+  }
   switch (entity.kind) {
     case 'tile':
       return undefined;
     case 'soil':
-      return entity.watered ? 'wet soil' : 'dry soil';
+      return `${entity.watered === undefined ? UNKNOWN : entity.watered ? 'wet' : 'dry'} soil`;
     case 'water':
       return 'water';
     case 'exit':
@@ -33,7 +37,7 @@ export function labelOf(entity: Entity): string | undefined {
     case 'action':
       return actionLabel(entity.action ?? entity.name);
     default:
-      return ORE_NODES[entity.itemId ?? ''] ?? entity.name;
+      return ORE_NODES[entity.itemId ?? ''] ?? (entity.name || UNKNOWN);
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Context } from 'gamehost/pack';
+import type { Context, Oddity } from 'gamehost/pack';
 import type { Call, Settings } from './plugin.js';
 import type { Chest, Pause, Recipe, Response, Save, Shop, Snapshot, WriteResult } from './protocol.ts';
 
@@ -19,6 +19,7 @@ export interface State {
   /** Absent on the title screen. */
   farm?: Farm;
   saves?: Save[];
+  odd?: Oddity[];
 }
 
 /** The mod's control state at its last hello. */
@@ -56,7 +57,12 @@ export interface Types {
   settings: Settings;
   state: State;
   frame: Response<WriteResult>;
-  live: { watch: Watch; saves: { world: string; entries: Save[] } };
+  live: {
+    watch: Watch;
+    saves: { world: string; entries: unknown };
+    /** The agent's choice, while it has control. */
+    mode: Settings['mode'];
+  };
   saved: { diary: Diary; progress: Progress };
 }
 

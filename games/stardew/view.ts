@@ -1,4 +1,4 @@
-import { section, type Section, type Status, type View } from 'gamehost/pack';
+import { oddSection, section, UNKNOWN, type Section, type Status, type View } from 'gamehost/pack';
 import { heldItem, itemText, nameOfId, purposeOf } from './items.ts';
 import { menuChoices, WAIT, worldChoices } from './legal.ts';
 import { itemRows, questRows, recipeRows, saveRows, shopRows } from './lists.ts';
@@ -6,7 +6,7 @@ import { exitsSection, LEGEND, surroundings } from './map.ts';
 import { openMenu, optionsOf, wordsOf } from './menu.ts';
 import type { Call } from './plugin.js';
 import type { Snapshot } from './protocol.ts';
-import { farmName } from './review.ts';
+import { farmName, isIdentified } from './review.ts';
 import { DIRECTIONS, tileText } from './tiles.ts';
 import type { Farm, State, Types } from './types.ts';
 import { dateText, timeText } from './words.ts';
@@ -30,10 +30,10 @@ export function view(state: State, { mode }: Pick<Types['settings'], 'mode'>): F
   const menuContent = menu ? [menu.type, menu.text, menu.options.map(({ label }) => label)] : null;
   return {
     ...situation,
-    match: { id: farmName(snapshot) },
+    match: { id: isIdentified(snapshot) ? farmName(snapshot) : undefined },
     basis: [state.world, location, date, player.position, player.selectedSlot, player.money, inventory, menuContent],
     sections: {
-      now: nowSection(state, snapshot, note),
+      now: nowSection(state, snapshot, mode, note),
       you: farmerSection(snapshot),
       bag: { rows: itemRows(inventory) },
       map,
@@ -45,19 +45,20 @@ export function view(state: State, { mode }: Pick<Types['settings'], 'mode'>): F
       bin: binSection(snapshot),
       quests: questSection(snapshot),
       recipes: { summary: `${farm.recipes.length} known`, rows: recipeRows(farm.recipes) },
+      odd: oddSection(state.odd),
     },
     definitions: { map: LEGEND },
   };
 }
 
-function titleView({ world, saves = [] }: State): FarmView {
-  const loadable = saves.filter(({ compatible }) => compatible);
+function titleView({ world, saves = [], odd }: State): FarmView {
+  const loadable = saves.filter(({ compatible }) => compatible !== false);
   const place = `title screen${loadable.length > 0 ? '' : '; there is no save to load, so ask the person to start a farm'}`;
   return {
     status: loadable.length > 0 ? 'turn' : 'idle',
     basis: world,
     match: null,
-    sections: { now: section({ place }), saves: { rows: saveRows(saves) } },
+    sections: { now: section({ place }), saves: { rows: saveRows(saves) }, odd: oddSection(odd) },
     legal: loadable.map(({ saveId }) => ({ action: 'load', args: { saveId }, basis: null })),
   };
 }
@@ -79,38 +80,44 @@ function situationOf(state: State, farm: Farm, mode: string): Situation {
   if (blockedBy.includes('paused')) return { status: 'idle', note: 'the player has paused the game', legal: [WAIT] };
   // Under the mod's pause, animations stand still too, and the next action lets them end.
   if (!snapshot.menu && blockedBy.length > 0) return { status: 'busy', legal: [] };
-  const { legal, legalText } = worldChoices(farm);
+  const { legal, legalText } = worldChoices(farm, state.world);
   if (snapshot.menu && mode === 'realtime') legal.push({ action: 'closemenu', basis: null });
   return { status: 'turn', legal, legalText, paused: snapshot.menu ? PAUSED : undefined };
 }
 
-function nowSection({ pause }: State, snapshot: Snapshot, note: string | undefined): Section {
+function nowSection({ pause }: State, snapshot: Snapshot, mode: string, note: string | undefined): Section {
   const { location, observation, date, time, weather, mine, world } = snapshot;
+  const isDry = weather.raining === false && weather.snowing === false;
   return section({
     place: { text: `${location} ${observation.width}x${observation.height}`, data: location },
     date: { text: dateText(date), data: date },
     time: { text: timeText(time), data: time },
-    clock: pause.state === 'running' ? 'running' : 'paused',
-    weather: weather.raining ? 'rain' : weather.snowing ? 'snow' : 'dry',
+    clock: ['running', UNKNOWN].includes(pause.state) ? pause.state : 'paused',
+    mode,
+    weather: weather.raining ? 'rain' : weather.snowing ? 'snow' : isDry ? 'dry' : UNKNOWN,
     mine: mine ? { text: `level ${mine.level}, ${mine.stonesRemaining} stones left`, data: mine } : undefined,
     mail: { text: world.mail.unread > 0 ? `${world.mail.unread} unread` : undefined, data: world.mail.unread },
     note,
   });
 }
 
+function whole(amount: number): number | string {
+  return Number.isFinite(amount) ? Math.floor(amount) : UNKNOWN;
+}
+
 function farmerSection(snapshot: Snapshot): Section {
   const { player, equipment, inventory } = snapshot;
-  const worn = Object.entries(equipment).flatMap(([kind, item]) => (item ? [`${kind} ${item.name}`] : []));
+  const worn = Object.entries(equipment).flatMap(([kind, item]) => (item ? [`${kind} ${item.name ?? UNKNOWN}`] : []));
   return section({
     at: {
-      text: `${tileText(player.position)} facing ${DIRECTIONS[player.facingDirection]?.name}`,
+      text: `${tileText(player.position)} facing ${DIRECTIONS[player.facingDirection]?.name ?? UNKNOWN}`,
       data: player.position,
     },
-    energy: { text: `${Math.floor(player.energy)}/${player.maxEnergy}`, data: player.energy },
+    energy: { text: `${whole(player.energy)}/${player.maxEnergy}`, data: player.energy },
     health: { text: `${player.health}/${player.maxHealth}`, data: player.health },
     money: player.money,
     holding: { text: `${player.selectedSlot} ${heldItem(snapshot)?.name ?? '(empty)'}`, data: player.selectedSlot },
-    free_slots: player.maxItems - inventory.length,
+    free_slots: whole(player.maxItems - inventory.length),
     wearing: { text: worn.join(', ') || undefined, data: equipment },
   });
 }

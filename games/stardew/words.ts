@@ -1,15 +1,16 @@
-import { quote } from 'gamehost/pack';
+import { quote, UNKNOWN } from 'gamehost/pack';
 import type { Response, Snapshot } from './protocol.ts';
 
 export const SEASONS = ['spring', 'summer', 'fall', 'winter'];
 const WEEKDAYS = ['Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat', 'Sun'];
 
 export function timeText(time: number): string {
+  if (!Number.isFinite(time)) return UNKNOWN;
   return `${Math.floor(time / 100)}:${String(time % 100).padStart(2, '0')}`;
 }
 
 export function dateText({ season, day, year }: Snapshot['date']): string {
-  return `${WEEKDAYS[(day - 1) % 7]} ${season} ${day}, year ${year}`;
+  return `${WEEKDAYS[(day - 1) % 7] ?? UNKNOWN} ${season} ${day}, year ${year}`;
 }
 
 const MEANINGS: Record<string, string> = {
@@ -45,11 +46,41 @@ const VAGUE_MEANINGS: Record<string, string> = {
   OUTPUT_LIMIT: 'Ask the person for a smaller window if this was a screenshot, or else to load the save again.',
 };
 
+const TILE = String.raw`\((-?\d+,-?\d+)\)`;
+const NEIGHBOURS = new RegExp(`${TILE}=(可站立|阻挡)`, 'g');
+
+/** The facts in the mod's messages, by the words around them. */
+const DETAILS: [RegExp, (tiles: string[], message: string) => string][] = [
+  [
+    new RegExp(`^从${TILE}到${TILE}未找到.*目标邻格`),
+    ([from, to], message) => `From ${from} to ${to}. Next to the goal: ${neighboursIn(message)}.`,
+  ],
+  [new RegExp(`^角色在${TILE}停滞`), ([at]) => `The farmer got stuck at ${at}.`],
+  [new RegExp(`^路径格${TILE}被动态障碍`), ([at]) => `Something has moved into the way at ${at}.`],
+  [/^路径搜索超过范围/, () => 'The search gave up: choose a nearer goal.'],
+  [new RegExp(`^角色 ${TILE} 到目标 ${TILE}`), ([at, target]) => `You are at ${at}, and the target at ${target}.`],
+];
+
+function neighboursIn(message: string): string {
+  const tiles = [...message.matchAll(NEIGHBOURS)];
+  return tiles.map(([, tile, word]) => `${tile} ${word === '阻挡' ? 'blocked' : 'free'}`).join('; ');
+}
+
+/** A message in unknown words is passed on if it may hold more than its code does. */
+function detailOf(code: string, message: string): string | undefined {
+  for (const [pattern, words] of DETAILS) {
+    const match = pattern.exec(message);
+    if (match) return words(match.slice(1), message);
+  }
+  const isNews = !Object.hasOwn(MEANINGS, code) || /\d/.test(message);
+  return message && isNews ? `The mod says ${quote(message)}.` : undefined;
+}
+
 export function refusalOf({ code, message }: NonNullable<Response['error']>): { code: string; message: string } {
   return {
     // The host's own BUSY means that an earlier call is still running.
     code: code === 'BUSY' ? 'GAME_BUSY' : code,
-    message: MEANINGS[code] ?? `${VAGUE_MEANINGS[code] ?? ''} The mod says ${quote(message)}.`.trim(),
+    message: [MEANINGS[code] ?? VAGUE_MEANINGS[code], detailOf(code, message ?? '')].filter(Boolean).join(' '),
   };
 }
 

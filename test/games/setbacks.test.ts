@@ -35,14 +35,14 @@ test('stardew says so when a loaded save undoes the day (on the stand-in)', asyn
     return events;
   };
   expect(await load()).toEqual([]);
+  await act('pause');
   expect(await load()).toEqual([]);
   await act('select', { slot: 1 });
   expect(await load()).toEqual([expect.stringMatching(/went back.*since the morning of .* is gone/)]);
   const { matches } = await agent.json('review', { match: 'all' });
   expect(matches.map(({ match, parent, decisions }) => [match, parent, decisions])).toEqual([
-    [1, undefined, 1],
-    [2, 1, 2],
-    [3, 2, 1],
+    [1, undefined, 4],
+    [2, 1, 1],
   ]);
 });
 

@@ -1,6 +1,6 @@
 export class Fault extends Error {
-  constructor(code) {
-    super(`模拟错误 ${code}`);
+  constructor(code, message = `模拟错误 ${code}`) {
+    super(message);
     this.code = code;
   }
 }

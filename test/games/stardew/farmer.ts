@@ -43,7 +43,7 @@ export function* travel(world, { to, at }) {
   while (world.fade > 0) yield;
 }
 
-export function pathTo({ map, at }, hasArrived) {
+export function pathTo({ map, at }, goal, hasArrived) {
   const paths = new Map([[keyOf(at), [at]]]);
   for (const path of paths.values()) {
     const last = path.at(-1);
@@ -54,7 +54,10 @@ export function pathTo({ map, at }, hasArrived) {
       if (canEnter && !paths.has(keyOf(next))) paths.set(keyOf(next), [...path, next]);
     }
   }
-  throw new Fault('PATH_BLOCKED');
+  // The pack reads the facts out of these words, so they are the mod's.
+  const around = STEPS.map(({ x, y }) => ({ x: goal.x + x, y: goal.y + y }));
+  const marks = around.map((tile) => `(${keyOf(tile)})=${isWalkable(map, tile) ? '可站立' : '阻挡'}`);
+  throw new Fault('PATH_BLOCKED', `从(${keyOf(at)})到(${keyOf(goal)})未找到可达路径。目标邻格：${marks.join(';')}。`);
 }
 
 export function chestAt({ world, resolve }, ref) {

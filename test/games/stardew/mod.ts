@@ -11,12 +11,12 @@ const ALWAYS_UNKNOWN = ['TIMEOUT', 'RESULT_UNKNOWN', 'INTERNAL_ERROR'];
 const NEXT_ACTIONS = { CONTROL: 'restart_control', BUSY: 'wait', PROTOCOL_MISMATCH: 'upgrade', UNSUPPORTED: 'upgrade' };
 const iso = (ms) => (ms === undefined ? null : new Date(ms).toISOString().replace('Z', '0000Z'));
 
-export function failed(code, running = false) {
+export function failed(code, running = false, message = new Fault(code).message) {
   const unknown = running || ALWAYS_UNKNOWN.includes(code);
   const next = Object.entries(NEXT_ACTIONS).find(([part]) => code.includes(part))?.[1] ?? 'observe';
   const error = {
     code,
-    message: new Fault(code).message,
+    message,
     effectKnown: !unknown,
     nextAction: unknown ? 'query_action' : next,
   };
@@ -99,7 +99,7 @@ export class Mod {
       if (done) this.#finish({ status: 'succeeded', result: value });
     } catch (error) {
       if (!(error instanceof Fault)) throw error;
-      this.#finish(failed(error.code, hasBegun));
+      this.#finish(failed(error.code, hasBegun, error.message));
     }
   }
 

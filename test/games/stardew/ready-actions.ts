@@ -30,7 +30,7 @@ export const WHEN_READY = {
       if (target.kind === 'shippingBin') return gapTo(tile, map.bin) === 1;
       return distance(tile, target.tile) <= (near ? 1 : 0);
     };
-    const path = pathTo(world, hasArrived);
+    const path = pathTo(world, target.tile, hasArrived);
     for (const tile of path) {
       yield* ticks(12);
       reach(world, tile);
@@ -98,7 +98,7 @@ export const WHEN_READY = {
       character.talked = true;
       world.menu = { type: 'DialogueBox', text: 'Nice weather.', options: [{ label: '继续' }] };
     } else if (object?.items) world.menu = { type: 'ItemGrabMenu', options: [{ label: '关闭物品菜单' }] };
-    else if (soil?.crop?.phase === LAST_PHASE && give(world, stack('(O)24'))) delete soil.crop;
+    else if (soil?.crop?.phase === LAST_PHASE && give(world, stack(soil.crop.wild ?? '(O)24'))) delete soil.crop;
     else throw new Fault('UNSUPPORTED');
     yield* ticks(3);
     return acted(game);

@@ -12,9 +12,11 @@ export function itemsOf(slots) {
   );
 }
 
-export function cropOf({ phase }) {
+export function cropOf({ phase, wild }) {
   const growth = { phase, phaseCount: LAST_PHASE + 1, dayOfPhase: 0, fullyGrown: false, dead: false };
-  return { itemId: '24', ...growth, readyToHarvest: phase === LAST_PHASE, regrows: false, harvestMethod: 'Grab' };
+  // A wild crop has no seed, so the game has neither an id nor phases for it.
+  const kind = wild ? { itemId: null, phase: 0, phaseCount: 0 } : { itemId: '24' };
+  return { ...growth, ...kind, readyToHarvest: phase === LAST_PHASE, regrows: false, harvestMethod: 'Grab' };
 }
 
 export function controlOf({ menu, event, fade, usingTool }) {

@@ -209,7 +209,7 @@ test('every legal entry that names its arguments is accepted', async () => {
     }
   }
   const withoutEntries = ['load', 'place'];
-  expect([...played.keys(), ...withoutEntries].toSorted()).toEqual(WRITE_COMMANDS.toSorted());
+  expect([...played.keys(), ...withoutEntries].toSorted()).toEqual([...WRITE_COMMANDS, 'mode'].toSorted());
 });
 
 test("a ledger past the old bridge's 65536 rows still takes actions", async () => {

@@ -15,6 +15,7 @@ export const ITEMS = {
   '(O)322': { name: 'Wood Fence', category: -8, price: 1, placeable: true },
   '(O)388': { name: 'Wood', category: -16, price: 2 },
   '(O)390': { name: 'Stone', category: -16, price: 2 },
+  '(O)399': { name: 'Spring Onion', category: -81, price: 8, energy: 13 },
   '(O)472': { name: 'Parsnip Seeds', category: -74, price: 10 },
   '(BC)130': { name: 'Chest', category: -9, placeable: true },
 };
