@@ -198,7 +198,12 @@ export class LinkSet {
     if (type === 'http') return new HttpLink(spec, events);
     if (traitsOf(spec).driven) {
       const start = async (opened: OpenOptions) =>
-        dialDriver(await loadDriver(type), { ...opened, inherited: options.env(), timeoutMs });
+        dialDriver(await loadDriver(type), {
+          ...opened,
+          inherited: options.env(),
+          timeoutMs,
+          cacheDir: String(options.values().cacheDir),
+        });
       return new StreamLink({ ...spec, pair: 'order' }, ENCODINGS.json, start, events);
     }
     const dial = async (opened: OpenOptions): Promise<Transport> => {

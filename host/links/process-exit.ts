@@ -1,5 +1,6 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Readable } from 'node:stream';
+import type { GameFault } from '../../core/pack/index.ts';
 
 /** How a linked program ended, and the end of what it printed. */
 export interface ProcessExit {
@@ -7,6 +8,8 @@ export interface ProcessExit {
   signal: string | null;
   stdout: string;
   stderr: string;
+  /** From a driver: what went wrong in the game and is not yet told, such as the crash itself. */
+  faults?: GameFault[];
 }
 
 const BYTES_KEPT = 16 * 1024;

@@ -11,6 +11,8 @@ export interface DriverStart extends OpenOptions {
   inherited?: Environment;
   /** The link's deadline for opening. */
   timeoutMs: number;
+  /** The pack's own folder in the home. */
+  cacheDir: string;
 }
 
 /** Runs a game that has no mod, and speaks for it in JSON. */
