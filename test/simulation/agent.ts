@@ -6,15 +6,15 @@ const EVERYTHING = permits();
 
 /** A client that plays as badly as clients do: in parallel, with cancellations, and by trying again. */
 export class Agent {
-  /** The version of the game in the last reply that it read. */
+  /** The seat and state in the last reply that it read. */
   seen;
   /** The ledger entry that was unknown when it last began an observation that it went on to read. */
   lookedAt;
   lastRequest;
   count = 0;
 
-  constructor(world, id) {
-    Object.assign(this, { world, id });
+  constructor(world, seat, name) {
+    Object.assign(this, { world, seat, id: `${seat}-${name}` });
   }
 
   /** Undefined if the reply was cancelled, or lost with its host. */
@@ -38,7 +38,7 @@ export class Agent {
     };
     const uncancel = fault('cancellation') ? clock.after(roll.below(400), cancel) : undefined;
     const reply = await Promise.race([
-      (async () => work(host.seat, caller))().catch(({ code }) => ({ body: { ok: false, code } })),
+      (async () => work(host.seats[this.seat], caller))().catch(({ code }) => ({ body: { ok: false, code } })),
       host.died,
     ]);
     uncancel?.();
@@ -46,14 +46,14 @@ export class Agent {
     referee.require(clock.now() <= deadline, 'a call passed its deadline');
     referee.require(reply?.body.code !== 'INTERNAL', `a call failed inside the host: ${reply?.body.message}`);
     if (aborter.signal.aborted || fault('late cancellation')) return void reply?.retract?.();
-    this.seen = reply?.body.view?.model.version ?? this.seen;
+    this.seen = reply?.body.view?.model.place ?? this.seen;
     return reply?.body ?? { ok: true };
   }
 
   order(after, blind) {
     const token = `${this.id}-${++this.count}`;
     const reveals = this.world.roll.chance(0.25);
-    this.world.referee.orders.set(token, { client: this.id, seen: new Set(), after, blind, reveals });
+    this.world.referee.orders.set(token, { client: this.id, seat: this.seat, seen: new Set(), after, blind, reveals });
     return { action: 'play', args: { token, reveals } };
   }
 
@@ -118,11 +118,30 @@ export class Agent {
 
   leave() {
     return this.call((seat) => {
-      const { referee } = this.world;
-      for (const order of referee.orders.values()) if (order.client === this.id) order.stopped = true;
-      if (referee.writer?.id === this.id) referee.writer = undefined;
+      const expected = this.world.referee.seats[this.seat];
+      this.#countAsStopped();
+      if (expected.writer?.id === this.id) expected.writer = undefined;
       void seat.release(this.id, failure('STOPPED', 'The client has gone.'));
     });
+  }
+
+  async playAndStop() {
+    const { clock, roll } = this.world;
+    const stop = (seat) => {
+      this.#countAsStopped();
+      seat.jobs.stop(failure('STOPPED', 'It was stopped.'), this.id);
+    };
+    await Promise.all([this.play(), clock.sleep(roll.below(300)).then(() => this.call(stop))]);
+  }
+
+  /** The write begins after the release has looked for calls to stop, and before the lease has gone. */
+  async playWhileLeaving() {
+    await this.world.reachHost();
+    await Promise.all([this.leave(), this.play()]);
+  }
+
+  #countAsStopped() {
+    for (const order of this.world.referee.orders.values()) if (order.client === this.id) order.stopped = true;
   }
 
   async live(moves) {
@@ -144,6 +163,8 @@ export class Agent {
       () => this.resolve(),
       () => this.observe().then(() => this.resolve()),
       () => this.leave(),
+      () => this.playAndStop(),
+      () => this.playWhileLeaving(),
     ];
     await this.observe();
     for (let move = 0; move < moves; move++) {

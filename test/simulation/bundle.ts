@@ -20,11 +20,13 @@ export async function loadSimulation(edits = []) {
   };
   const { outputFiles } = await build({
     entryPoints: [join(root, 'test', 'simulation', 'schedule.ts')],
+    inject: [join(root, 'test', 'simulation', 'virtual-globals.ts')],
     bundle: true,
     write: false,
     platform: 'node',
     format: 'cjs',
-    external: ['@photostructure/sqlite'],
+    packages: 'external',
+    define: { 'import.meta.dirname': JSON.stringify(join(root, 'host')) },
     logLevel: 'silent',
     plugins: [{ name: 'edits', setup: (bundler) => bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => edit(path)) }],
   });

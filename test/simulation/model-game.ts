@@ -5,24 +5,35 @@
 export class ModelGame {
   version = 0;
   instance = 0;
+  /** Counts the games begun. */
+  round = 0;
+  links = 0;
   moving = 0;
   silent = false;
   recent = [];
   arrivals = new Map();
-  effects = new Set();
-  /** The host's end of the one open connection. */
-  socket;
+  /** By token: the version that it led to. */
+  effects = new Map();
+  /** The host's ends of the open connections. */
+  sockets = new Set();
 
   constructor(world, okFirst) {
     Object.assign(this, { world, okFirst });
   }
 
   get state() {
-    return { version: this.version, instance: this.instance, recent: this.recent, busy: this.moving > 0 };
+    const { round, version, instance, recent } = this;
+    return { world: round, version, instance, recent, busy: this.moving > 0 };
   }
 
   playByHand() {
     this.version++;
+  }
+
+  /** A new game that looks just like the old one, on the same connections. */
+  reset() {
+    Object.assign(this, { round: this.round + 1, recent: [] });
+    for (const socket of this.sockets) this.#answer(socket, { newWorld: this.round });
   }
 
   restart() {
@@ -31,38 +42,44 @@ export class ModelGame {
   }
 
   dropLink() {
-    const { socket } = this;
-    this.socket = undefined;
-    socket?.closed('the game closed the connection');
+    const sockets = [...this.sockets];
+    this.sockets.clear();
+    for (const socket of sockets) socket.closed('the game closed the connection');
   }
 
   /** A transport for the host's real stream link. `onWrite` sees each frame as it leaves the host. */
   transport(onWrite) {
     const { clock, fault, roll } = this.world;
     const { instance } = this;
+    const link = ++this.links;
     let events;
     return {
-      start: (given) => (this.socket = events = given),
+      start: (given) => this.sockets.add((events = given)),
       write: (body) => {
         const frame = JSON.parse(body);
-        if (!onWrite(frame) || fault('lost request')) return;
+        if (!onWrite(frame, link) || fault('lost request')) return;
         const delay = fault('late request') ? roll.below(9_000) : roll.below(5);
         clock.after(
           delay,
           () =>
             this.instance === instance &&
-            this.#serve(frame, (reply) => this.#answer(events, { id: frame.id, ...reply })),
+            this.#serve(frame, link, (reply) => this.#answer(events, { id: frame.id, ...reply })),
         );
       },
       pause() {},
       resume() {},
-      close: () => this.socket === events && (this.socket = undefined),
+      close: () => this.sockets.delete(events),
     };
   }
 
-  #serve({ token }, answer) {
+  #serve({ token }, link, answer) {
     const { clock, fault, roll } = this.world;
-    if (token === undefined) return answer({ state: this.state });
+    if (token === undefined) {
+      // The moments between a read and a send are few, so these faults aim at them.
+      if (fault('new world after a read')) clock.after(roll.below(40), () => this.reset());
+      if (fault('link lost after a read')) clock.after(roll.below(40), () => this.dropLink());
+      return answer({ state: { ...this.state, link } });
+    }
     this.arrivals.set(token, (this.arrivals.get(token) ?? 0) + 1);
     if (fault('refusal')) return answer({ error: 'TOO_FAR' });
     const { instance } = this;
@@ -73,8 +90,8 @@ export class ModelGame {
       if (this.instance !== instance) return;
       this.moving--;
       this.version++;
-      this.effects.add(token);
-      this.recent = [...this.recent.slice(-20), token];
+      this.effects.set(token, this.version);
+      this.recent = [...this.recent.slice(-8), token];
       if (!this.okFirst) answer({ ok: true });
     });
   }
@@ -88,7 +105,7 @@ export class ModelGame {
       // Each reply has a delay of its own, so they overtake each other.
       clock.after(
         fault('late reply') ? roll.below(9_000) : roll.below(20),
-        () => this.socket === events && events.message(body),
+        () => this.sockets.has(events) && events.message(body),
       );
     }
   }

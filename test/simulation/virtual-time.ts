@@ -1,3 +1,5 @@
+import { setImmediate as nextTurn } from 'node:timers';
+
 /** A clock that jumps from timer to timer, once everything that is ready to run has run. */
 export class VirtualClock {
   time = 0;
@@ -9,7 +11,10 @@ export class VirtualClock {
   after = (ms, callback) => {
     const timer = { at: this.time + ms, callback };
     this.timers.splice(this.timers.findLastIndex(({ at }) => at > timer.at) + 1, 0, timer);
-    return () => (timer.callback = undefined);
+    return () => {
+      const index = this.timers.lastIndexOf(timer);
+      if (index >= 0) this.timers.splice(index, 1);
+    };
   };
 
   sleep = (ms) => new Promise((resolve) => this.after(ms, resolve));
@@ -20,11 +25,9 @@ export class VirtualClock {
     const result = work.finally(() => (finished = true));
     result.catch(() => {});
     for (;;) {
-      await new Promise(setImmediate);
+      await new Promise(nextTurn);
       if (finished) return result.then(() => true);
-      let timer;
-      do timer = this.timers.pop();
-      while (timer && !timer.callback);
+      const timer = this.timers.pop();
       if (!timer || timer.at > limit) return false;
       this.time = timer.at;
       timer.callback();
