@@ -50,6 +50,8 @@ export class Runner {
   #outputLogged = 0;
   #outOfMemory = false;
   #silentChecks = 0;
+  /** The messages behind a reset that waits for its turn. */
+  #held?: RunnerMessage[];
   #watchdog?: NodeJS.Timeout;
   #ended = false;
   #wasEndedFromOutside = false;
@@ -104,7 +106,7 @@ export class Runner {
     );
     const { pack, place = CHILD_PROCESS, limits } = options;
     const events: ChannelEvents = {
-      message: (message) => this.#receive(message),
+      message: (message) => this.#arrived(message),
       printed: (stream, text) => this.#printing.add(stream, text),
       failed: (error) => this.#die(`could not be started: ${error.message}`, true),
       exited: (code, signal) => this.#die(this.#causeOfExit(code, signal), signal !== null && !this.#outOfMemory),
@@ -163,6 +165,19 @@ export class Runner {
     return 'originalSource' in origin
       ? { file: origin.originalSource.replace(/^.*?pack:/, ''), line: origin.originalLine + 1 }
       : undefined;
+  }
+
+  /** Messages can arrive together. A state that came before a reset must be taken in first, or it counts as the new world's. */
+  #arrived(message: RunnerMessage): void {
+    if (this.#held) return void this.#held.push(message);
+    const reports = message?.effects?.reports;
+    if (!Array.isArray(reports) || !reports.includes('reset')) return this.#receive(message);
+    const held: RunnerMessage[] = (this.#held = []);
+    setImmediate(() => {
+      this.#held = undefined;
+      this.#receive(message);
+      for (const later of held) this.#arrived(later);
+    });
   }
 
   #receive(message: RunnerMessage): void {

@@ -32,6 +32,11 @@ export class RealPort {
       listen: async (link) => void (host.dead || this.instance.links.attach(link, host.dial())),
     });
     this.game = this.instance.game;
+    const apply = this.game.apply.bind(this.game);
+    this.game.apply = (effects) => {
+      for (const [text] of effects.events ?? []) this.heardOf = Number(text.split(' ')[1]);
+      apply(effects);
+    };
     this.instance.on('traffic', ({ action, frame }) => {
       if (action && !host.dead) world.referee.actionIsQueued(frame, this.heardOf);
     });
@@ -60,11 +65,7 @@ export class RealPort {
         host.clock.after(world.roll.below(50), () => events.exited(null, 'SIGKILL'));
         return false;
       };
-      const toHost = this.#pipe((message) => {
-        if (!passes()) return;
-        for (const [text] of message.effects?.events ?? []) this.heardOf = Number(text.split(' ')[1]);
-        events.message(message);
-      });
+      const toHost = this.#pipe((message) => passes() && events.message(message));
       const channel = place.open({ ...events, message: toHost }, options);
       const kill = () => {
         isKilled = true;
