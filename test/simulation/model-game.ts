@@ -32,8 +32,8 @@ export class ModelGame {
 
   /** A new game that looks just like the old one, on the same connections. */
   reset() {
-    Object.assign(this, { round: this.round + 1, recent: [] });
-    for (const socket of this.sockets) this.#answer(socket, { newWorld: this.round });
+    const news = this.#nextRound();
+    for (const socket of this.sockets) this.#answer(socket, news);
   }
 
   restart() {
@@ -63,7 +63,7 @@ export class ModelGame {
           delay,
           () =>
             this.instance === instance &&
-            this.#serve(frame, link, (reply) => this.#answer(events, { id: frame.id, ...reply })),
+            this.#serve(frame, link, (reply, news) => this.#answer(events, { id: frame.id, ...reply }, news)),
         );
       },
       pause() {},
@@ -72,13 +72,14 @@ export class ModelGame {
     };
   }
 
-  #serve({ token }, link, answer) {
+  #serve({ token, lease }, link, answer) {
     const { clock, fault, roll } = this.world;
+    if (lease) return answer({ ok: true });
     if (token === undefined) {
-      // The moments between a read and a send are few, so these faults aim at them.
+      // The moments between a read and a send are few, so this fault aims at them.
       if (fault('new world after a read')) clock.after(roll.below(40), () => this.reset());
-      if (fault('link lost after a read')) clock.after(roll.below(40), () => this.dropLink());
-      return answer({ state: { ...this.state, link } });
+      const news = fault('new world with a read') ? this.#nextRound() : undefined;
+      return answer({ state: { ...this.state, link } }, news);
     }
     this.arrivals.set(token, (this.arrivals.get(token) ?? 0) + 1);
     if (fault('refusal')) return answer({ error: 'TOO_FAR' });
@@ -96,17 +97,25 @@ export class ModelGame {
     });
   }
 
-  #answer(events, reply) {
+  #nextRound() {
+    this.recent = [];
+    return { newWorld: ++this.round };
+  }
+
+  /** `news` is pushed in the same packet, just ahead of the reply. */
+  #answer(events, reply, news) {
     const { clock, fault, roll } = this.world;
     if (this.silent || fault('lost reply')) return;
     const text = JSON.stringify(reply);
     const body = Buffer.from(fault('malformed reply') ? text.slice(0, -2) : text);
     for (let copies = fault('doubled reply') ? 2 : 1; copies > 0; copies--) {
       // Each reply has a delay of its own, so they overtake each other.
-      clock.after(
-        fault('late reply') ? roll.below(9_000) : roll.below(20),
-        () => this.sockets.has(events) && events.message(body),
-      );
+      clock.after(fault('late reply') ? roll.below(9_000) : roll.below(20), () => {
+        if (!this.sockets.has(events)) return;
+        if (news) events.message(Buffer.from(JSON.stringify(news)));
+        events.message(body);
+        if (reply.id !== undefined && fault('link lost after a reply')) this.dropLink();
+      });
     }
   }
 }

@@ -64,7 +64,6 @@ export function modelPack(world, isFirst) {
       referee.given.add(`${seat} ${placeOf(state)}`);
       return viewOf(world, seat, state);
     },
-    ...(world.hasLease && { control() {} }),
     ...(world.concludes && { concluded() {} }),
   };
   if (world.kind === 'saved') {
@@ -80,12 +79,15 @@ export function modelPack(world, isFirst) {
   }
   return {
     ...shared,
-    receive: (ctx, frame) => void (frame.newWorld && notice(ctx, frame.newWorld)),
+    receive(ctx, frame) {
+      if (frame.newWorld) notice(ctx, frame.newWorld);
+    },
     async read(ctx) {
       const { state } = await ctx.link().request({});
       notice(ctx, state.world);
       return state;
     },
+    ...(world.hasLease && { control: (ctx) => ctx.link().request({ lease: true }) }),
     prepare: (_, { args }, state) => ({ send: frameOf(args, state) }),
     judge: (step) => judge(world, step),
   };

@@ -29,7 +29,9 @@ export class RealPort {
       redactor: new Redactor(),
       place: this.#place(),
       claim() {},
-      listen: async (link) => void (host.dead || this.instance.links.attach(link, host.dial())),
+      listen: async (link) => {
+        if (!host.dead) this.instance.links.attach(link, host.dial());
+      },
     });
     this.game = this.instance.game;
     const apply = this.game.apply.bind(this.game);

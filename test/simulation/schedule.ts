@@ -33,14 +33,15 @@ export const FAULT_RATES = {
   'slow runner': 0.2,
   'new world': 0.3,
   'new world after a read': 0.12,
-  'link lost after a read': 0.1,
+  'new world with a read': 0.1,
+  'link lost after a reply': 0.08,
   cancellation: 0.2,
   'late cancellation': 0.15,
   'hand play': 0.5,
   restart: 0.25,
   'dropped link': 0.2,
   silence: 0.1,
-  takeover: 0.2,
+  takeover: 0.3,
   'full disk': 0.1,
 };
 const TIME_LIMIT_MS = 3_600_000;
@@ -171,9 +172,10 @@ async function playSchedule(world) {
 
 /**
  * Runs the schedules of `count` seeds. Stops at the first that breaks a promise, and returns it as `failure`.
- * With `only`, it leaves out those that do not have the `real` instance, or two seats at a `table`.
+ * With `only`, it leaves out those that do not have the `real` instance, or two seats at a `table`. With `seeks`, it
+ * goes on past those whose violations do not match.
  */
-export async function simulate(firstSeed, count, only) {
+export async function simulate(firstSeed, count, { only, seeks = /./ } = {}) {
   const tally = { schedules: 0, real: 0, table: 0, struck: {}, outcomes: {} };
   const { database } = memoryDisk();
   try {
@@ -181,7 +183,8 @@ export async function simulate(firstSeed, count, only) {
       const world = createWorld(seed, database, tally.struck);
       const traits = { real: world.isReal, table: world.seats.length > 1 };
       const failure = (!only || traits[only]) && (await judgeSchedule(world, traits, tally));
-      if (failure) return { ...tally, failure: { seed, kind: world.kind, ...traits, ...failure } };
+      if (failure && seeks.test(failure.violations.join('\n')))
+        return { ...tally, failure: { seed, kind: world.kind, ...traits, ...failure } };
       world.host.end();
       world.disk.wipe();
     }
