@@ -3,7 +3,9 @@ import type { LinkSpec } from '../../../schemas/types/manifest.js';
 import type { StartDriver } from './driver.ts';
 
 /** Each is loaded when a link of its type is first opened. */
-const DRIVERS: { [Type in LinkSpec['type']]?: () => Promise<{ start: StartDriver }> } = {};
+const DRIVERS: { [Type in LinkSpec['type']]?: () => Promise<{ start: StartDriver }> } = {
+  godot: () => import('./godot/index.ts'),
+};
 
 export async function loadDriver(type: LinkSpec['type']): Promise<StartDriver> {
   const load = DRIVERS[type];
