@@ -46,7 +46,8 @@ export class Agent {
     referee.require(clock.now() <= deadline, 'a call passed its deadline');
     referee.require(reply?.body.code !== 'INTERNAL', `a call failed inside the host: ${reply?.body.message}`);
     if (aborter.signal.aborted || fault('late cancellation')) return void reply?.retract?.();
-    this.seen = reply?.body.view?.model.place ?? this.seen;
+    const place = reply?.body.view?.model.place;
+    if (place) referee.viewShown((this.seen = place));
     return reply?.body ?? { ok: true };
   }
 

@@ -27,7 +27,8 @@ export class LightPort {
 
   close() {}
 
-  control() {
+  control(op) {
+    if (!this.host.dead && (op === 'acquire' || op === 'renew')) this.world.referee.leaseIsTaken(this.seat);
     return this.#hook();
   }
 
@@ -52,6 +53,7 @@ export class LightPort {
   }
 
   async prepare({ args }, reading) {
+    if (!this.host.dead) this.world.referee.packPrepares(args.token);
     await this.#hook();
     const state = JSON.parse(reading.state);
     if (this.world.kind !== 'saved') return { plan: { send: frameOf(args, state) }, accept() {}, async discard() {} };
@@ -78,7 +80,9 @@ export class LightPort {
   }
 
   async conclude(_attempt, _verdict, after) {
-    if (!this.world.concludes) return undefined;
+    const { concludes, fault, roll } = this.world;
+    if (!concludes) return undefined;
+    if (fault('slow conclusion')) await this.host.pause(roll.below(1_500));
     await this.#hook();
     return viewOf(this.world, this.seat, JSON.parse(after));
   }

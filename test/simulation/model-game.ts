@@ -84,7 +84,9 @@ export class ModelGame {
     this.arrivals.set(token, (this.arrivals.get(token) ?? 0) + 1);
     if (fault('refusal')) return answer({ error: 'TOO_FAR' });
     const { instance } = this;
-    if (this.okFirst) answer({ ok: true });
+    const receipt = () =>
+      fault('late receipt') ? clock.after(3_000 + roll.below(1_000), () => answer({ ok: true })) : answer({ ok: true });
+    if (this.okFirst) receipt();
     if (this.okFirst && fault('ignored action')) return;
     this.moving++;
     clock.after(fault('slow action') ? roll.below(8_000) : roll.below(200), () => {
@@ -93,7 +95,7 @@ export class ModelGame {
       this.version++;
       this.effects.set(token, this.version);
       this.recent = [...this.recent.slice(-8), token];
-      if (!this.okFirst) answer({ ok: true });
+      if (!this.okFirst) receipt();
     });
   }
 

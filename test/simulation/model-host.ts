@@ -66,6 +66,11 @@ export class ModelHost {
       world.referee.intentIsWritten(entry.args.token);
       return number;
     };
+    const amend = store.amend.bind(store);
+    store.amend = (number, change) => {
+      amend(number, change);
+      if (change.verdict) world.referee.outcomeIsWritten(store.between(number, number)[0].args.token);
+    };
     const port = new (world.isReal ? RealPort : LightPort)(this, name, store);
     this.ports.push(port);
     const leaseMs = () => world.leaseMs;

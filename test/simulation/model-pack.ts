@@ -39,11 +39,12 @@ export function frameOf({ token }, { world, version, link }) {
   return { token, on: { world, version, link } };
 }
 
-export function judge({ kind }, { call: { args }, before, receipt, after }) {
+export function judge({ kind, referee }, { call: { args }, before, receipt, after }) {
   if (receipt.error) return { outcome: 'refused', code: receipt.error };
-  // As with a real game, a restart or a new world changes so much that it looks like the effect.
+  // As with a real game, a later action, a restart or a new world changes so much that it looks like the effect.
+  const isNoEarlier = (token) => referee.orders.get(token).write >= referee.orders.get(args.token).write;
   const shows =
-    after && (after.recent.includes(args.token) || after.instance !== before.instance || after.world !== before.world);
+    after && (after.recent.some(isNoEarlier) || after.instance !== before.instance || after.world !== before.world);
   return kind === 'receipt' || shows ? { outcome: 'done', revealed: args.reveals } : undefined;
 }
 

@@ -50,6 +50,25 @@ export class Referee {
     if (this.world.kind === 'saved') this.#actionHappens(token, order.preparedOn);
   }
 
+  outcomeIsWritten(token) {
+    this.orders.get(token).outcomeWrite = this.world.disk.writes;
+  }
+
+  /** A pack may act in `prepare` itself. */
+  packPrepares(token) {
+    const { seat, stopped } = this.orders.get(token);
+    this.require(!stopped && !this.seats[seat].takenOver, `promise 4: ${token} was prepared after it was stopped`);
+  }
+
+  leaseIsTaken(seat) {
+    this.require(!this.seats[seat].takenOver, "promise 4: the game's own lease was taken during a takeover");
+  }
+
+  viewShown(place) {
+    if (this.world.kind !== 'saved') return;
+    this.require(Number(place.split(':')[1]) <= this.savedTokens.length, `${place} was shown, but never committed`);
+  }
+
   actionIsQueued({ token, on }, heardOf) {
     this.require(on.world === heardOf, `promise 3: ${token} was sent into a world that the host knew to be new`);
   }
@@ -62,7 +81,12 @@ export class Referee {
   }
 
   outcomeTold(token, outcome) {
-    if (outcome === 'done') this.require(this.happened(token), `${token} was called done, but had not happened`);
+    const { disk } = this.world;
+    const { write, outcomeWrite = write } = this.orders.get(token);
+    if (outcome === 'done') {
+      this.require(this.happened(token), `${token} was called done, but had not happened`);
+      this.require(outcomeWrite <= disk.durable || disk.hasFailed, `the outcome of ${token} was told before its sync`);
+    }
     if (outcome === 'unknown')
       this.require(this.world.kind !== 'saved', `${token} was unknown, although its saved state is the game`);
     this.told.set(token, outcome);

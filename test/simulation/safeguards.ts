@@ -29,13 +29,19 @@ const OF_A_SEAT = {
     [play('launching'), 'journal.intentSynced()', 'journal.intentSynced().catch(() => {})'],
   ],
   'an outcome is synced before it is told': [
-    /outcome of \S+ was lost|called done/,
+    /told before its sync/,
     [play('transaction'), 'await journal.synced();', ''],
   ],
   'no intent before the last outcome is stored': [
     /promise 2.*was unknown/,
     [play('journal'), 'this.#inOrder(() => this.#store.append(intent, saved))', 'this.#store.append(intent, saved)'],
   ],
+  'the check before the pack prepares': [
+    /prepared after/,
+    [play('launching'), /run\.confirm\(\);(\s+const turn)/, '$1'],
+  ],
+  "the epoch at the game's own lease": [/own lease/, [play('lease'), 'if (epoch !== this.#epoch) return;', '']],
+  'a later action is no evidence for a late receipt': [FALSELY_DONE, [play('following'), ', othersMayHaveActed)', ')']],
   'the check before the intent': [/promise 4/, [play('launching'), /run\.confirm\(\);(\s+admit\()/, '$1']],
   'the check after the sync': [/promise 4/, [play('launching'), /(intentSynced\(\);\s+)run\.confirm\(\);/, '$1']],
   'a queued frame is taken back': [/promise 4/, [play('following'), 'flight.delivery.withdraw();', '']],
@@ -88,6 +94,10 @@ const OF_A_SEAT = {
 
 const OF_THE_PORT = {
   'the second admit': [UNSEEN, [play('launching'), 'admit(run, call, checked);', '']],
+  "the table's read lock": [
+    /was shown, but never committed/,
+    [play('state-reader'), 'this.#table.reads.run(async', '((read) => read())(async'],
+  ],
   'the world at the send': [/knew to be new/, [PACK_GAME, 'checked.world !== this.world', 'false']],
   'the connection at the send': [/another connection/, [PACK_GAME, ' || checked.connection !== connection.count', '']],
   'a read is of one connection': [/another connection/, [PACK_GAME, 'if (count !== connection.count)', 'if (false)']],

@@ -20,6 +20,7 @@ export const FAULT_RATES = {
   'late request': 0.04,
   'lost reply': 0.05,
   'late reply': 0.08,
+  'late receipt': 0.3,
   'doubled reply': 0.2,
   'malformed reply': 0.05,
   refusal: 0.2,
@@ -27,6 +28,7 @@ export const FAULT_RATES = {
   'slow action': 0.2,
   'slow codec': 0.15,
   'slow hook': 0.1,
+  'slow conclusion': 0.6,
   'failed hook': 0.03,
   reload: 0.03,
   'runner crash': 0.02,
@@ -67,7 +69,7 @@ function createWorld(seed, database, struck) {
     gatherMs: roll.pick([0, 0, 5]),
     namesMatches: roll.chance(0.5),
     hasLease: roll.chance(0.5),
-    concludes: roll.chance(0.3),
+    concludes: roll.chance(0.5),
     /** For reading what is stored, past the host. */
     ledgers: Object.fromEntries(seats.map((seat) => [seat, outside.seat(seat)])),
     fault(name) {
@@ -95,6 +97,7 @@ function createWorld(seed, database, struck) {
 
 async function takeOver(world, seat) {
   const host = await world.reachHost();
+  if (host.dead) return;
   const expected = world.referee.seats[seat];
   Object.assign(expected, { takenOver: true, takeoverIsStored: false, writer: undefined });
   try {
