@@ -70,8 +70,8 @@ async function awaitLateReceipt({ parts }: Run, sent: Sent, firstConclusion: Pro
     (error: unknown) => ({ verdict: undelivered(error) }),
   );
   if (verdict.outcome === 'unknown') return;
-  journal.close(entry, verdict, clock.now() - startedAt);
   history.settledLate(entry.number, verdict);
+  await journal.closeLate(entry, verdict, clock.now() - startedAt);
   const detail = [verdict.code, verdict.message].filter(Boolean).join(': ');
   events.add(`A late receipt settled ${callText(entry)}: ${verdict.outcome}${detail && ` (${detail})`}`);
   await firstConclusion;

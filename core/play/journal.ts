@@ -41,6 +41,8 @@ export class Journal {
   readonly #store: SeatStore;
   /** Outcomes that are known but could not be written. No new intent is accepted before them. */
   readonly #unwritten = new Map<number, EntryChange>();
+  /** What is still told of entries whose late verdict is on its way to the disk. */
+  readonly #toldMeanwhile = new Map<number, EntryChange>();
   #syncFailed = false;
   halt?: Halt;
 
@@ -90,6 +92,14 @@ export class Journal {
     this.annotate(entry.number, { verdict: kept, gameMs });
   }
 
+  /** No job is left that a repeated id could wait for, so it gets the old verdict until the new one is durable. */
+  async closeLate(entry: Entry, verdict: Verdict, gameMs: number): Promise<void> {
+    this.#toldMeanwhile.set(entry.number, { verdict: entry.verdict });
+    this.close(entry, verdict, gameMs);
+    await this.synced();
+    this.#toldMeanwhile.delete(entry.number);
+  }
+
   annotate(number: number, change: EntryChange): void {
     this.#unwritten.set(number, { ...this.#unwritten.get(number), ...change });
     this.catchUp();
@@ -111,7 +121,9 @@ export class Journal {
   }
 
   withId(id: string): Entry[] {
-    return this.#store.withId(id).map((entry) => ({ ...entry, ...this.#unwritten.get(entry.number) }));
+    return this.#store
+      .withId(id)
+      .map((entry) => ({ ...entry, ...this.#unwritten.get(entry.number), ...this.#toldMeanwhile.get(entry.number) }));
   }
 
   #halt({ number, action, args }: Entry, verdict: Verdict): void {

@@ -2,8 +2,11 @@ import { expect, test } from 'vitest';
 import { loadSimulation } from './bundle.ts';
 import { SAFEGUARDS } from './safeguards.ts';
 
-test.each(SAFEGUARDS)('without this, the simulation fails: $name', async ({ caughtAs, edits, only }) => {
+const whole = await loadSimulation();
+
+test.each(SAFEGUARDS)('without this, the simulation fails: $name', async ({ caughtAs, edits, only, faults }) => {
   const { simulate } = await loadSimulation(edits);
-  const { failure } = await simulate(0, 20_000, { only, seeks: caughtAs });
+  const { failure } = await simulate(0, 20_000, { only, faults, seeks: caughtAs });
   expect(failure?.violations.join('\n')).toMatch(caughtAs);
+  expect((await whole.simulate(failure.seed, 1, { faults })).failure).toBeUndefined();
 });

@@ -44,6 +44,7 @@ const OF_A_SEAT = {
   'a later action is no evidence for a late receipt': [FALSELY_DONE, [play('following'), ', othersMayHaveActed)', ')']],
   'the check before the intent': [/promise 4/, [play('launching'), /run\.confirm\(\);(\s+admit\()/, '$1']],
   'the check after the sync': [/promise 4/, [play('launching'), /(intentSynced\(\);\s+)run\.confirm\(\);/, '$1']],
+  'a late outcome is synced before it is told': [/told before its sync/, [play('journal'), 'await this.synced();', '']],
   'a queued frame is taken back': [/promise 4/, [play('following'), 'flight.delivery.withdraw();', '']],
   'saved state is rolled back': [
     /never committed/,
@@ -134,7 +135,24 @@ const OF_A_TABLE = {
   ],
 };
 
+/** Some removals show only when a few faults meet. Schedules with those faults alone find them sooner. */
+const FAULTS_FOR = {
+  "the epoch at the game's own lease": ['takeover', 'slow hook'],
+  'a later action is no evidence for a late receipt': ['late receipt', 'ignored action'],
+  'a late outcome is synced before it is told': ['late receipt', 'slow sync'],
+  'a takeover outlasts a restart': ['takeover', 'kill'],
+  "the table's read lock": ['slow runner', 'failed write'],
+  'the second admit': ['new world with a read'],
+  'an old state does not move the match': ['slow sync', 'new world', 'new world after a read'],
+};
+
 const listed = (safeguards, only) =>
-  Object.entries(safeguards).map(([name, [caughtAs, ...edits]]) => ({ name, caughtAs, edits, only }));
+  Object.entries(safeguards).map(([name, [caughtAs, ...edits]]) => ({
+    name,
+    caughtAs,
+    edits,
+    only,
+    faults: FAULTS_FOR[name],
+  }));
 
 export const SAFEGUARDS = [...listed(OF_A_SEAT), ...listed(OF_THE_PORT, 'real'), ...listed(OF_A_TABLE, 'table')];

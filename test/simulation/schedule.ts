@@ -51,9 +51,9 @@ const TIME_LIMIT_MS = 3_600_000;
 /** One schedule in this many runs the real pack instance, which takes longer. */
 const REAL_EVERY = 4;
 
-function createWorld(seed, database, struck) {
+function createWorld(seed, database, struck, chosenFaults) {
   const roll = dice(seed);
-  const faults = new Set(Object.keys(FAULT_RATES).filter(() => roll.chance(0.3)));
+  const faults = new Set(chosenFaults ?? Object.keys(FAULT_RATES).filter(() => roll.chance(0.3)));
   const isReal = seed % REAL_EVERY === 0;
   const kind = roll.pick(['receipt', 'receipt', 'polled', 'polled', 'saved']);
   const seats = !isReal && kind !== 'saved' && roll.chance(0.4) ? ['north', 'south'] : ['north'];
@@ -176,14 +176,14 @@ async function playSchedule(world) {
 /**
  * Runs the schedules of `count` seeds. Stops at the first that breaks a promise, and returns it as `failure`.
  * With `only`, it leaves out those that do not have the `real` instance, or two seats at a `table`. With `seeks`, it
- * goes on past those whose violations do not match.
+ * goes on past those whose violations do not match. `faults` takes the place of each schedule's own mix.
  */
-export async function simulate(firstSeed, count, { only, seeks = /./ } = {}) {
+export async function simulate(firstSeed, count, { only, faults, seeks = /./ } = {}) {
   const tally = { schedules: 0, real: 0, table: 0, struck: {}, outcomes: {} };
   const { database } = memoryDisk();
   try {
     for (let seed = firstSeed; seed < firstSeed + count; seed++) {
-      const world = createWorld(seed, database, tally.struck);
+      const world = createWorld(seed, database, tally.struck, faults);
       const traits = { real: world.isReal, table: world.seats.length > 1 };
       const failure = (!only || traits[only]) && (await judgeSchedule(world, traits, tally));
       if (failure && seeks.test(failure.violations.join('\n')))

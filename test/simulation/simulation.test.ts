@@ -1,11 +1,13 @@
 import { expect, test } from 'vitest';
 import { loadSimulation } from './bundle.ts';
 
-test('1,000 fault schedules double no action, act on no unseen state and keep one writer, and play resumes after each', async () => {
+test('1,000 fault schedules double no action, act on no unseen state, keep one writer and true histories, and play resumes after each', async () => {
   const { simulate, FAULT_RATES } = await loadSimulation();
-  const { failure, struck, outcomes } = await simulate(0, 1_000);
+  const { failure, struck, outcomes, real, table } = await simulate(0, 1_000);
   expect(failure).toBeUndefined();
+  expect(real).toBe(250);
+  expect(table).toBeGreaterThan(200);
   for (const fault of Object.keys(FAULT_RATES)) expect(struck[fault], fault).toBeGreaterThan(50);
   for (const outcome of ['done', 'refused', 'unknown']) expect(outcomes[outcome], outcome).toBeGreaterThan(100);
-  expect(await simulate(77, 5)).toEqual(await simulate(77, 5));
+  expect(await simulate(77, 20)).toEqual(await simulate(77, 20));
 });
