@@ -1,4 +1,5 @@
-import type { Enemy, Game, HandCard, Intent, Relic } from './mod/state.ts';
+import { cardsInFight, type Enemy, type Game, type HandCard, type Hero, type Intent, type Relic } from './mod/state.ts';
+import { plain } from './wording.ts';
 
 /** Only what is certain is worked out here. Undefined means unknown, never zero. */
 
@@ -20,13 +21,42 @@ export function enemyDamage({ intents }: Enemy): number | undefined {
   return intents?.length ? sum(intents.map(intentDamage)) : undefined;
 }
 
-export function incomingDamage(enemies: Enemy[]): number | undefined {
-  return sum(enemies.map(enemyDamage));
+export function incomingDamage({ battle, odd = [] }: Game): number | undefined {
+  const lacksOne = odd.some(({ path, setAside }) => setAside && /^battle\.enemies\[\d+\]($|\.intents)/.test(path));
+  return battle && !lacksOne ? sum(battle.enemies.map(enemyDamage)) : undefined;
 }
 
-export function unblockedDamage({ battle, player }: Game): number | undefined {
-  const incoming = battle && incomingDamage(battle.enemies);
-  return incoming === undefined || !player ? undefined : Math.max(0, incoming - player.block);
+/** The attacks on show less the player's block, before anything in `influencesOn`. */
+export function unblockedDamage(game: Game): number | undefined {
+  const unblocked = (incomingDamage(game) ?? NaN) - (game.player?.block ?? NaN);
+  return Number.isNaN(unblocked) ? undefined : Math.max(0, unblocked);
+}
+
+/** A pet takes attacks in the player's place. */
+export function petHp({ pets = [] }: Hero): number {
+  return pets.reduce((total, { alive, hp }) => total + (alive && hp > 0 ? hp : 0), 0);
+}
+
+/** The numbers of cards and intents include these, and they do nothing else before the attacks land. */
+const COUNTED_POWERS = /^(STRENGTH|DEXTERITY|WEAK|VULNERABLE|FRAIL|ARTIFACT)_POWER$/;
+/** Such a card acts from the hand or a pile, without being played. */
+const ACTS_BY_ITSELF = /\bif this (card )?is\b|如果这张牌(在|位于)/i;
+
+/** The names of all that could make the enemies' turn end otherwise than its attacks say. */
+export function influencesOn(game: Game): string[] {
+  const { player, battle, odd } = game;
+  if (!player) return [];
+  const powers = [player, ...(battle?.enemies ?? [])].flatMap(({ status = [] }) => status);
+  const things = [
+    ...(player.pets ?? []).filter(({ alive }) => alive !== false),
+    ...(player.orbs ?? []),
+    ...powers.filter(({ id }) => !COUNTED_POWERS.test(id)),
+    ...player.relics.filter((relic) => !isInert(relic)),
+    // One that cannot be drunk is used by the game, such as on death.
+    ...player.potions.filter(({ can_use_in_combat }) => !can_use_in_combat),
+    ...cardsInFight(game).filter(({ description }) => ACTS_BY_ITSELF.test(description ?? '')),
+  ];
+  return [...new Set(things.map(({ name }) => plain(name) || 'something unnamed')), ...(odd ? ['what is odd'] : [])];
 }
 
 export interface Effect {
@@ -62,16 +92,16 @@ export function isSpent({ description }: Relic): boolean {
 /** A relic whose one sentence acts on pickup or after the fight cannot change a card's effect. */
 function isInert(relic: Relic): boolean {
   return (
-    relic.id === 'BURNING_BLOOD' || isSpent(relic) || /^At the end of combat, [^.]*\.$/.test(relic.description ?? '')
+    isSpent(relic) || /^(At the end of combat, [^.]*\.|(在战斗结束时|拾起时)，[^。]*。)$/.test(relic.description ?? '')
   );
 }
 
 /** No power, orb, pet or relic can make a card do other than it says. */
-export function cardsDoAsWritten({ player, battle }: Game): boolean {
-  if (!player || !battle || player.orbs?.length || player.pets?.length) return false;
+export function cardsDoAsWritten({ player, battle, odd }: Game): boolean {
+  if (!player || !battle || odd || player.orbs?.length || player.pets?.length) return false;
   return player.relics.every(isInert) && [player, ...battle.enemies].every(({ status }) => !status?.length);
 }
 
-export function kills({ damage }: Effect, { hp, block }: { hp: number; block: number }): boolean {
+export function kills({ damage }: Pick<Effect, 'damage'>, { hp, block }: { hp: number; block: number }): boolean {
   return damage >= hp + block;
 }

@@ -28,6 +28,10 @@ async function readCheck(ctx: Ctx): Promise<Check> {
   const name = 'state';
   try {
     const game = await readGame(ctx.link());
+    if (game.odd) {
+      const detail = `The ${game.state_type} screen can be played, but has odd fields: ${game.odd.map(({ path }) => path).join(', ')}.`;
+      return { name, status: 'problem', detail, fix: 'Check that the mod was built for this version of the game.' };
+    }
     const unproven = game.battle ? '' : ' A mod that is out of date may fail only in fights, so check again in one.';
     return {
       name,

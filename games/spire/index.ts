@@ -1,7 +1,7 @@
 import { definePack, steadyNow } from 'gamehost/pack';
 import { doctor } from './doctor.ts';
 import { judge, playedCard } from './judge.ts';
-import { deckChange, noteAction, noteState, reviewOf } from './memory.ts';
+import { deckChange, noteAction, notePotion, noteState, reviewOf } from './memory.ts';
 import { greet, readGame, RUN_REQUEST, STATE_PATH } from './mod/api.ts';
 import { cardsInFight } from './mod/state.ts';
 import { isUnfinished } from './pace.ts';
@@ -11,8 +11,9 @@ import { saveStrategy, showStrategy } from './scripts/strategy.ts';
 import { selectorsFor } from './selectors.ts';
 import { translateStep } from './seq.ts';
 import { noteRound } from './setback.ts';
+import { noteSending, noteSettled } from './turn-times.ts';
 import type { Spire } from './types.ts';
-import { moveFor, viewOf } from './view.ts';
+import { isClosedRoom, moveFor, viewOf } from './view.ts';
 import { lookUp } from './wiki.ts';
 
 export default definePack<Spire>({
@@ -23,8 +24,14 @@ export default definePack<Spire>({
 
   async read(ctx) {
     const game = await readGame(ctx.link());
-    const unfinished = isUnfinished(game, ctx.live, ctx.settings.patience_ms, steadyNow());
-    const state = { game, unfinished, keys: selectorsFor(game, ctx.live) };
+    const state = { game, unfinished: false, keys: selectorsFor(game, ctx.live) };
+    state.unfinished = isUnfinished(
+      game,
+      isClosedRoom(state, ctx.saved),
+      ctx.live,
+      ctx.settings.patience_ms,
+      steadyNow(),
+    );
     noteState(state, ctx.saved);
     noteRound(ctx, state);
     return state;
@@ -40,6 +47,7 @@ export default definePack<Spire>({
     const index = move.wire?.index ?? move.wire?.card_index;
     const cardsOnceLanded = card && card.type !== 'Power' ? cardsInFight(state.game).length : 0;
     ctx.live.sent = { index, cardsOnceLanded, deckChange: deckChange(call, state, ctx.saved, index) };
+    noteSending(ctx, state.game, steadyNow());
     const resets = call.action === 'menu_select' && call.args.option === 'continue';
     return { send: { path: STATE_PATH, json: { action: call.action, ...move.wire } }, ...(resets && { resets }) };
   },
@@ -48,6 +56,8 @@ export default definePack<Spire>({
 
   concluded(ctx, step, { outcome }) {
     if (outcome === 'done') noteAction(step, ctx.live.sent ?? {}, ctx.saved);
+    notePotion(step, ctx.saved);
+    noteSettled(ctx, step, steadyNow());
     delete ctx.live.sent;
   },
 

@@ -50,7 +50,7 @@ function mayBeInvisible(call: Call, before: Game): boolean {
     case 'advance_dialogue':
       return true;
     case 'select_card':
-      return grid?.screen_type !== 'choose' && (!grid?.selection_observable || grid.can_confirm);
+      return grid?.screen_type !== 'choose' && (!grid?.selection_observable || grid.can_confirm !== false);
     case 'combat_select_card':
       return Boolean(hand?.can_confirm);
     case 'menu_select':

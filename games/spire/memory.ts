@@ -1,9 +1,11 @@
 import type { MatchFacts, Review, Step } from 'gamehost/pack';
-import { cardsInFight, isFight, shopOf, type Game } from './mod/state.ts';
+import { isForFightsOnly } from './mod/api.ts';
+import { cardsInFight, isFight, isPlaced, shopOf, type Game } from './mod/state.ts';
 import { isMoving } from './pace.ts';
 import { pickedCards, togglePick } from './picks.ts';
 import type { Call } from './plugin.js';
 import { isCharacter } from './screens/menus.ts';
+import { turnTimes } from './turn-times.ts';
 import type { Deck, RunLog, Saved, Sent, Spire, State } from './types.ts';
 import { plain, tally } from './wording.ts';
 
@@ -30,7 +32,7 @@ function deckIn(game: Game, floor: number): Deck {
 
 /** Each change to `saved` is a write to disk, so a fight is noted when it starts and not at every blow. */
 export function noteState({ game, unfinished }: State, saved: Partial<Saved>): void {
-  if (isMoving(game) || unfinished) return;
+  if (isMoving(game) || unfinished || !isPlaced(game)) return;
   if (game.run && !game.card_select) delete saved.picks;
   if (!game.characters && game.menu_screen !== 'popup') delete saved.character;
   const log = logFor(game, saved);
@@ -78,6 +80,12 @@ export function noteAction({ call, before, after }: Step<Spire>, sent: Sent, sav
   }
 }
 
+export function notePotion({ call, before, receipt }: Step<Spire>, saved: Partial<Saved>): void {
+  if (call.action !== 'use_potion' || !isForFightsOnly(receipt)) return;
+  const potion = before.game.player?.potions.find(({ slot }) => slot === call.args.slot);
+  if (potion) (saved.fightPotions ??= []).push(potion.id);
+}
+
 /** For a state at rest. The mod has no flag for a win, so a run that ends alive has only `ended`. */
 export function matchOf({ run, game_over, state_type }: Game, saved: Partial<Saved>): MatchFacts | null | undefined {
   if (!saved.run || !(run || game_over)) return state_type === 'menu' ? null : undefined;
@@ -94,6 +102,7 @@ export function reviewOf({ run: log }: Partial<Saved>): Review {
     points: log.floors.map((floor) => ({ x: floor.floor, y: floor[name] })),
   });
   const { deck } = log;
+  const times = turnTimes(log);
   return {
     figures: {
       character: log.character,
@@ -106,8 +115,9 @@ export function reviewOf({ run: log }: Partial<Saved>): Review {
       monsters: fights('monster'),
       elites: fights('elite'),
       bosses: fights('boss'),
+      ...times.figures,
     },
-    series: [series('hp'), series('gold')],
+    series: [series('hp'), series('gold'), ...times.series],
     notes: [
       `Relics: ${log.relics.join(', ')}`,
       ...(deck ? [`Deck on floor ${deck.floor}: ${tally(deck.names)}`] : []),

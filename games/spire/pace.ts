@@ -1,14 +1,21 @@
+import { UNKNOWN } from 'gamehost/pack';
 import { cardsInFight, fingerprint, isFight, shopOf, type ActMap, type Game } from './mod/state.ts';
 import { turnOf } from './selectors.ts';
 import type { Live } from './types.ts';
 
 const USUAL_HAND = 5;
+/** No animation or loading leaves the state the same for this long. */
+const STANDSTILL_MS = 15_000;
 
 /** The mod itself shows that the game is moving. */
 export function isMoving(game: Game): boolean {
   const { battle, treasure, player } = game;
   if (isFight(game) && player?.hp === 0) return true;
-  if (isFight(game)) return !battle || !(battle.ready_for_action ?? (battle.turn === 'player' && battle.is_play_phase));
+  if (isFight(game))
+    return (
+      !battle ||
+      !(battle.ready_for_action ?? (['player', UNKNOWN].includes(battle.turn) && battle.is_play_phase !== false))
+    );
   const opening = Boolean(treasure?.message) && !treasure?.relics;
   return game.state_type === 'unknown' || opening || Boolean(shopOf(game)?.error);
 }
@@ -36,12 +43,22 @@ function looksUnfinished(game: Game, live: Partial<Live>): boolean {
   return isDealing(game, live) || cardsInFight(game).length < (live.sent?.cardsOnceLanded ?? 0);
 }
 
-/** Whether to take a state for the middle of an animation. It is believed once it has held still for `patienceMs`. */
-export function isUnfinished(game: Game, live: Partial<Live>, patienceMs: number, now: number): boolean {
-  if (isMoving(game) || !looksUnfinished(game, live)) delete live.doubt;
+/**
+ * Whether to take a state for the middle of an animation. It is believed once it has held still: for `patienceMs`, or
+ * for longer if the mod says that the game is moving. A room with no way on is most often still opening.
+ */
+export function isUnfinished(
+  game: Game,
+  hasNoWayOn: boolean,
+  live: Partial<Live>,
+  patienceMs: number,
+  now: number,
+): boolean {
+  const moving = isMoving(game);
+  if (!moving && !hasNoWayOn && !looksUnfinished(game, live)) delete live.doubt;
   else if (live.doubt?.fingerprint !== fingerprint(game)) live.doubt = { fingerprint: fingerprint(game), since: now };
-  const unfinished = live.doubt !== undefined && now - live.doubt.since < patienceMs;
-  if (isFight(game) && !isMoving(game) && !unfinished) live.dealtTurn = turnOf(game);
+  const unfinished = live.doubt !== undefined && now - live.doubt.since < (moving ? STANDSTILL_MS : patienceMs);
+  if (isFight(game) && !moving && !unfinished) live.dealtTurn = turnOf(game);
   if (!game.player?.hand) delete live.dealtTurn;
   return unfinished;
 }

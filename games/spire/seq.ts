@@ -37,10 +37,12 @@ function combatId(target: unknown, now: Game, first: Game): string {
 }
 
 /** Equal copies share one move, which stands for the index of each. A card put back on a grid stands for none. */
-function indicesOf(move: Move, { keys }: State): unknown[] {
+function indicesOf(move: Move, { game, keys }: State): unknown[] {
   const key = move.args?.card ?? move.args?.reward;
   if (key === undefined) return [move.wire?.index];
-  return (move.action === 'play_card' ? keys.hand : keys.offer).flatMap((other, index) => (other === key ? index : []));
+  const offer = (game.hand_select ?? game.card_select ?? game.card_reward)?.cards ?? game.rewards?.items;
+  const [names, things] = move.action === 'play_card' ? [keys.hand, game.player?.hand] : [keys.offer, offer];
+  return names.flatMap((other, place) => (other === key ? (things?.[place]?.index ?? []) : []));
 }
 
 /** The options in spire-ctl's order. With a full belt, and on menus, its list differs from ours. */

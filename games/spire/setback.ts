@@ -1,4 +1,4 @@
-import { isFight } from './mod/state.ts';
+import { isFight, isPlaced } from './mod/state.ts';
 import { isMoving } from './pace.ts';
 import type { Ctx, State } from './types.ts';
 import { plain } from './wording.ts';
@@ -6,7 +6,7 @@ import { plain } from './wording.ts';
 /** A run that is continued after the game was closed begins its fight again. */
 export function noteRound(ctx: Ctx, { game, unfinished }: State): void {
   const { run, player, battle } = game;
-  if (!run || !player || unfinished || isMoving(game)) return;
+  if (!run || !player || unfinished || isMoving(game) || !isPlaced(game)) return;
   const before = ctx.saved.fight;
   if (!player.hand || game.game_over) delete ctx.saved.fight;
   if (!battle || !isFight(game)) return;

@@ -30,6 +30,8 @@ export interface Live {
   /** The last turn whose hand was seen fully dealt. */
   dealtTurn: string;
   sent: Sent;
+  /** The turn under way: when it began, when its last action was sent, and how long the game has taken. */
+  turn: { name: string; began: number; sent: number; gameMs: number };
 }
 
 export interface Deck {
@@ -48,6 +50,7 @@ export interface RunLog {
   maxHp: number;
   ended?: 'died' | 'ended alive';
   deck?: Deck;
+  turns?: [ms: number, gameMs: number][];
 }
 
 export interface Saved {
@@ -57,6 +60,8 @@ export interface Saved {
   /** The cards picked on a grid whose picks the mod does not show. */
   picks: { grid: string; copies: string[] };
   character: string;
+  /** The potions that the game has refused outside a fight. */
+  fightPotions: string[];
   /** The fight under way, as it was last read. */
   fight: { place: string; round: number };
 }

@@ -1,4 +1,4 @@
-import { digest, section, type View } from 'gamehost/pack';
+import { digest, oddSection, section, type Legal, type View } from 'gamehost/pack';
 import { matchOf } from './memory.ts';
 import { fingerprint, isFight, type Blocks, type Game } from './mod/state.ts';
 import { isMoving } from './pace.ts';
@@ -48,22 +48,34 @@ function screenOf(scene: Scene): Screen | undefined {
   return isDriven(state_type) ? drivenScreen(state_type, scene) : undefined;
 }
 
-/** A room with nothing to do is still loading. These screens stay so until a person acts. */
+/** With nothing to do, these screens stay so until a person acts. Any other may still be loading. */
 function canStall({ state_type, map, battle }: Game): boolean {
   return map !== undefined || (!isDriven(state_type) && !battle);
 }
 
-function compose(state: State, saved: Partial<Saved>) {
+export function isClosedRoom(state: State, saved: Partial<Saved>): boolean {
+  if (canStall(state.game) || isFight(state.game)) return false;
+  return !screenOf({ ...state, saved, glossary: new Glossary() })?.moves.length;
+}
+
+/** Moves that the game may refuse share one entry with no arguments, so that the others stay sure. */
+function legalOf(moves: Move[]): Legal<Action>[] {
+  const open = new Set(moves.flatMap(({ action, unsure }) => (unsure ? [action] : [])));
+  const sure = moves.filter(({ unsure }) => !unsure).map(({ wire: _wire, ...legal }) => legal);
+  return [...sure, ...[...open].map((action) => ({ action }))];
+}
+
+function compose(state: State, saved: Partial<Saved>, hasDecider = false) {
   const { game } = state;
-  const scene = { ...state, saved, glossary: new Glossary() };
+  const scene = { ...state, saved, hasDecider, glossary: new Glossary() };
   const always = hero(scene);
   const { sections, moves = [], phrases } = screenOf(scene) ?? {};
-  const busy = isMoving(game) || state.unfinished || (moves.length === 0 && !canStall(game));
+  const busy = state.unfinished;
   return {
     busy,
     sections: { ...always.sections, ...sections },
-    moves: busy || moves.length === 0 ? [] : [...moves, ...always.moves],
-    phrases,
+    moves: busy || isMoving(game) || moves.length === 0 ? [] : [...moves, ...always.moves],
+    phrases: { ...always.phrases, ...phrases },
     glossary: scene.glossary,
   };
 }
@@ -80,7 +92,7 @@ export function moveFor({ action, args }: Call, state: State, saved: Partial<Sav
 
 export function viewOf(state: State, saved: Partial<Saved>, settings: Settings): View<Action> {
   const { game } = state;
-  const { busy, sections, moves, phrases, glossary } = compose(state, saved);
+  const { busy, sections, moves, phrases, glossary } = compose(state, saved, Boolean(settings.decider_url));
   const stalled = !busy && moves.length === 0;
   const screen = game.overlay?.screen_type ?? game.menu_screen ?? game.state_type;
   const help = `The mod can do nothing on this screen (${screen}). If it stays, ask the person to get past it.`;
@@ -92,8 +104,8 @@ export function viewOf(state: State, saved: Partial<Saved>, settings: Settings):
     status: busy ? 'busy' : atRest,
     basis: digest(fingerprint([game, saved.picks, saved.character])),
     match: isMoving(game) || state.unfinished ? undefined : matchOf(game, saved),
-    sections: { ...sections, owner, ...(stalled && { note: section({ stuck: help }) }) },
-    legal: moves.map(({ wire: _wire, ...legal }) => legal),
+    sections: { ...sections, owner, odd: oddSection(game.odd), ...(stalled && { note: section({ stuck: help }) }) },
+    legal: legalOf(moves),
     legalText: phrases,
     definitions: Object.fromEntries(glossary.entries),
     quietMs: saysItIsReady ? 0 : stalled ? settings.patience_ms : settings.quiet_ms,

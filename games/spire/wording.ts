@@ -62,7 +62,7 @@ export class Glossary {
 
   /** Returns `Weak 2`. Its text is defined with X for the amount, so that it is not told again at every tick. */
   power({ id, name, amount, description, keywords }: Power): string {
-    const parts = plain(description).split(new RegExp(`(?<![\\d.])${amount}(?![\\d%])`));
+    const parts = Number.isFinite(amount) ? plain(description).split(new RegExp(`(?<![\\d.])${amount}(?![\\d%])`)) : [];
     const text = parts.length === 2 ? parts.join('X').replace(/\bX turn\b/, 'X turns') : plain(description);
     const title = plain(name) || id;
     let label = title;

@@ -69,7 +69,7 @@ test('advance takes only steps with no choice, also with a full belt', async () 
   expect(spire.posts).toHaveLength(1);
 });
 
-test('battle lets the decider choose every card, and never a potion', async () => {
+test('battle lets the decider choose cards and lines, but not a certain win or a potion', async () => {
   const { spire, decider, battle } = await battleTable({ decider_key: 'sesame-open-up' });
   spire.stage('Monster', { ...dealing(Array(7).fill(STRIKE), { enemies: [toad(24)] }), belt: ['FIRE_POTION'] });
   expect(await battle()).toEqual({ reason: 'left_combat', steps: 5 });
@@ -80,14 +80,32 @@ test('battle lets the decider choose every card, and never a potion', async () =
     'end_turn',
     'play_card',
   ]);
-  expect(decider.requests).toHaveLength(4);
+  // The last blow is certain, so nobody is asked.
+  expect(decider.requests).toHaveLength(3);
   expect(decider.requests[0]).toMatchObject({
     model: 'jev-latest',
     authorization: 'Bearer sesame-open-up',
     state: { fight: { incoming: 2 } },
-    labels: [expect.stringMatching(/^Strike: Deal 6 damage.*Toadpole \(24 HP\)/), 'End turn'],
+    labels: [
+      expect.stringMatching(/^Strike: Deal 6 damage.*Toadpole \(24 HP\)/),
+      expect.stringMatching(/, then Strike.*certain: damage 12$/),
+      'End turn',
+    ],
   });
-  expect(decider.requests[3].labels[0]).toContain('kills 1');
+
+  const asked = decider.requests.length;
+  const sweep = dealing([STRIKE, STRIKE, STRIKE], { enemies: [toad(12, '40'), toad(5, '40')] });
+  spire.stage('Monster', { ...sweep, hp: 3 });
+  expect(await battle()).toEqual({ reason: 'left_combat', steps: 3 });
+  expect(decider.requests).toHaveLength(asked);
+
+  spire.stage('Monster', dealing([STRIKE, STRIKE], { enemies: [toad(50, '10')] }));
+  decider.answer = (name) => [200, { answers: { [name]: { choice: '3', confidence: 1 } } }];
+  expect(await battle({ max: 2 })).toEqual({ reason: 'step_budget', steps: 2 });
+  expect(decider.requests.slice(asked).map(({ labels }) => labels[3])).toEqual([
+    expect.stringMatching(/Defend.*, then Defend.*block 10$/),
+  ]);
+  expect(spire.world.read().player.block).toBe(10);
 });
 
 test('battle hands back on danger, doubt and budget, and plays nothing when the decider fails', async () => {
@@ -172,5 +190,5 @@ test('a saved strategy narrows the menu, lapses with its conditions, and ends wi
     reason: 'step_budget',
     steps: 1,
   });
-  expect(decider.requests.at(-1).labels).toEqual([expect.stringContaining('enemy 1')]);
+  expect(spire.posts).toMatchObject([{ action: 'play_card', target: '1' }]);
 });

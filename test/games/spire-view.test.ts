@@ -3,12 +3,16 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { intentDamage, plainEffect } from '../../games/spire/arithmetic.ts';
 import manifest from '../../games/spire/plugin.json' with { type: 'json' };
 import { plain } from '../../games/spire/wording.ts';
+import { faultsOfOddCopies } from './spire/odd.ts';
 import { offlineSeat } from './spire/offline.ts';
 import { dealing } from './spire/table.ts';
 import { World } from './spire/world.ts';
 
 const STRIKE = 'STRIKE_IRONCLAD';
 const OK = { status: 200, headers: {}, body: { status: 'ok' } };
+
+/** Outside fights, only the game knows which potions work. */
+const isSure = ({ action, args }) => action !== 'use_potion' || args !== undefined;
 
 /** The pack on the stand-in's world, with no host or socket between them. */
 function table({ patched = false, seed = 1 } = {}) {
@@ -42,10 +46,11 @@ test.each([false, true])(
   async (patched) => {
     const [screens, actions] = [new Set(), new Set()];
     const { world, look, act } = table({ patched });
-    for (let turn = 0; turn < 1_500; turn++) {
+    for (let turn = 0; turn < 2_500; turn++) {
       const { state, view } = await look();
       const legal = view.legal.filter(
-        ({ action }) => !/^(end_turn|discard_potion|proceed)$/.test(action) || world.random(3) === 0,
+        (entry) =>
+          isSure(entry) && (!/^(end_turn|discard_potion|proceed)$/.test(entry.action) || world.random(3) === 0),
       );
       expect(view.legal.length, state.game.state_type).toBeGreaterThan(0);
       if (legal.length === 0) continue;
@@ -196,36 +201,16 @@ test("spire-ctl's steps select by number, index, card and upgrade", async () => 
   fc.assert(onlyOurErrors, { seed: 1 });
 });
 
-test('a state with any one field missing or null renders, or is reported as a misfit', async () => {
+test('play goes on with any one field null or missing, unless a whole part of the state is', async () => {
   const { world, look, act } = table({ seed: 3 });
   const samples = new Map();
   for (let turn = 0; turn < 900; turn++) {
     const { state, view } = await look();
     samples.set(`${state.game.state_type} ${state.game.menu_screen}`, state.game);
-    const { action, args } = view.legal[world.random(view.legal.length)];
+    const legal = view.legal.filter(isSure);
+    const { action, args } = legal[world.random(legal.length)];
     await act(action, args);
   }
-  const places = (holder) =>
-    Object.entries(holder ?? {})
-      .slice(0, Array.isArray(holder) ? 1 : undefined)
-      .flatMap(([key, value]) => [[holder, key], ...(typeof value === 'object' ? places(value) : [])]);
-  const faults = new Set();
   expect(samples.size).toBeGreaterThan(15);
-  for (const game of samples.values()) {
-    for (const [holder, key] of places(game)) {
-      const value = holder[key];
-      for (const broken of [null, undefined]) {
-        holder[key] = broken;
-        const seat = offlineSeat();
-        const shown = await seat.read(game).then(
-          ({ view }) => seat.full(view),
-          (error) => error.code ?? error.stack,
-        );
-        if (!/^(spire rev|MOD_MISMATCH)/.test(shown) || /undefined|NaN|\bnull\b/.test(shown))
-          faults.add(`${game.state_type}: ${key}`);
-      }
-      holder[key] = value;
-    }
-  }
-  expect([...faults]).toEqual([]);
+  expect(await faultsOfOddCopies([...samples.values()])).toEqual([]);
 });

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { receiptVerdict } from '../../games/spire/mod/api.ts';
+import { faultsOfOddCopies } from './spire/odd.ts';
 import { offlineSeat } from './spire/offline.ts';
 import { capture, linesOf, recordedRuns, replay, spireTokens } from './spire/recordings.ts';
 import { spireTable } from './spire/table.ts';
@@ -64,6 +65,7 @@ test.each(runs)('$name: nothing is lost, and what took effect was offered and ju
     const { line, before, view, call, sent, verdict, full } = step;
     const at = `step ${line.step}`;
     expect(lostFrom(full, line.state), at).toEqual([]);
+    expect(view.sections.odd, at).toBeUndefined();
     if (view.status === 'busy') expect(isMidAction(step), at).toBe(true);
     const tookEffect = line.reply?.status === 'ok' && !same(line.state, before.line.state);
     if (!tookEffect || before.view.status === 'busy') continue;
@@ -129,6 +131,13 @@ test('single states render whole, and never show the draw order', async () => {
   }
 });
 
+test('play goes on with any one field of a real state null or missing', async () => {
+  const files = readdirSync(capture('states')).filter((file) => file.endsWith('.json'));
+  const states = files.map((file) => JSON.parse(readFileSync(capture('states', file), 'utf8')));
+  const handMade = linesOf(capture('handmade.jsonl')).map(({ state }) => state);
+  expect(await faultsOfOddCopies([...states, ...handMade])).toEqual([]);
+});
+
 test('each recorded refusal is a refusal, and no ok settles anything', () => {
   for (const { status, text } of linesOf(capture('replies.jsonl'))) {
     const verdict = receiptVerdict({ status: 200, body: { status, [status === 'ok' ? 'message' : 'error']: text } });
@@ -148,5 +157,5 @@ test("deltas cost at most 1/10 of the mod's JSON, and full observations 1/3", as
     expect(json / full).toBeGreaterThanOrEqual(3);
   }
   for (const { run, json, deltas, states } of counts)
-    if (states > 2) expect(json / deltas, run).toBeGreaterThanOrEqual(8);
+    if (states > 10) expect(json / deltas, run).toBeGreaterThanOrEqual(10);
 });

@@ -190,7 +190,7 @@ test('pop-ups can be answered, and menus have no dead ends', async () => {
 
   await stage('Monster');
   world.popup = popup(world, 'Show tips?');
-  expect(await options()).toEqual(['yes', 'no']);
+  expect(await options()).toEqual(['no']);
   world.popup = tutorial(world, 2);
   await call('observe');
   expect((await steps(menu('advance'), menu('advance'))).view.run.screen).toBe('monster');
@@ -286,7 +286,7 @@ test('the doctor finds the game, tells the builds apart, and counts a silent mod
   expect(check('mod build').detail).toMatch(/^Patched/);
   expect(check('state')).toMatchObject({
     status: 'problem',
-    detail: expect.stringContaining('battle.round, battle.enemies[].combat_id'),
+    detail: expect.stringContaining('battle.round, battle.enemies[0].combat_id'),
   });
 
   check = await doctor(`http://127.0.0.1:${await freePort()}/api/v1/singleplayer`, scratch());

@@ -1,5 +1,5 @@
-import { GameError, type HttpReply, type HttpRequest, type Link, type Verdict } from 'gamehost/pack';
-import { hasOldShape, isRecord, missingFields } from './shape.ts';
+import { GameError, isObject, type HttpReply, type HttpRequest, type Link, type Verdict } from 'gamehost/pack';
+import { hasOldShape, mendGame } from './shape.ts';
 import type { Game } from './state.ts';
 
 export const STATE_PATH = '/api/v1/singleplayer';
@@ -10,7 +10,7 @@ const BAD_MOMENT =
   /No proceed button|is not open|No travelable|Not in (combat|play phase)|currently disabled|not ready/i;
 
 function field(reply: HttpReply, name: string): string | undefined {
-  const value = isRecord(reply.body) ? reply.body[name] : undefined;
+  const value = isObject(reply.body) ? reply.body[name] : undefined;
   return typeof value === 'string' ? value : undefined;
 }
 
@@ -48,20 +48,40 @@ function readFailure(reply: HttpReply): GameError {
 export async function readGame(link: Link): Promise<Game> {
   const reply = await link.request<HttpReply>({ path: STATE_PATH });
   if (reply.status !== 200) throw readFailure(reply);
-  if (!isRecord(reply.body)) throw mismatch('its state is not a JSON object');
+  if (!isObject(reply.body)) throw mismatch('its state is not a JSON object');
   const game = reply.body as unknown as Game;
   if (hasOldShape(game)) throw mismatch('its state has the old shape of spring 2026');
   // For a moment a battle can hold nothing but an error, which is as good as no battle yet.
-  if (isRecord(game.battle) && 'error' in game.battle) delete game.battle;
-  const missing = missingFields(game);
-  if (missing.length > 0) throw mismatch(`its state lacks ${missing.join(', ')}`, { missing });
-  return game;
+  if (isObject(game.battle) && 'error' in game.battle) delete game.battle;
+  const { game: mended, odd } = mendGame(game);
+  if (mended) return mended;
+  const missing = odd.map(({ path }) => path);
+  throw mismatch(`its state lacks ${missing.join(', ')}`, { missing });
+}
+
+/** The flags with which the mod says that it made no click. */
+function flagVerdict(reply: HttpReply): Verdict | undefined {
+  const { manual_action_required, retry, done } = isObject(reply.body) ? reply.body : {};
+  const said = field(reply, 'message')?.replace(/\.$/, '') ?? complaint(reply);
+  if (manual_action_required === true)
+    return {
+      outcome: 'refused',
+      code: 'NEEDS_PERSON',
+      message: `${said}. The mod is stuck here, so ask the person to do this in the game.`,
+    };
+  if (retry === true) return { outcome: 'no_effect', code: 'NOT_READY', message: `${said}.` };
+  return done === true ? { outcome: 'no_effect', message: `${said}.` } : undefined;
+}
+
+export function isForFightsOnly(reply: HttpReply | undefined): boolean {
+  return reply !== undefined && /only be used in combat/.test(complaint(reply));
 }
 
 /** What the answer to an action settles by itself. An `ok` settles nothing: the click was only made or queued. */
 export function receiptVerdict(reply: HttpReply): Verdict | undefined {
   const status = field(reply, 'status');
-  if (reply.status === 200 && status === 'ok') return undefined;
+  const flagged = flagVerdict(reply);
+  if (flagged || (reply.status === 200 && status === 'ok')) return flagged;
   const said = complaint(reply);
   const refused = reply.status === 200 ? status === 'error' : reply.status >= 400 && reply.status < 500;
   if (!refused) return { outcome: 'unknown', code: 'MOD_ERROR', message: `The mod failed on the action: ${said}.` };
@@ -74,8 +94,8 @@ export const RUN_REQUEST: HttpRequest = { path: '/api/v1/compendium' };
 
 /** Only the id is passed on: the same reply holds the player's home folder and Steam id. */
 export function runVerdict(reply: HttpReply): Verdict {
-  const run = isRecord(reply.body) ? reply.body.current_run : undefined;
-  const id = isRecord(run) ? run.run_id : undefined;
+  const run = isObject(reply.body) ? reply.body.current_run : undefined;
+  const id = isObject(run) ? run.run_id : undefined;
   if (typeof id === 'string') return { outcome: 'done', message: id, data: { run_id: id } };
   return { outcome: 'refused', code: 'NO_RUN', message: 'The mod names no run: none is open, or it is not saved yet.' };
 }

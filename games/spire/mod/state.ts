@@ -1,3 +1,5 @@
+import { UNKNOWN, type Oddity } from 'gamehost/pack';
+
 /** The mod's state, as far as the pack reads it. Text is in the player's language, and any of it can be null. */
 
 export type Text = string | null | undefined;
@@ -24,7 +26,7 @@ export interface Card extends PileCard {
 
 export interface HandCard extends Card {
   target_type: string;
-  can_play: boolean;
+  can_play?: boolean;
   unplayable_reason?: Text;
 }
 
@@ -46,7 +48,7 @@ export interface OfferedRelic extends Relic {
 export interface Potion extends Described {
   id: string;
   slot: number;
-  can_use_in_combat: boolean;
+  can_use_in_combat?: boolean;
   target_type: string;
 }
 
@@ -65,7 +67,8 @@ export interface Intent {
 
 export interface Enemy extends Creature {
   entity_id?: string;
-  combat_id: number;
+  /** Text, if the mod left it out. */
+  combat_id: number | string;
   name: Text;
   intents?: Intent[];
 }
@@ -88,13 +91,13 @@ export interface Hero extends Creature {
   exhaust_pile?: PileCard[];
   orbs?: (Described & { passive_val: number; evoke_val: number })[];
   orb_slots?: number;
-  pets?: (Creature & { id: string; name: Text; alive: boolean })[];
+  pets?: (Creature & { id: string; name: Text; alive?: boolean })[];
 }
 
 export interface Battle {
   round: number;
   turn: string;
-  is_play_phase: boolean;
+  is_play_phase?: boolean;
   /** Only the patched mod has it. */
   ready_for_action?: boolean;
   enemies: Enemy[];
@@ -141,8 +144,8 @@ export interface ShopItem extends Partial<Record<`${Ware}_${'id' | 'name' | 'des
   index: number;
   category: string;
   price: number;
-  is_stocked: boolean;
-  can_afford: boolean;
+  is_stocked?: boolean;
+  can_afford?: boolean;
   on_sale?: boolean;
   card_type?: Text;
   card_cost?: Text;
@@ -160,7 +163,7 @@ interface Selection {
   prompt?: Text;
   preview_showing?: boolean;
   preview_cards?: Card[];
-  can_confirm: boolean;
+  can_confirm?: boolean;
   can_cancel?: boolean;
 }
 
@@ -176,14 +179,14 @@ export interface Sphere {
   instructions_description?: Text;
   grid_width: number;
   grid_height: number;
-  cells: { x: number; y: number; is_hidden: boolean; item_type?: Text; is_good?: boolean }[];
+  cells: { x: number; y: number; is_hidden?: boolean; item_type?: Text; is_good?: boolean }[];
   clickable_cells: { x: number; y: number }[];
-  revealed_items?: { item_type: string; x: number; y: number; width: number; height: number; is_good: boolean }[];
+  revealed_items?: { item_type: string; x: number; y: number; width: number; height: number; is_good?: boolean }[];
   tool: string;
   can_use_big_tool?: boolean;
   can_use_small_tool?: boolean;
   divinations_left_text?: Text;
-  can_proceed: boolean;
+  can_proceed?: boolean;
 }
 
 export interface Character {
@@ -203,17 +206,17 @@ export type MenuOption = string | { name: string; enabled: boolean };
 /** Each screen's details, under the key that is named after its `state_type`. */
 export interface Blocks {
   hand_select: Selection & { cards: Card[]; selected_cards?: { name: Text }[] };
-  rewards: { items: Reward[]; can_proceed: boolean };
-  card_reward: { cards: Card[]; can_skip: boolean };
+  rewards: { items: Reward[]; can_proceed?: boolean };
+  card_reward: { cards: Card[]; can_skip?: boolean };
   map: ActMap;
   event: { event_name: Text; in_dialogue: boolean; body?: Text; options: EventOption[] };
-  rest_site: { options: (Described & { index: number; id: string; is_enabled: boolean })[]; can_proceed: boolean };
+  rest_site: { options: (Described & { index: number; id: string; is_enabled?: boolean })[]; can_proceed?: boolean };
   shop: Shop;
   fake_merchant: { event_name: Text; message?: Text; started_fight?: boolean; shop?: Shop };
   treasure: { message?: Text; relics?: OfferedRelic[]; can_proceed?: boolean };
   card_select: CardSelect;
   bundle_select: Selection & { bundles: { index: number; cards: Card[] }[] };
-  relic_select: { prompt?: Text; relics: OfferedRelic[]; can_skip: boolean };
+  relic_select: { prompt?: Text; relics: OfferedRelic[]; can_skip?: boolean };
   crystal_sphere: Sphere;
   game_over: { message?: Text; options: MenuOption[] };
   overlay: { screen_type?: Text };
@@ -230,10 +233,17 @@ export interface Game extends Partial<Blocks> {
   options?: MenuOption[];
   blocked_options?: { name: string; reason?: Text }[];
   characters?: Character[];
+  /** Added by the pack, if the state has faults. */
+  odd?: Oddity[];
 }
 
 export function isFight({ state_type }: Game): boolean {
   return ['monster', 'elite', 'boss'].includes(state_type);
+}
+
+/** What the pack remembers of a run rests on these. */
+export function isPlaced({ run, player, battle }: Game): boolean {
+  return ![run?.act, run?.floor, player?.character, player?.hp, player?.gold, battle?.round].includes(UNKNOWN);
 }
 
 export function shopOf(game: Game): Shop | undefined {

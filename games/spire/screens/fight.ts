@@ -3,11 +3,13 @@ import {
   cardsDoAsWritten,
   enemyDamage,
   incomingDamage,
+  influencesOn,
   intentDamage,
   kills,
   plainEffect,
   unblockedDamage,
 } from '../arithmetic.ts';
+import { guardOf } from '../guards.ts';
 import type { Battle, Enemy, Game, HandCard, Intent } from '../mod/state.ts';
 import { grouped, type Group } from '../selectors.ts';
 import { copies, joined, plain, tally, type Glossary } from '../wording.ts';
@@ -44,12 +46,22 @@ function enemyRow(enemy: Enemy, glossary: Glossary) {
   };
 }
 
-function fightSection(game: Game, { round, enemies }: Battle): Section {
+function fightSection({ game, hasDecider }: Scene, { round, enemies }: Battle): Section {
+  const incoming = incomingDamage(game);
+  const intents = enemies.flatMap((enemy) => enemy.intents ?? []);
+  // A lone enemy's row has the sum already, unless it hits more than once.
+  const isPlain =
+    enemies.length === 1 &&
+    (incoming === 0 || intents.some(({ type, label }) => type === 'Attack' && Number(label) === incoming));
+  const guard = guardOf(game);
   return section({
     kind: game.state_type === 'elite' || game.state_type === 'boss' ? game.state_type : undefined,
-    round,
-    incoming: incomingDamage(enemies) ?? { text: 'unknown', data: null },
+    // Its text is beside the energy, which changes with it.
+    round: { data: round },
+    incoming: { text: isPlain ? undefined : String(incoming ?? 'unknown'), data: incoming ?? null },
     unblocked: { data: unblockedDamage(game) ?? null },
+    influences: { data: influencesOn(game) },
+    hand_back: { text: hasDecider && guard ? `${guard.reason}, ${guard.detail}` : undefined, data: guard ?? null },
   });
 }
 
@@ -61,7 +73,7 @@ function handRow({ key, first: card, count }: Group<HandCard>, { game, glossary 
   const victims = enemies.filter((enemy) => effect && card.can_play && kills(effect, enemy));
   // That a card costs too much shows from its cost, and saying so would repeat most of the hand after each play.
   const tooDear = card.unplayable_reason === 'EnergyCostTooHigh' && Number(card.cost) > (game.player?.energy ?? 0);
-  const blocked = game.state_type !== 'hand_select' && !card.can_play && !tooDear;
+  const blocked = game.state_type !== 'hand_select' && card.can_play === false && !tooDear;
   const reason = card.unplayable_reason === 'HasUnplayableKeyword' ? undefined : card.unplayable_reason;
   glossary.card(key, card);
   const text = joined([
@@ -79,7 +91,7 @@ function battleSections(scene: Scene): Screen['sections'] {
   const { battle, player } = game;
   if (!battle || !player) return {};
   return {
-    fight: fightSection(game, battle),
+    fight: fightSection(scene, battle),
     enemies: { rows: battle.enemies.map((enemy) => enemyRow(enemy, glossary)) },
     hand: { rows: grouped(player.hand ?? [], keys.hand).map((group) => handRow(group, scene)) },
   };
@@ -89,7 +101,7 @@ export function fight(scene: Scene): Screen {
   const { game, keys } = scene;
   if (!game.battle)
     return { sections: { note: section({ game: plain(game.message) || 'No fight shows.' }) }, moves: [] };
-  const playable = grouped(game.player?.hand ?? [], keys.hand).filter(({ first }) => first.can_play);
+  const playable = grouped(game.player?.hand ?? [], keys.hand).filter(({ first }) => first.can_play !== false);
   const plays = playable.flatMap(({ key, first }) =>
     aimed({ action: 'play_card', args: { card: key }, wire: { card_index: first.index } }, first.target_type, game),
   );

@@ -1,12 +1,9 @@
-import { distinctKeys, section, type Section } from 'gamehost/pack';
-import { isSpent, unblockedDamage } from '../arithmetic.ts';
+import { distinctKeys, section, UNKNOWN, type Section } from 'gamehost/pack';
+import { influencesOn, isSpent, unblockedDamage } from '../arithmetic.ts';
 import { isFight, type Creature, type Game, type Hero, type Potion } from '../mod/state.ts';
 import { joined, namedText, plain, type Glossary } from '../wording.ts';
 import { deckSection } from './deck.ts';
 import { aimed, type Move, type Scene, type Screen } from './screen.ts';
-
-/** The state does not say which potions work outside a fight. These are known to. */
-const ANY_TIME_POTIONS = new Set(['BLOOD_POTION', 'FRUIT_JUICE', 'ENTROPIC_BREW']);
 
 const USUAL_ENERGY = 3;
 
@@ -38,17 +35,24 @@ function orbsText({ orbs = [], orb_slots }: Hero, glossary: Glossary): string | 
 
 function petsText({ pets = [] }: Hero, glossary: Glossary): string | undefined {
   const lines = pets.map((pet) => {
-    const life = pet.alive ? `${pet.hp}/${pet.max_hp}` : 'dead';
+    const life = pet.alive === false ? 'dead' : `${pet.hp}/${pet.max_hp}`;
     return joined([`${plain(pet.name)} ${life}`, pet.block && `block ${pet.block}`, powersOf(pet, glossary).text]);
   });
   return lines.join('; ') || undefined;
 }
 
+/** What reaches the player is claimed only if nothing in the state could change it. */
 function blockText(game: Game, { hp, block }: Hero): string | undefined {
   const unblocked = unblockedDamage(game) ?? 0;
-  const lethal = unblocked > 0 && unblocked >= hp;
-  if (block === 0 && !lethal) return undefined;
-  return joined([String(block), unblocked > 0 && `${unblocked} gets through`, lethal && 'LETHAL']);
+  const reachesHp = unblocked > 0 && unblocked >= hp;
+  if (block === 0 && !reachesHp) return undefined;
+  if (unblocked === 0) return String(block);
+  const influences = influencesOn(game);
+  if (influences.length === 0) return joined([`${block}, ${unblocked} gets through`, reachesHp && 'LETHAL']);
+  return joined([
+    `${block}, ${unblocked} unblocked`,
+    reachesHp && `which is all your HP before ${influences.join(', ')}`,
+  ]);
 }
 
 function playerSection(game: Game, player: Hero, glossary: Glossary): Section {
@@ -62,6 +66,7 @@ function playerSection(game: Game, player: Hero, glossary: Glossary): Section {
     energy: fighting
       ? { text: max_energy === USUAL_ENERGY ? `${energy}` : `${energy}/${max_energy}`, data: energy }
       : undefined,
+    round: game.battle?.round,
     stars: player.stars,
     block: { text: blockText(game, player), data: player.block },
     powers: { text: powers.text || undefined, data: powers.data },
@@ -91,26 +96,37 @@ function potionsSection({ potions, max_potion_slots }: Hero, glossary: Glossary)
     glossary.keywords(potion.keywords);
     return { key: String(potion.slot), text: namedText(potion), data: { id: potion.id, name: potion.name } };
   });
-  return { rows: [...rows, ...section({ free: Math.max(0, max_potion_slots - potions.length) }).rows] };
+  const free = Math.max(0, max_potion_slots - potions.length);
+  return { rows: [...rows, ...section({ free: Number.isNaN(free) ? UNKNOWN : free }).rows] };
 }
 
-function isUsable(potion: Potion, game: Game): boolean {
-  if (isFight(game)) return potion.can_use_in_combat;
-  return game.player?.hand === undefined && ANY_TIME_POTIONS.has(potion.id);
+/** `can_use_in_combat` is false only for a potion that the game uses by itself. Which work outside fights, it does not say. */
+function isUsable({ id, can_use_in_combat }: Potion, { game, saved }: Scene): boolean {
+  if (can_use_in_combat === false) return false;
+  return isFight(game) || (game.player?.hand === undefined && !saved.fightPotions?.includes(id));
 }
 
-function potionMoves(game: Game): Move[] {
+function potionMoves(scene: Scene): Move[] {
+  const { game } = scene;
   const potions = game.game_over ? [] : (game.player?.potions ?? []);
   const move = (action: Move['action'], { slot }: Potion) => ({ action, args: { slot }, wire: { slot } });
-  const usable = potions.filter((potion) => isUsable(potion, game));
+  const uses = potions
+    .filter((potion) => isUsable(potion, scene))
+    .flatMap((potion) => aimed(move('use_potion', potion), potion.target_type, game));
   return [
-    ...usable.flatMap((potion) => aimed(move('use_potion', potion), potion.target_type, game)),
+    ...(isFight(game) ? uses : uses.map((use) => ({ ...use, unsure: true }))),
     ...potions.map((potion) => move('discard_potion', potion)),
   ];
 }
 
 /** What every screen of a run shows and allows. */
-export function hero({ game, saved, glossary }: Scene): Screen {
+export function hero(scene: Scene): Screen {
+  const { game, saved, glossary } = scene;
+  const moves = potionMoves(scene);
+  const uses = moves.filter(({ action }) => action === 'use_potion');
+  const slots = uses.flatMap(({ wire }) => wire?.slot ?? []);
+  if (uses.some(({ unsure }) => unsure))
+    glossary.define('use_potion', 'Outside fights the game may refuse, at no cost.');
   const player = game.player ?? undefined;
   return {
     sections: {
@@ -120,6 +136,7 @@ export function hero({ game, saved, glossary }: Scene): Screen {
       potions: player && potionsSection(player, glossary),
       deck: player && deckSection(game, player, saved.run?.deck),
     },
-    moves: potionMoves(game),
+    moves,
+    phrases: uses.some(({ wire }) => wire?.target) ? {} : { use_potion: `slot=${slots.join('|')}` },
   };
 }

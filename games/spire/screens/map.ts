@@ -6,9 +6,9 @@ import type { Scene, Screen } from './screen.ts';
 const LETTERS = new Map(
   Object.entries({ Monster: 'M', Elite: 'E', RestSite: 'R', Shop: '$', Treasure: 'T', Unknown: '?' }),
 );
-const LEGEND = 'fewest elites | most elites. M monster, E elite, R rest site, $ shop, T treasure, ? unknown';
+const LEGEND = 'after it (fewest elites|most). M monster, E elite, R rest site, $ shop, T treasure, ? unknown';
 
-const letter = ({ type }: Room) => LETTERS.get(type) ?? type;
+const letter = ({ type }: Room) => LETTERS.get(type) ?? `[${type}]`;
 
 /** The rooms that a room leads to. Paths only climb, so no route can loop. */
 function exitsOf(room: Room, { nodes }: ActMap): Room[] {
@@ -34,7 +34,12 @@ function routesText(routes: string[]): string {
   const more = (mark: string) => (a: string, b: string) => countIn(b, mark) - countIn(a, mark);
   const [safest] = routes.toSorted((a, b) => more('E')(b, a) || more('R')(a, b) || more('$')(b, a));
   const [boldest] = routes.toSorted((a, b) => more('E')(a, b) || more('$')(a, b) || more('R')(a, b));
-  return joined([safest, boldest !== safest && boldest], ' | ');
+  if (!safest || !boldest) return '';
+  // The first room is the option itself, and the stretch that both share is told once.
+  const [safe, bold] = [safest.split(' ').slice(1), boldest.split(' ').slice(1)];
+  const fork = safe.findIndex((room, step) => room !== bold[step]);
+  if (fork < 0) return safe.join('');
+  return `${safe.slice(0, fork).join('')}(${safe.slice(fork).join('')}|${bold.slice(fork).join('')})`;
 }
 
 function optionRow(room: Room, map: ActMap): Row {

@@ -14,17 +14,25 @@ const ALLOWED = new Map(
     timeline: ['advance', 'back'],
   }),
 );
-const GRAVE_QUESTION = /abandon|give up|delet|erase|reset|quit|exit|放弃|删除|重置|退出/i;
-const DECLINES = /^(no|cancel|back|close|否|不了?|取消|返回)$/i;
+/** Captions come in the player's language, in lower case. Those that are not here need consent, so a gap is safe. */
+const DECLINES = new Set(
+  `no cancel back close nein abbrechen zurück non annuler retour cancelar não annulla nie anuluj hayır iptal нет отмена
+  いいえ キャンセル 아니요 아니오 취소 否 不 不了 取消 返回`.split(/\s+/),
+);
+const ACKNOWLEDGES = new Set(
+  'ok okay got_it continue dismiss verstanden aceptar tamam ок 확인 好 好的 确定 知道了'.split(' '),
+);
+const CONSENT = "An answer that is not listed needs the owner's consent. If you need one, ask the person.";
 
 export function isCharacter({ characters }: Game, option: string): boolean {
   return characters?.some(({ id }) => id === option) ?? false;
 }
 
 function enabled(options: MenuOption[] | undefined): string[] {
-  return (options ?? []).flatMap((option) =>
-    typeof option === 'string' ? option : option?.enabled ? option.name : [],
+  const names = (options ?? []).map((option) =>
+    typeof option === 'string' ? option : option?.enabled !== false && option?.name,
   );
+  return names.filter((name) => typeof name === 'string');
 }
 
 function isAllowed(game: Game, option: string): boolean {
@@ -34,11 +42,14 @@ function isAllowed(game: Game, option: string): boolean {
   return allowed ? allowed.includes(option) || isCharacter(game, option) : option === 'back';
 }
 
-/** A pop-up that a person left open can be the last step of abandoning a run or deleting a profile. */
+/**
+ * A pop-up that a person left open can be the last step of abandoning a run or deleting a profile, in any language.
+ * Only declining is known to be harmless, and closing a notice that asks nothing.
+ */
 function destroys(game: Game, option: string): boolean {
   if (game.menu_screen !== 'popup') return option === 'abandon_run';
-  const isQuestion = enabled(game.options).length > 1;
-  return isQuestion && !DECLINES.test(option) && GRAVE_QUESTION.test(`${game.message} ${game.body} ${option}`);
+  const isNotice = game.options?.length === 1 && !/[?？]/.test(`${game.message} ${game.body}`);
+  return !DECLINES.has(option) && !(isNotice && ACKNOWLEDGES.has(option));
 }
 
 function choice(option: string): Move {
@@ -62,6 +73,7 @@ export function menu({ game, saved }: Scene): Screen {
   const about = section({
     name: menu_screen,
     text: joined([plain(game.message), plain(game.body)], ' ') || undefined,
+    consent: menu_screen === 'popup' && moves.some(({ kind }) => kind) ? CONSENT : undefined,
     blocked: blocked ? `${blocked}: only a person can do this` : undefined,
     picked: picked ? { text: `${picked} (from your pick; the game does not show it)`, data: picked } : undefined,
   });

@@ -14,6 +14,8 @@ import { cardChoices, when, type Move, type Scene, type Screen } from './screen.
 /** The mod answers `ok` to a potion that has no slot to go to, and does nothing. */
 const BELT_FULL = '(needs a free slot)';
 
+const SACRIFICE = 'The mod cannot press Sacrifice, and a skip does not count as one. To sacrifice, ask the person.';
+
 export function rewards({ game, keys }: Scene, { items, can_proceed }: Blocks['rewards']): Screen {
   const groups = grouped(items, keys.offer);
   const noRoom = (type: string) => type === 'potion' && beltIsFull(game);
@@ -31,11 +33,12 @@ export function rewards({ game, keys }: Scene, { items, can_proceed }: Blocks['r
   };
 }
 
-export function cardReward({ keys, glossary }: Scene, { cards, can_skip }: Blocks['card_reward']): Screen {
+export function cardReward({ game, keys, glossary }: Scene, { cards, can_skip }: Blocks['card_reward']): Screen {
   const { rows, moves } = cardChoices(cards, keys.offer, glossary, ['select_card_reward', 'card_index']);
+  const canSacrifice = game.player?.relics.some(({ id }) => id === 'PAELS_WING');
   return {
-    sections: { cards: { rows } },
-    moves: [...moves, ...when(can_skip && cards.length > 0, 'skip_card_reward')],
+    sections: { cards: { rows }, note: canSacrifice ? section({ sacrifice: SACRIFICE }) : undefined },
+    moves: [...moves, ...when(cards.length > 0 && can_skip, 'skip_card_reward')],
     phrases: { select_card_reward: 'card=<id>' },
   };
 }
@@ -68,20 +71,28 @@ export function event({ glossary }: Scene, { event_name, body, in_dialogue, opti
     }));
   return {
     sections: { event: section({ name: plain(event_name), text: plain(body) || undefined }), options: { rows } },
-    moves: in_dialogue ? [{ action: 'advance_dialogue' }] : choices,
+    moves: (in_dialogue ?? choices.length === 0) ? [{ action: 'advance_dialogue' }] : choices,
     phrases: { choose_event_option: 'option=<title>' },
   };
 }
 
 export function restSite(_: Scene, { options, can_proceed }: Blocks['rest_site']): Screen {
-  const rows = options.map((option) => ({
-    key: option.id,
-    text: joined([!option.is_enabled && '(disabled)', namedText(option)], ' '),
+  const named = grouped(
+    options,
+    distinctKeys(options, ({ id }) => id),
+  );
+  const rows = named.map(({ key, first: option }) => ({
+    key,
+    text: joined([option.is_enabled === false && '(disabled)', namedText(option)], ' '),
     data: { enabled: option.is_enabled },
   }));
-  const choices = options
-    .filter((option) => option.is_enabled)
-    .map(({ id, index }): Move => ({ action: 'choose_rest_option', args: { option: id }, wire: { index } }));
+  const choices = named
+    .filter(({ first }) => first.is_enabled !== false)
+    .map(({ key, first }): Move => ({
+      action: 'choose_rest_option',
+      args: { option: key },
+      wire: { index: first.index },
+    }));
   return { sections: { rest_site: { rows } }, moves: [...choices, ...when(can_proceed, 'proceed')] };
 }
 
@@ -103,7 +114,7 @@ function wareText(key: string, item: ShopItem, glossary: Glossary): string {
 
 /** Reading a shop opens its inventory, which hides the way out. So `can_proceed` is false, and `proceed` works. */
 export function shop({ game, keys, glossary }: Scene, { items }: Shop): Screen {
-  const stock = grouped(items ?? [], keys.offer).filter(({ first }) => first.is_stocked);
+  const stock = grouped(items ?? [], keys.offer).filter(({ first }) => first.is_stocked !== false);
   const noRoom = (item: ShopItem) => item.category === 'potion' && beltIsFull(game);
   const rows = stock.map(({ key, first: item }) => ({
     key,
@@ -111,7 +122,7 @@ export function shop({ game, keys, glossary }: Scene, { items }: Shop): Screen {
     data: { category: item.category, price: item.price, name: item.card_name ?? item.relic_name ?? item.potion_name },
   }));
   const purchases = stock
-    .filter(({ first }) => first.can_afford && !noRoom(first))
+    .filter(({ first }) => first.can_afford !== false && !noRoom(first))
     .map(({ key, first }): Move => ({ action: 'shop_purchase', args: { item: key }, wire: { index: first.index } }));
   return {
     sections: { shop: { rows } },
@@ -147,7 +158,7 @@ export function treasure({ glossary }: Scene, block: Blocks['treasure']): Screen
   const { rows, moves } = relicChoices(block.relics ?? [], glossary, 'claim_treasure_relic');
   return {
     sections: { treasure: { rows } },
-    moves: [...moves, ...when(block.can_proceed || rows.length > 0, 'proceed')],
+    moves: [...moves, ...when(rows.length > 0 || block.can_proceed, 'proceed')],
   };
 }
 

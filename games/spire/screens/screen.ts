@@ -1,4 +1,4 @@
-import type { Legal, Row, Section } from 'gamehost/pack';
+import { UNKNOWN, type Legal, type Row, type Section } from 'gamehost/pack';
 import type { Card, Game } from '../mod/state.ts';
 import { grouped } from '../selectors.ts';
 import type { Action, Saved, State } from '../types.ts';
@@ -7,6 +7,8 @@ import { copies, joined, plain, type Glossary } from '../wording.ts';
 /** A legal action, with the parameters that the mod wants for it in this very state. */
 export interface Move extends Legal<Action> {
   wire?: Record<string, string | number>;
+  /** Only the game knows whether it works now, and a refusal costs nothing. */
+  unsure?: boolean;
 }
 
 export interface Screen {
@@ -19,10 +21,12 @@ export interface Screen {
 export interface Scene extends State {
   saved: Partial<Saved>;
   glossary: Glossary;
+  hasDecider?: boolean;
 }
 
+/** Where the mod has left its flag out, the game is left to refuse. */
 export function when(offered: boolean | undefined, action: Action): Move[] {
-  return offered ? [{ action }] : [];
+  return offered === false ? [] : [{ action }];
 }
 
 export function cardData({ id, name, type, cost, description, is_upgraded }: Card, count: number) {
@@ -48,7 +52,8 @@ export function cardChoices(
 
 /** An aimed card or potion is one move per living enemy. The mod takes a `combat_id` only as a string. */
 export function aimed(move: Move, targetType: string, { battle }: Game): Move[] {
-  if (targetType !== 'AnyEnemy') return [move];
+  if (targetType !== 'AnyEnemy' && (targetType !== UNKNOWN || !battle)) return [move];
+  // The mod ignores a target that is not needed.
   return (battle?.enemies ?? []).map(({ combat_id }) => {
     const target = String(combat_id);
     return { ...move, args: { ...move.args, target }, wire: { ...move.wire, target } };

@@ -1,4 +1,4 @@
-import { distinctKeys, section } from 'gamehost/pack';
+import { distinctKeys, section, UNKNOWN } from 'gamehost/pack';
 import type { Blocks, Card, CardSelect, Sphere } from '../mod/state.ts';
 import { pickedCards } from '../picks.ts';
 import { cardIdentity, cardName } from '../selectors.ts';
@@ -64,9 +64,9 @@ export function bundleSelect({ glossary }: Scene, select: Blocks['bundle_select'
 }
 
 function cellMark({ is_hidden, item_type, is_good }: Sphere['cells'][number]): string {
-  if (is_hidden) return '#';
+  if (is_hidden !== false) return is_hidden ? '#' : UNKNOWN;
   if (!item_type) return '.';
-  return is_good ? '+' : '!';
+  return is_good === undefined ? UNKNOWN : is_good ? '+' : '!';
 }
 
 function gridRows({ cells }: Sphere) {
@@ -82,7 +82,7 @@ export function crystalSphere({ glossary }: Scene, sphere: Sphere): Screen {
   const tools = (['big', 'small'] as const).filter((tool) => usable[tool] && tool !== sphere.tool);
   const found = (sphere.revealed_items ?? []).map(
     ({ item_type, x, y, width, height, is_good }) =>
-      `${item_type} (${is_good ? 'good' : 'bad'}) ${width}x${height} at ${x},${y}`,
+      `${item_type} (${is_good === undefined ? UNKNOWN : is_good ? 'good' : 'bad'}) ${width}x${height} at ${x},${y}`,
   );
   glossary.define('grid', 'x counts from 0 at the left. # hidden, . empty, + part of a good item, ! part of a bad one');
   const about = section({

@@ -28,6 +28,8 @@ export async function advance(player: SpirePlayer, { max }: Record<string, unkno
   let seen = await atRest(player);
   for (let steps = 0; ; steps++) {
     const call = stepWithNoChoice(seen);
+    const stuck = sectionsOf(seen).note?.stuck;
+    if (stuck) return ending('stuck', steps, stuck);
     if (!call) return ending(isFighting(seen) ? 'combat_started' : 'needs_decision', steps);
     if (steps >= Number(max)) return ending('step_budget', steps);
     seen = await player.act(call);

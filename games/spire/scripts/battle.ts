@@ -1,44 +1,37 @@
-import { digest, type Observation } from 'gamehost/pack';
-import { isRecord } from '../mod/shape.ts';
+import { digest, isObject, sameJson, type Observation } from 'gamehost/pack';
+import type { HandBack } from '../guards.ts';
 import { askDecider, deciderAddress } from './decider.ts';
-import { cardPlays, END_TURN, type Play } from './plays.ts';
+import { cardPlays, END_TURN, lineOf, pairsOf, winningLine, type Line } from './plays.ts';
 import { atRest, ending, isFighting, offered, sectionsOf, type SpirePlayer } from './seen.ts';
 import { lapseOf, readStrategy, savedStrategy, type Strategy } from './strategy.ts';
 
-interface HandBack {
-  reason: string;
-  detail?: string;
-}
+/** A strategy says that these have been weighed. */
+const LESSER_RISKS = ['low_hp', 'potion_review'];
 
-const LOW_HP = { floor: 15, share: 0.3 };
-const WORTH_A_POTION = { floor: 8, share: 0.25 };
-
-/** The plays that the decider may choose from, or why this is no ordinary turn. A strategy accepts the lesser risks. */
-function menuFor(seen: Observation, strategy: Strategy | undefined): Play[] | HandBack {
-  const { player, fight, run } = sectionsOf(seen);
+/** The lines to choose from, none longer than `room`, or why this is no ordinary turn. */
+function menuFor(seen: Observation, strategy: Strategy | undefined, room: number): Line[] | HandBack {
+  const { player, fight, run, note } = sectionsOf(seen);
+  if (note?.stuck) return { reason: 'stuck', detail: note.stuck };
   if (run.screen === 'hand_select' || run.screen === 'card_select')
     return { reason: 'needs_decision', detail: 'a card must be picked' };
   if (!player || !fight) return { reason: 'left_combat' };
-  if (fight.unblocked === null) return { reason: 'unknown_intent', detail: 'an intent cannot be read' };
-  const { unblocked } = fight;
   const all = cardPlays(seen);
-  const preferred = ({ label }: Play) =>
-    !strategy?.order.length || strategy.order.some(({ match }) => label.includes(match));
-  const plays = all.filter(preferred);
-  if (unblocked >= player.hp) {
-    const rescues = strategy ? plays.filter(({ survives }) => survives) : [];
-    return rescues.length > 0
-      ? rescues
-      : { reason: 'lethal_incoming', detail: `${unblocked} unblocked at ${player.hp} HP` };
+  const plays = all.filter(
+    ({ label }) => !strategy?.order.length || strategy.order.some(({ match }) => label.includes(match)),
+  );
+  const win = winningLine(plays, seen);
+  if (win && win.calls.length <= room) return [win];
+  const singles = plays.map((play) => lineOf([play], seen));
+  const pairs = room > 1 ? pairsOf(plays, seen) : [];
+  const guard = fight.hand_back;
+  if (guard?.reason === 'lethal_incoming' && strategy) {
+    const rescues = [...singles, ...pairs].filter(({ survives }) => survives);
+    return rescues.length > 0 ? rescues : guard;
   }
-  if (!strategy && player.hp <= Math.max(LOW_HP.floor, player.max_hp * LOW_HP.share))
-    return { reason: 'low_hp', detail: `${player.hp} HP` };
-  const hurts = unblocked >= Math.max(WORTH_A_POTION.floor, player.hp * WORTH_A_POTION.share);
-  if (!strategy && all.length === 0 && hurts && offered(seen, 'use_potion').length > 0)
-    return { reason: 'potion_review', detail: `${unblocked} unblocked, and only potions are left to play` };
+  if (guard && !(strategy && LESSER_RISKS.includes(guard.reason))) return guard;
   if (all.length > 0 && plays.length === 0)
     return { reason: 'strategy_no_match', detail: 'no playable card fits its order' };
-  return [...plays, END_TURN];
+  return [...singles, ...pairs, END_TURN];
 }
 
 /** One run of the flow's dealings with the decider. */
@@ -51,12 +44,12 @@ class Consultation {
   }
 
   async choose(
-    menu: Play[],
+    menu: Line[],
     { view, definitions }: Observation,
     strategy: Strategy | undefined,
-  ): Promise<Play | HandBack> {
+  ): Promise<Line | HandBack> {
     const { settings, memory } = this.#player;
-    if (menu.length === 1 && menu[0] === END_TURN) return END_TURN;
+    if (menu.length === 1 && menu[0]) return menu[0];
     if (this.#tokens >= settings.decider_tokens)
       return { reason: 'token_budget', detail: `${this.#tokens} input tokens spent` };
     const state = { ...view, definitions, strategy: strategy && { reason: strategy.reason, order: strategy.order } };
@@ -78,20 +71,26 @@ class Consultation {
 
 export async function battle(player: SpirePlayer, args: Record<string, unknown>) {
   deciderAddress(player.settings);
-  const strategy = await (isRecord(args.strategy) ? readStrategy(player, args.strategy) : savedStrategy(player));
+  const strategy = await (isObject(args.strategy) ? readStrategy(player, args.strategy) : savedStrategy(player));
   const consultation = new Consultation(player);
   let seen = await atRest(player);
-  for (let steps = 0; ; steps++) {
+  for (let steps = 0; ;) {
     const lapse = strategy && isFighting(seen) ? await lapseOf(player, strategy) : undefined;
     const inForce = lapse ? undefined : strategy;
-    const menu = menuFor(seen, inForce);
-    if (Array.isArray(menu) && steps >= Number(args.max)) return ending('step_budget', steps);
+    const room = Number(args.max) - steps;
+    const menu = menuFor(seen, inForce, room);
+    if (Array.isArray(menu) && room <= 0) return ending('step_budget', steps);
     const next = Array.isArray(menu) ? await consultation.choose(menu, seen, inForce) : menu;
     if ('reason' in next) {
       const details = [next.detail, lapse && `the strategy is not in force, as ${lapse}`];
       return ending(next.reason, steps, details.filter(Boolean).join('; '));
     }
     player.progress(next.label);
-    seen = await player.act(next.call);
+    for (const [place, call] of next.calls.entries()) {
+      // If the game did other than the cards said, the rest of the line is decided anew.
+      if (place > 0 && !offered(seen, call.action).some(({ args: legal }) => sameJson(legal, call.args))) break;
+      seen = await player.act(call);
+      steps++;
+    }
   }
 }

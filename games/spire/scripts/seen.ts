@@ -1,4 +1,5 @@
 import type { Observation, Player } from 'gamehost/pack';
+import type { HandBack } from '../guards.ts';
 import type { Call, Settings } from '../plugin.js';
 import type { EnemyData, HandData } from '../screens/fight.ts';
 
@@ -7,9 +8,10 @@ export type SpirePlayer = Player<Call, Settings>;
 /** The parts of the view that scripts read. */
 interface Sections {
   run: { screen: string; act?: number; floor?: number };
-  player?: { hp: number; max_hp: number; block: number };
+  player?: { hp: number; max_hp: number; block: number; energy?: number };
   potions?: { free: number };
-  fight?: { incoming: number | null; unblocked: number | null };
+  fight?: { incoming: number | null; unblocked: number | null; influences: string[]; hand_back: HandBack | null };
+  note?: { stuck?: string };
   enemies?: Record<string, EnemyData>;
   hand?: Record<string, HandData>;
   rewards?: Record<string, { type: string; count: number }>;

@@ -1,5 +1,4 @@
-import { GameError, type Observation } from 'gamehost/pack';
-import { isRecord } from '../mod/shape.ts';
+import { GameError, isObject, type Observation } from 'gamehost/pack';
 import { atRest, isFighting, sectionsOf, type SpirePlayer } from './seen.ts';
 
 /** Conditions are kept as CEL. spire-ctl's kinds are turned into it when the strategy is given. */
@@ -33,7 +32,7 @@ function sameEnemies(named: { entity: unknown; labels?: string }[], seen: Observ
 
 function celOf(condition: unknown, seen: Observation, runId: string | undefined): string {
   if (typeof condition === 'string') return condition;
-  if (!isRecord(condition)) throw bad('a condition is a text or an object with a kind');
+  if (!isObject(condition)) throw bad('a condition is a text or an object with a kind');
   const number = (name: string) => {
     const value = Number(condition[name] ?? Number.NaN);
     if (!Number.isFinite(value)) throw bad(`${String(condition.kind)} needs a number as ${name}`);
@@ -68,13 +67,13 @@ function celOf(condition: unknown, seen: Observation, runId: string | undefined)
 }
 
 function preferenceOf(entry: unknown): Strategy['order'][number] {
-  if (!isRecord(entry) || !textOf(entry.match)) throw bad('each entry of order needs a text to match');
+  if (!isObject(entry) || !textOf(entry.match)) throw bad('each entry of order needs a text to match');
   return { match: String(entry.match), why: textOf(entry.why) };
 }
 
 async function currentRun(player: SpirePlayer): Promise<string | undefined> {
   const { data } = await player.attempt({ action: 'run_id', args: {} });
-  return isRecord(data) ? textOf(data.run_id) : undefined;
+  return isObject(data) ? textOf(data.run_id) : undefined;
 }
 
 export async function readStrategy(player: SpirePlayer, given: Record<string, unknown>): Promise<Strategy> {

@@ -10,7 +10,13 @@ import manifest from '../../../games/spire/plugin.json' with { type: 'json' };
 export function offlineSeat(settings = {}) {
   let next;
   const link = { request: async () => ({ status: 200, headers: {}, body: structuredClone(next) }) };
-  const ctx = { settings: resolveSettings(manifest, settings, {}), live: {}, saved: {}, link: () => link, report() {} };
+  const ctx = {
+    settings: resolveSettings(manifest, 'spire', settings),
+    live: {},
+    saved: {},
+    link: () => link,
+    report() {},
+  };
   const store = { record: () => ({}), update() {} };
   const clock = { now: Date.now, date: Date.now };
   const shownViews = new ShownViews({ name: 'spire', game: { manifest }, store, clock, events: new EventLog() });

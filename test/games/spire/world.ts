@@ -150,7 +150,7 @@ export class World {
     const { usage, target, damage, heal = 0, offers } = POTIONS[this.belt[body.slot]];
     const { fight } = this;
     demand(usage !== 'automatic', 'Potion is automatic and cannot be manually used');
-    demand(usage === 'any' || fight, 'Potion can only be used in combat');
+    demand(usage === 'any' || fight, `Potion '${POTIONS[this.belt[body.slot]].name}' can only be used in combat`);
     fight?.demandPlayPhase();
     const enemy = target === 'AnyEnemy' ? fight.target(body) : undefined;
     return () => {
