@@ -3,8 +3,9 @@ import type { CheckedCall } from './actions.ts';
 import { callText } from './journal.ts';
 import type { Sent } from './launching.ts';
 import { REST_PATIENCE_MS } from './looking.ts';
-import type { Run } from './run.ts';
-import { judgeReceipt, settle, undelivered, type Settled } from './settling.ts';
+import type { Run, SeatParts } from './run.ts';
+import { judgeReceipt, settle, undelivered, type Flight, type Settled } from './settling.ts';
+import type { Sight } from './state-reader.ts';
 
 export interface Result extends Verdict {
   call?: CheckedCall;
@@ -15,7 +16,7 @@ export interface Result extends Verdict {
 /** Follows a frame to its verdict, stores that, and lets the game come to rest. */
 export async function follow(run: Run, sent: Sent): Promise<Result> {
   const { flight, entry, key, startedAt } = sent;
-  const { reader, lease, journal, clock } = run.parts;
+  const { lease, journal, clock } = run.parts;
   const { cursor } = run;
   const interrupt = () => {
     flight.delivery.withdraw();
@@ -30,7 +31,7 @@ export async function follow(run: Run, sent: Sent): Promise<Result> {
   const concluding = (async () => {
     const result = await rest(run, settled, flight.timeoutMs - (clock.now() - startedAt));
     const wasBase = cursor.base === cursor.sight;
-    cursor.sight = await reader.conclude({ attempt: flight.attempt, verdict: settled.verdict }, cursor.sight);
+    cursor.sight = await conclude(run.parts, flight, settled.verdict, cursor.sight);
     if (wasBase) cursor.base = cursor.sight;
     return result;
   })();
@@ -59,6 +60,18 @@ export async function rest(run: Run, { verdict, sight, begun }: Settled, ms: num
   return happened && !watched.accepted ? { ...verdict, unsettled: true } : verdict;
 }
 
+/** A state that is rendered anew is no newer for that: another may have been read meanwhile, even of the next match. */
+async function conclude(
+  { reader }: SeatParts,
+  { attempt }: Flight,
+  verdict: Verdict,
+  sight: Sight | undefined,
+): Promise<Sight | undefined> {
+  const anew = await reader.conclude({ attempt, verdict }, sight);
+  if (anew && sight) anew.order = sight.order;
+  return anew;
+}
+
 /** The pack hears of the late verdict after it has heard that the outcome was unknown. */
 async function awaitLateReceipt({ parts }: Run, sent: Sent, firstConclusion: Promise<unknown>): Promise<void> {
   const { flight, entry, startedAt } = sent;
@@ -75,7 +88,7 @@ async function awaitLateReceipt({ parts }: Run, sent: Sent, firstConclusion: Pro
   const detail = [verdict.code, verdict.message].filter(Boolean).join(': ');
   events.add(`A late receipt settled ${callText(entry)}: ${verdict.outcome}${detail && ` (${detail})`}`);
   await firstConclusion;
-  await reader.conclude({ attempt: flight.attempt, verdict }, sight === reader.last ? sight : undefined);
+  await conclude(parts, flight, verdict, sight === reader.last ? sight : undefined);
   if (reader.owesConclusion) await reader.read().catch(() => {});
   history.catchUp();
   table.changed();

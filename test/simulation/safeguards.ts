@@ -97,9 +97,9 @@ const OF_THE_PORT = {
   'the second admit': [UNSEEN, [play('launching'), 'admit(run, call, checked);', '']],
   "the table's read lock": [
     /was shown, but never committed/,
-    [play('state-reader'), 'this.#table.reads.run(async', '((read) => read())(async'],
+    [play('state-reader'), /this\.#?table\.reads\.run\(async/, '((read) => read())(async'],
   ],
-  'the world at the send': [/knew to be new/, [PACK_GAME, 'checked.world !== this.world', 'false']],
+  'the world at the send': [/knew to be new/, [PACK_GAME, /checked\.world !== [\w.#]+/, 'false']],
   'the connection at the send': [/another connection/, [PACK_GAME, ' || checked.connection !== connection.count', '']],
   'a read is of one connection': [/another connection/, [PACK_GAME, 'if (count !== connection.count)', 'if (false)']],
   'a reset begins a new world': [
@@ -121,6 +121,10 @@ const OF_THE_PORT = {
 };
 
 const OF_A_TABLE = {
+  'a state that is rendered anew keeps its age': [
+    /goes back to an old world/,
+    [play('following'), 'anew.order = sight.order;', ';'],
+  ],
   'an old state does not move the match': [
     /goes back to an old world/,
     [play('match/table'), ' && sign.order >= this.#newestSign', ''],
@@ -137,11 +141,12 @@ const OF_A_TABLE = {
 
 /** Some removals show only when a few faults meet. Schedules with those faults alone find them sooner. */
 const FAULTS_FOR = {
+  'a state that is rendered anew keeps its age': ['slow conclusion', 'new world', 'new world after a read'],
   "the epoch at the game's own lease": ['takeover', 'slow hook'],
   'a later action is no evidence for a late receipt': ['late receipt', 'ignored action'],
   'a late outcome is synced before it is told': ['late receipt', 'slow sync'],
   'a takeover outlasts a restart': ['takeover', 'kill'],
-  "the table's read lock": ['slow runner', 'failed write'],
+  "the table's read lock": ['slow runner', 'failed write', 'cancellation'],
   'the second admit': ['new world with a read'],
   'an old state does not move the match': ['slow sync', 'new world', 'new world after a read'],
 };
