@@ -4,43 +4,58 @@ import { library } from './library.ts';
 import { Match, newScript, type Script } from './match.ts';
 import { narrate } from './narration.ts';
 import type { Call } from './plugin.js';
+import { foeOf, type SideId } from './protocol.ts';
 import { lookUp } from './reference.ts';
 import { NO_BATTLE, resultOf, viewOf, type BattleView } from './view.ts';
 
 /** The state is the view itself, so nothing hidden ever leaves the runner. */
 type Types = { call: Call; state: BattleView; saved: { script: Script } };
 
+const PLAYER = 'p1';
+
 let cached: Match | undefined;
+/** The state is read both before and after each action, so half of the reads find it unchanged. */
+let shown: { match: Match; inputs: number; view: BattleView } | undefined;
+
+/** Seed and format give the teams. */
+function isSame(a: Script, b: Script): boolean {
+  const isOneBattle = a.number === b.number && a.seed === b.seed && a.format === b.format && a.opponent === b.opponent;
+  return isOneBattle && a.inputs.length === b.inputs.length && a.inputs.every((input, at) => input === b.inputs[at]);
+}
 
 /** The battle that `saved` describes. It is replayed only after a reload, a restart or a write that failed. */
 async function matchOf({ saved: { script } }: Context<Types>): Promise<Match | undefined> {
   if (!script) return undefined;
-  if (!cached || JSON.stringify(cached.script) !== JSON.stringify(script)) {
+  if (!cached || !isSame(cached.script, script)) {
     cached = new Match(await library(), script);
-    cached.takeLines();
+    cached.takeLines(PLAYER);
   }
   return cached;
 }
 
 function commit(ctx: Context<Types>, match: Match, verdict: Verdict): Verdict {
-  ctx.saved.script = structuredClone(match.script);
-  for (const sentence of narrate(match.takeLines())) ctx.event(sentence);
+  ctx.saved.script = { ...match.script, inputs: [...match.script.inputs] };
+  for (const sentence of narrate(match.takeLines(PLAYER), PLAYER)) ctx.event(sentence);
   return { ...verdict, revealed: true };
 }
 
 function commandFor(match: Match, call: Call): string | undefined {
   if (call.action === 'forfeit') return 'forfeit';
-  return choicesOf(match.request('p1')).find((choice) =>
+  return choicesOf(match.request(PLAYER)).find((choice) =>
     'to' in choice
       ? call.action === 'switch' && choice.to === call.args.to
-      : call.action === 'move' && choice.move === call.args.move && choice.boost === call.args.boost,
+      : call.action === 'move' && choice.name === call.args.move && choice.boost === call.args.boost,
   )?.command;
 }
 
 export default definePack<Types>({
   async read(ctx) {
     const match = await matchOf(ctx);
-    return match ? viewOf(match) : NO_BATTLE;
+    if (!match) return NO_BATTLE;
+    const { length } = match.script.inputs;
+    if (shown?.match !== match || shown.inputs !== length)
+      shown = { match, inputs: length, view: viewOf(match, PLAYER) };
+    return shown.view;
   },
   view: (state) => state,
 
@@ -69,19 +84,20 @@ export default definePack<Types>({
   async review(ctx): Promise<Review> {
     const match = await matchOf(ctx);
     if (!match) return { figures: {} };
-    const { battle, course, knowledge } = match;
-    const series = (name: string, side: 'p1' | 'p2') => ({
+    const knowledge = match.knowledge(PLAYER);
+    const foe = foeOf(PLAYER);
+    const series = (name: string, side: SideId) => ({
       name,
-      points: course.map((point) => ({ x: point.turn, y: point[side] })),
+      points: knowledge.course.map((point, x) => ({ x, y: point[side] })),
     });
     return {
       figures: {
-        result: resultOf(match) ?? 'in progress',
-        turns: knowledge.p1.turn,
-        'yours standing': battle.p1.pokemonLeft,
-        'foes standing': battle.p2.pokemonLeft,
+        result: resultOf(match, PLAYER) ?? 'in progress',
+        turns: knowledge.turn,
+        'yours standing': knowledge.of(PLAYER).left,
+        'foes standing': knowledge.of(foe).left,
       },
-      series: [series('your health %', 'p1'), series('foe health %', 'p2')],
+      series: [series('your health %', PLAYER), series('foe health %', foe)],
     };
   },
 });

@@ -14,6 +14,17 @@ export function library(): Promise<Library> {
   })));
 }
 
+/** Keeps what `derive` makes of a generation's data, which never changes, under each key. */
+export function perDex<Value>(derive: (dex: Dex, key: string) => Value): (dex: Dex, key: string) => Value {
+  const caches = new Map<Dex, Map<string, Value>>();
+  return (dex, key) => {
+    let cache = caches.get(dex);
+    if (!cache) caches.set(dex, (cache = new Map()));
+    if (!cache.has(key)) cache.set(key, derive(dex, key));
+    return cache.get(key) as Value;
+  };
+}
+
 export function idOf(name: string): string {
   return name.toLowerCase().replace(/[^a-z0-9]/g, '');
 }

@@ -33,24 +33,22 @@ export function newScript({ TeamGenerators, Teams }: Library, options: Omit<Scri
   return { ...options, teams: [team('p1'), team('p2')], inputs: [] };
 }
 
-/** A running battle. The player is p1. */
+/** A running battle. `play` is for p1 against the built-in p2; all that is read of it can be read for either side. */
 export class Match {
   readonly script: Script;
   readonly battle: Battle;
-  readonly knowledge = { p1: new Knowledge(), p2: new Knowledge() };
-  /** The share of each side's health that was left at each turn, as the player saw it. */
-  readonly course: { turn: number; p1: number; p2: number }[] = [];
-  #linesRead = 0;
+  /** How far each side's knowledge has followed the log, and how far the side has been told. */
+  readonly #read = { p1: 0, p2: 0 };
+  readonly #told = { p1: 0, p2: 0 };
+  readonly #knowledge: Partial<Record<SideId, Knowledge>> = {};
   /** Leaves out the player's choices that failed, so that a flow without them meets the same opponent. */
   #choices = 0;
-  #unread: Line[] = [];
 
   constructor({ Battle }: Library, script: Script) {
     this.script = { ...script, inputs: [] };
     this.battle = new Battle({ formatid: script.format as never, seed: seedFor(script.seed, 'battle') });
     this.battle.setPlayer('p1', { name: 'You', team: script.teams[0] });
     this.battle.setPlayer('p2', { name: 'Foe', team: script.teams[1] });
-    this.#readLog();
     for (const input of script.inputs) this.#apply(input);
   }
 
@@ -59,14 +57,24 @@ export class Match {
   }
 
   request(side: SideId): Request {
-    const { activeRequest } = this.battle[side];
-    const waiting = this.battle.ended || !activeRequest || this.battle[side].isChoiceDone();
-    return (waiting ? { wait: true, side: this.battle[side].getRequestData() } : activeRequest) as Request;
+    const own = this.battle[side];
+    const waiting = this.battle.ended || !own.activeRequest || own.isChoiceDone();
+    const request = (waiting ? { wait: true, side: own.getRequestData() } : own.activeRequest) as Request;
+    if (request.active) return request;
+    const slots = own.active[0]?.moveSlots.map(({ id, move, pp, maxpp }) => ({ id, move, pp, maxpp }));
+    return { ...request, slots };
   }
 
-  /** What the player has not been told yet. */
-  takeLines(): Line[] {
-    return this.#unread.splice(0);
+  /** It follows the log only when asked, so a side that nobody looks at costs nothing. */
+  knowledge(side: SideId): Knowledge {
+    const knowledge = (this.#knowledge[side] ??= new Knowledge(this.dex));
+    for (const line of this.#linesSince(this.#read, side)) knowledge.learn(line);
+    return knowledge;
+  }
+
+  /** What a side has not been told yet. */
+  takeLines(side: SideId): Line[] {
+    return this.#linesSince(this.#told, side);
   }
 
   /** Plays the player's command, and the opponent's up to the player's next decision. False if it turned out not to be possible. */
@@ -88,7 +96,7 @@ export class Match {
     return OPPONENTS[player]({
       side,
       request,
-      knowledge: this.knowledge[side],
+      knowledge: () => this.knowledge(side),
       choices: choicesOf(request),
       dex: this.dex,
       random,
@@ -101,24 +109,12 @@ export class Match {
     this.script.inputs.push(input);
     const accepted = command === 'forfeit' ? this.battle.lose(side) : this.battle.choose(side, command);
     if (accepted || side === 'p2') this.#choices++;
-    this.#readLog();
     return Boolean(accepted);
   }
 
-  #readLog(): void {
-    const fresh = this.battle.log.slice(this.#linesRead);
-    this.#linesRead = this.battle.log.length;
-    for (const line of linesFor('p2', fresh)) this.knowledge.p2.learn(line);
-    for (const line of linesFor('p1', fresh)) {
-      this.knowledge.p1.learn(line);
-      this.#unread.push(line);
-      if (line.kind === 'turn' || line.kind === 'win')
-        this.course.push({ turn: this.course.length, p1: this.#healthLeft('p1'), p2: this.#healthLeft('p2') });
-    }
-  }
-
-  #healthLeft(side: SideId): number {
-    const { size, seen } = this.knowledge.p1.sides[side];
-    return Math.round(100 - [...seen.values()].reduce((lost, { percent }) => lost + 100 - percent, 0) / size);
+  #linesSince(marks: Record<SideId, number>, side: SideId): Line[] {
+    const fresh = this.battle.log.slice(marks[side]);
+    marks[side] += fresh.length;
+    return linesFor(side, fresh);
   }
 }

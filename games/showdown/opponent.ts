@@ -2,12 +2,12 @@ import type { Move } from '@pkmn/sim';
 import type { Choice } from './choices.ts';
 import type { Knowledge, Seen, SideKnowledge } from './knowledge.ts';
 import { idOf, type Dex } from './library.ts';
-import { conditionOf, detailsOf, type Member, type Request, type SideId } from './protocol.ts';
+import { conditionOf, detailsOf, foeOf, type Member, type Request, type SideId } from './protocol.ts';
 
 export interface Position {
   side: SideId;
   request: Request;
-  knowledge: Knowledge;
+  knowledge: () => Knowledge;
   choices: Choice[];
   dex: Dex;
   /** From 0 to 1. */
@@ -38,9 +38,11 @@ const DISCOUNTED = /^(fakeout|firstimpression|focuspunch|futuresight|dreameater|
 export const OPPONENTS = {
   random: ({ choices, random }: Position) => choices[Math.floor(random() * choices.length)],
   smart: (position: Position) => {
+    const knowledge = position.knowledge();
+    const [ours, theirs] = [knowledge.of(position.side), knowledge.of(foeOf(position.side))];
     const scored = position.choices.map((choice) => ({
       choice,
-      score: scoreOf(position, choice) + position.random() * 0.04,
+      score: scoreOf(position, ours, theirs, choice) + position.random() * 0.04,
     }));
     return scored.toSorted((a, b) => b.score - a.score)[0]?.choice;
   },
@@ -107,8 +109,7 @@ function damage(
   return (0.92 * base * sameType * burn * 2 ** dex.getEffectiveness(move.type, defender.types)) / defender.maxHp;
 }
 
-function scoreOf({ side, request, knowledge, dex }: Position, choice: Choice): number {
-  const [ours, theirs] = [knowledge.sides[side], knowledge.sides[side === 'p1' ? 'p2' : 'p1']];
+function scoreOf({ request, dex }: Position, ours: SideKnowledge, theirs: SideKnowledge, choice: Choice): number {
   const member = 'member' in choice ? choice.member : request.side.pokemon.find(({ active }) => active);
   if (!member || !theirs.active) return 0;
   const [self, foe] = [ownFighter(dex, member, ours), guessedFighter(dex, theirs.active, theirs)];
@@ -169,8 +170,7 @@ function statusValue(dex: Dex, move: Move, { self, foe, ours, theirs, threat }: 
     return lands ? (move.status === 'slp' ? 0.55 : 0.33) : 0;
   }
   if (move.target === 'foeSide') {
-    const standing = theirs.size - [...theirs.seen.values()].filter(({ percent }) => percent === 0).length;
-    return standing > 3 && !theirs.conditions.has(move.name) ? 0.36 : 0;
+    return theirs.left > 3 && !theirs.conditions.has(move.name) ? 0.36 : 0;
   }
   const raises =
     move.target === 'self'

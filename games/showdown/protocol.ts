@@ -1,10 +1,12 @@
+import { Protocol } from '@pkmn/protocol';
+
 export type SideId = 'p1' | 'p2';
 
-/** One line of the simulator's log: `|kind|arg|arg|[tag] value`. */
+/** One line of the simulator's log, `|kind|arg|arg|[tag] value`, as clients read it. A bare tag is `true`. */
 export interface Line {
   kind: string;
   args: string[];
-  tags: Record<string, string>;
+  tags: { from?: string; of?: string; [tag: string]: string | true | undefined };
 }
 
 /** The part of the log that one side may read. After `|split|SIDE` comes that side's line, then everyone else's. */
@@ -16,13 +18,16 @@ export function linesFor(side: SideId, log: string[]): Line[] {
       text = log[at + (text === `|split|${side}` ? 1 : 2)] ?? '';
       at += 2;
     }
-    const [, kind, ...parts] = text.split('|');
-    if (!kind) continue;
-    const tagged = parts.map((part) => /^\[(\w+)\] ?(.*)$/.exec(part));
-    const tags = Object.fromEntries(tagged.flatMap((tag) => (tag ? [[tag[1] ?? '', tag[2] ?? '']] : [])));
-    lines.push({ kind, args: parts.filter((_, index) => !tagged[index]), tags });
+    if (text.length < 2) continue;
+    const { args, kwArgs } = Protocol.parseBattleLine(text);
+    const [kind = '', ...rest] = args as readonly string[];
+    lines.push({ kind, args: rest, tags: kwArgs as Line['tags'] });
   }
   return lines;
+}
+
+export function foeOf(side: SideId): SideId {
+  return side === 'p1' ? 'p2' : 'p1';
 }
 
 export function sideOf(ident = ''): SideId | undefined {
@@ -35,7 +40,7 @@ export function nameOf(ident: string): string {
 
 /** `move: Stealth Rock` is the effect `Stealth Rock`. */
 export function effectName(effect = ''): string {
-  return effect.replace(/^(move|ability|item): ?/, '');
+  return effect.replace(/^(move|ability|item|pokemon): ?/, '');
 }
 
 /** Reads `74/100 par` and `0 fnt`. */
@@ -57,12 +62,21 @@ export function detailsOf(text: string): { species: string; level: number; gende
   };
 }
 
+export interface Slot {
+  id: string;
+  /** With what depends on the user, as in `Hidden Power Ice 70`. */
+  move: string;
+  pp?: number;
+  maxpp?: number;
+  disabled?: boolean | string;
+}
+
 /** What the simulator tells one side about its own team when it asks for a choice. */
 export interface Request {
   wait?: boolean;
   forceSwitch?: boolean[];
   active?: {
-    moves: { id: string; pp?: number; maxpp?: number; disabled?: boolean | string }[];
+    moves: Slot[];
     trapped?: boolean;
     canTerastallize?: string;
     canMegaEvo?: boolean;
@@ -70,7 +84,9 @@ export interface Request {
     canDynamax?: boolean;
     canZMove?: ({ move: string } | null)[];
   }[];
-  side: { pokemon: Member[] };
+  /** The active monster's moves, when no move is asked for. */
+  slots?: Slot[];
+  side: { id: SideId; pokemon: Member[] };
 }
 
 export interface Member {

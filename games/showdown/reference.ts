@@ -1,6 +1,7 @@
 import type { Move, Species } from '@pkmn/sim';
 import type { Page } from 'gamehost/pack';
 import { idOf, type Dex } from './library.ts';
+import { moveKey } from './own-moves.ts';
 
 const MATCHES = 8;
 const OLD_MAX_PP = 61;
@@ -39,14 +40,14 @@ function matchupsText(dex: Dex, types: string[]): string {
 
 /** Moves, species, items, abilities and types of one generation whose name is, or holds, the query. */
 export function lookUp(dex: Dex, query: string): Page[] {
-  const wanted = idOf(query);
+  const wanted = moveKey(query);
   const entries = <Entry extends { id: string; name: string; gen?: number }>(
     kind: string,
     all: readonly Entry[],
     text: (entry: Entry) => string,
   ) =>
     all
-      .filter(({ id, gen = 0 }) => wanted && id.includes(wanted) && gen <= dex.gen)
+      .filter(({ name, gen = 0 }) => wanted && idOf(name).includes(wanted) && gen <= dex.gen)
       .map((entry) => ({
         id: idOf(entry.name),
         title: `${entry.name} (${kind})`,

@@ -1,15 +1,23 @@
-import { section, type Legal, type MatchFacts, type Section, type View } from 'gamehost/pack';
+import { section, type Legal, type MatchFacts, type Row, type Section, type View } from 'gamehost/pack';
 import { choicesOf, teamKeys, type Choice } from './choices.ts';
-import type { Seen, SideKnowledge } from './knowledge.ts';
+import { definitionsOf, speedRange } from './definitions.ts';
+import type { Seen, SideKnowledge, Turns } from './knowledge.ts';
 import { idOf, type Dex } from './library.ts';
 import type { Match } from './match.ts';
+import { activeMember, moveKey, otherNames, slotsOf } from './own-moves.ts';
 import type { Call } from './plugin.js';
-import { conditionOf, detailsOf, type Member, type Request } from './protocol.ts';
-import { baseStatsText, moveText } from './reference.ts';
+import {
+  conditionOf,
+  detailsOf,
+  foeOf,
+  nameOf,
+  type Member,
+  type Request,
+  type SideId,
+  type Slot,
+} from './protocol.ts';
 
 export type BattleView = View<Call['action']>;
-
-type Offered = NonNullable<Request['active']>[number];
 
 const START: Legal<'start'> = { action: 'start', basis: null };
 
@@ -21,13 +29,13 @@ export const NO_BATTLE: BattleView = {
   match: null,
 };
 
-export function resultOf({ battle }: Match): 'won' | 'lost' | 'tied' | undefined {
-  return battle.ended ? (battle.winner === 'You' ? 'won' : battle.winner ? 'lost' : 'tied') : undefined;
+export function resultOf({ battle }: Match, side: SideId): 'won' | 'lost' | 'tied' | undefined {
+  return battle.ended ? (battle.winner === battle[side].name ? 'won' : battle.winner ? 'lost' : 'tied') : undefined;
 }
 
-function factsOf(match: Match): MatchFacts {
+function factsOf(match: Match, side: SideId): MatchFacts {
   const { number = 0, seed, format, opponent } = match.script;
-  const result = resultOf(match);
+  const result = resultOf(match, side);
   return {
     id: number,
     seed,
@@ -37,108 +45,139 @@ function factsOf(match: Match): MatchFacts {
   };
 }
 
-/** Made only from the player's own request and the player's part of the log. */
-export function viewOf(match: Match): BattleView {
+/** Made only from that side's own request and its part of the log. */
+export function viewOf(match: Match, side: SideId): BattleView {
   const { dex, script } = match;
-  const request = match.request('p1');
-  const { sides, field, turn } = match.knowledge.p1;
+  const request = match.request(side);
+  const knowledge = match.knowledge(side);
+  const { field, turn } = knowledge;
+  const [ours, theirs] = [knowledge.of(side), knowledge.of(foeOf(side))];
   const choices = choicesOf(request);
   const keys = teamKeys(request);
   const team = request.side.pokemon;
-  const active = team.find((member) => member.active) ?? team[0];
+  const active = activeMember(request);
   const offered = request.active?.[0];
-  const foe = sides.p2.active;
-  const result = resultOf(match);
+  const foe = theirs.active;
+  const result = resultOf(match, side);
   const boosts = [...new Set(choices.flatMap((choice) => ('boost' in choice && choice.boost) || []))];
-  const usable = [...new Set(choices.flatMap((choice) => ('move' in choice ? choice.move : [])))];
-  const zMoves = offered?.canZMove?.flatMap((z, index) => (z ? `${offered.moves[index]?.id}: ${z.move}` : []));
-  const foesLeft = sides.p2.size - [...sides.p2.seen.values()].filter(({ percent }) => percent === 0).length;
-  // While a replacement is due the request lists no moves; the monster's own slots keep the rows as they were.
-  const moves =
-    offered?.moves ??
-    match.battle.p1.active[0]?.moveSlots.map(({ id, pp, maxpp }) => ({ id, pp, maxpp, disabled: false })) ??
-    [];
+  const usable = [...new Set(choices.flatMap((choice) => ('name' in choice ? choice.name : [])))];
+  const slots = slotsOf(request);
+  const zMoves = offered?.canZMove?.flatMap((z, index) => (z ? `${moveKey(slots[index]?.move ?? '')}: ${z.move}` : []));
+  const isFoeUp = foe !== undefined && foe.percent > 0;
 
   const sections: Record<string, Section | undefined> = {
     battle: section({ format: script.format, opponent: script.opponent, turn, result, seed: result && script.seed }),
     field:
       field.size > 0
-        ? section(Object.fromEntries([...field].map(([effect, since]) => [effect, `since turn ${since}`])))
+        ? { rows: [...field].map(([key, turns]) => ({ key, text: turnsText(turns) || 'lasts' })) }
         : undefined,
     you: section({
       active: keys[active ? team.indexOf(active) : 0],
-      ...standing(sides.p1),
+      ...standing(ours),
+      form: active && formOf(dex, active, ours),
+      tera: (!active?.condition.endsWith('fnt') && active?.terastallized) || undefined,
       zmoves: zMoves?.join(', '),
       trapped: offered?.trapped || undefined,
       reviving: team.some((member) => member.reviving) || undefined,
     }),
-    pp: section(Object.fromEntries(moves.map((move) => [move.id, { text: usesText(move), data: move.pp ?? null }]))),
-    team: section(
-      Object.fromEntries(
-        team.map(({ condition }, index) => [
-          keys[index],
-          { text: condition.replace(/^0 /, ''), data: conditionOf(condition) },
-        ]),
-      ),
-    ),
-    foe: section({ active: foe?.key, left: foesLeft, ...standing(sides.p2) }),
-    foes: section(
-      Object.fromEntries(
-        [...sides.p2.seen.values()].map(({ key, percent, status }) => [
-          key,
-          { text: percent > 0 ? `${percent}% ${status}`.trim() : 'fnt', data: { percent, status } },
-        ]),
-      ),
-    ),
-    revealed: section(Object.fromEntries([...sides.p2.seen.values()].map((seen) => [seen.key, revealed(seen)]))),
+    pp: { rows: usesOf(slots) },
+    team: { rows: team.map((member, index) => ({ key: keys[index] ?? '', ...healthOf(member) })) },
+    sets: { rows: team.map((member, index) => ({ key: keys[index] ?? '', data: setOf(dex, member) })) },
+    foe: section({
+      active: foe?.key,
+      left: theirs.left,
+      ...standing(theirs),
+      tera: isFoeUp ? foe.tera : undefined,
+      speed: isFoeUp && !theirs.effects.has('Transform') ? { data: speedRange(dex, foe) } : undefined,
+    }),
+    foes: { rows: theirs.seen.map((seen) => foeRow(seen, seen === foe)) },
+    revealed: section(Object.fromEntries(theirs.seen.map((seen) => [seen.key, revealed(seen)]))),
   };
   return {
     status: result ? 'over' : 'turn',
     basis: [script.seed, script.format, script.inputs.length],
-    match: factsOf(match),
+    match: factsOf(match, side),
     sections,
-    legal: result ? [START] : [...choices.map(legalOf), { action: 'forfeit', basis: script.seed }],
+    legal: result
+      ? [START]
+      : [...choices.map((choice) => legalOf(choice, request)), { action: 'forfeit', basis: script.seed }],
     legalText: { move: `move=${usable.join('|')}${boosts.length > 0 ? ` boost?=${boosts.join('|')}` : ''}` },
-    definitions: {
-      ...Object.fromEntries(team.map((member, index) => [keys[index], memberText(dex, member)])),
-      ...Object.fromEntries(
-        [...sides.p2.seen.values()]
-          .filter(({ percent }) => percent > 0)
-          .map((seen) => [`foe ${seen.key}`, foeText(dex, seen)]),
-      ),
-      ...rulesOf(
-        dex,
-        [...moves.map(({ id }) => id), ...(foe?.moves ?? [])],
-        [active?.ability ?? active?.baseAbility, foe?.ability],
-        [active?.item, foe?.item],
-      ),
-    },
+    definitions: definitionsOf(dex, request, keys, ours, theirs),
   };
 }
 
+/** Mimic can give a monster one move twice. The row is of the one that would be used. */
+function usesOf(slots: Slot[]): Row[] {
+  const used = ({ id }: Slot) =>
+    slots.find((slot) => slot.id === id && !slot.disabled) ?? slots.find((slot) => slot.id === id);
+  return slots
+    .filter((slot) => slot === used(slot))
+    .map((slot) => ({ key: moveKey(slot.move), text: usesText(slot), data: slot.pp ?? null }));
+}
+
 /** An unused move has no row; its definition gives its uses. */
-function usesText({ pp, maxpp, disabled }: Offered['moves'][number]): string | undefined {
+function usesText({ pp, maxpp, disabled }: Slot): string | undefined {
   if (pp === undefined) return 'locked in';
   return disabled ? `${pp} disabled` : pp === maxpp ? undefined : String(pp);
 }
 
-function legalOf(choice: Choice): Legal<Call['action']> {
-  if ('to' in choice) return { action: 'switch', args: { to: choice.to } };
-  return { action: 'move', args: choice.boost ? { move: choice.move, boost: choice.boost } : { move: choice.move } };
+function turnsText(turns: Turns): string {
+  return turns.length > 0 ? `${turns.join(' or ')} ${turns.at(-1) === 1 ? 'turn' : 'turns'} left` : '';
 }
 
-function standing({ boosts, effects, conditions, active }: SideKnowledge) {
-  const listed = (parts: string[]) => parts.join(', ') || undefined;
-  const isUp = active !== undefined && active.percent > 0;
+function legalOf(choice: Choice, request: Request): Legal<Call['action']> {
+  if ('to' in choice)
+    return { action: 'switch', args: { to: choice.to }, aliases: { to: [nameOf(choice.member.ident)] } };
+  const { name: move, boost } = choice;
+  return { action: 'move', args: boost ? { move, boost } : { move }, aliases: { move: otherNames(request, move) } };
+}
+
+function standing({ boosts, effects, conditions }: SideKnowledge) {
+  const listed = (parts: string[]) => parts.map((part) => part.trim()).join(', ') || undefined;
   return {
     boosts: listed(
-      Object.entries(isUp ? boosts : {}).flatMap(([stat, stages]) =>
-        stages ? `${stat} ${stages > 0 ? '+' : ''}${stages}` : [],
-      ),
+      Object.entries(boosts).flatMap(([stat, stages]) => (stages ? `${stat} ${stages > 0 ? '+' : ''}${stages}` : [])),
     ),
-    effects: listed([...(isUp ? effects : [])].map(([effect, detail]) => `${effect} ${detail}`.trim())),
-    side: listed([...conditions].map(([condition, layers]) => (layers > 1 ? `${condition} x${layers}` : condition))),
-    tera: isUp ? active.tera : undefined,
+    effects: listed([...effects].map(([effect, detail]) => `${effect} ${detail}`)),
+    side: listed(
+      [...conditions].map(([name, { layers, turns }]) => `${name} ${layers > 1 ? `x${layers}` : turnsText(turns)}`),
+    ),
+  };
+}
+
+/** A form that lasts only while the monster is in, which a request does not tell. Under a disguise the log has another name. */
+function formOf(dex: Dex, { ident, details }: Member, { active }: SideKnowledge): string | undefined {
+  if (active?.key !== idOf(nameOf(ident)) || active.percent === 0 || active.species === detailsOf(details).species)
+    return undefined;
+  return `${active.species} ${dex.species.get(active.species).types.join('/')}`;
+}
+
+/** The active monster's tera has a row of its own. */
+function healthOf({ condition, terastallized, active }: Member) {
+  const data = conditionOf(condition);
+  const tera = (data.percent > 0 && terastallized) || undefined;
+  return {
+    text: condition.replace(/^0 /, '') + (tera && !active ? ` tera ${tera}` : ''),
+    data: { ...data, ...(tera && { tera }) },
+  };
+}
+
+function foeRow({ key, percent, status, tera }: Seen, isActive: boolean) {
+  const text = [percent > 0 && `${percent}%`, status, tera && !isActive && `tera ${tera}`].filter(Boolean).join(' ');
+  return { key, text, data: { percent, status, ...(tera && { tera }) } };
+}
+
+/** For programs: a model reads the same in the definitions. */
+function setOf(dex: Dex, { details, stats, moves, baseAbility, item, teraType }: Member) {
+  const { species, level } = detailsOf(details);
+  return {
+    species,
+    level,
+    stats,
+    moves: moves.map(moveKey),
+    ability: dex.gen > 2 ? baseAbility : undefined,
+    item,
+    teraType,
   };
 }
 
@@ -147,39 +186,4 @@ function revealed({ moves, ability, item }: Seen) {
     .filter(Boolean)
     .join(', ');
   return text ? { text, data: { moves, ability, item } } : undefined;
-}
-
-function memberText(dex: Dex, { details, stats, moves, baseAbility, item, teraType }: Member): string {
-  const { species, level } = detailsOf(details);
-  const { forme, types } = dex.species.get(species);
-  const facts = [
-    `L${level} ${forme ? `${forme} ` : ''}${types.join('/')} ${Object.values(stats).join('/')}`,
-    dex.gen > 2 && baseAbility,
-    item,
-    teraType && `tera ${teraType}`,
-    moves.join(' '),
-  ];
-  return facts.filter(Boolean).join(', ');
-}
-
-function foeText(dex: Dex, { species: name, level }: Seen): string {
-  const species = dex.species.get(name);
-  const abilities = dex.gen > 2 ? `, ${Object.values(species.abilities).join('/')}` : '';
-  return `L${level} ${species.forme ? `${species.forme} ` : ''}${species.types.join('/')} ${baseStatsText(species)}${abilities}`;
-}
-
-function rulesOf(
-  dex: Dex,
-  moves: string[],
-  abilities: (string | undefined)[],
-  items: (string | undefined)[],
-): Record<string, string> {
-  const entries = [
-    ...moves.map((id) => dex.moves.get(id)).map((move) => [move.id, move.exists ? moveText(dex, move) : ''] as const),
-    ...[
-      ...(dex.gen > 2 ? abilities : []).map((name) => dex.abilities.get(name)),
-      ...items.map((name) => dex.items.get(name)),
-    ].map(({ id, shortDesc, desc }) => [id, shortDesc || desc] as const),
-  ];
-  return Object.fromEntries(entries.filter(([id, text]) => id && text));
 }

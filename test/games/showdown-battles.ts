@@ -3,6 +3,8 @@ import { choicesOf } from '../../games/showdown/choices.ts';
 import { library } from '../../games/showdown/library.ts';
 import { Match, newScript } from '../../games/showdown/match.ts';
 
+export const FORMATS = [1, 2, 3, 4, 5, 6, 7, 8, 9].map((gen) => `gen${gen}randombattle`);
+
 export async function newMatch(seed, { format = 'gen9randombattle', opponent = 'smart' } = {}) {
   const simulator = await library();
   return new Match(simulator, newScript(simulator, { seed, format, opponent }));
@@ -10,14 +12,14 @@ export async function newMatch(seed, { format = 'gen9randombattle', opponent = '
 
 /** The call that a built-in player would make for the player's side. */
 export function nextCall(match, player) {
-  const { move, boost, to } = match.pick('p1', player);
+  const { name: move, boost, to } = match.pick('p1', player);
   return to ? { action: 'switch', args: { to } } : { action: 'move', args: { move, boost } };
 }
 
 export function playCall(match, { args }) {
   return match.play(
     choicesOf(match.request('p1')).find(
-      ({ move, boost, to }) => move === args.move && boost === args.boost && to === args.to,
+      ({ name, boost, to }) => name === args.move && boost === args.boost && to === args.to,
     ).command,
   );
 }

@@ -31,7 +31,7 @@ export async function bench(lab) {
       measure: 'Tokens in replies over 20 `showdown` battles, against their request JSON and log',
       ...tokens,
       unit: '',
-      target: 1 / 5,
+      target: 1 / 6,
     },
     {
       measure: `The last turns of a \`showdown\` battle of ${longest.length} decisions, against its first`,
