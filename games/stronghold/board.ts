@@ -1,3 +1,4 @@
+import { attackRange, wholeTiles } from './data/range.ts';
 import { customisations, isBossRound, isModded, type Playing, type Scene } from './scene.ts';
 import type { Direction, Piece, Placed } from './wire.ts';
 
@@ -39,8 +40,9 @@ function turned([rows, cols]: Tile, dir: Direction): Tile {
   return byDirection[dir];
 }
 
-export function coveredBy({ data }: Scene, { id, row, col, dir }: Placed): Tile[] {
-  const range = (data.chess.get(id) ?? data.tokens.get(id))?.rangeGrid ?? [];
+export function coveredBy({ data, own }: Scene, { id, row, col, dir }: Placed): Tile[] {
+  const unit = data.chess.get(id) ?? data.tokens.get(id);
+  const range = (unit && DIRECTIONS.includes(dir) && attackRange(unit, own?.loadout?.[unit.baseId ?? id])) || [];
   return range
     .map((offset) => turned(offset, dir))
     .map(([rows, cols]): Tile => [row + rows, col + cols])
@@ -68,7 +70,10 @@ export function terrainOf(scene: Scene): Terrain | undefined {
   const stage = scene.data.stages.get(scene.match?.stageId ?? '');
   const deploy = stage?.deployTiles?.[halfOf(scene)];
   if (!stage || !deploy) return undefined;
-  const mine = (tiles: Tile[] = []) => tiles.map((tile) => toBoard(scene, tile)).filter(onBoard);
+  const mine = (tiles: Tile[] = []) =>
+    wholeTiles(tiles)
+      .map((tile) => toBoard(scene, tile))
+      .filter(onBoard);
   const lanes = Object.values({ ...stage.groundPaths, ...stage.groundPathsWithDevices }).flatMap((path) => {
     const lane = mine(path);
     // Paths from the far half of the stage are walked only in shared battles.

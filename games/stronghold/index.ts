@@ -7,6 +7,7 @@ import { receiveFromGame } from './connection/receive.ts';
 import { heldData, loadData } from './data/load.ts';
 import { doctor } from './doctor.ts';
 import { chapters } from './reference/chapters.ts';
+import { contentsPage } from './reference/contents.ts';
 import { lookUp, overviews } from './reference/entries.ts';
 import { reviewOf } from './review/figures.ts';
 import { noteAction } from './review/log.ts';
@@ -46,9 +47,16 @@ export default definePack<Types>({
 
   async pages(ctx) {
     const data = await loadData(ctx);
-    const { room, match } = sceneOf(stateOf(ctx));
-    const roomMode = room && `mode_${room.mode === 'solo' ? 'single' : 'multi'}_${room.difficulty.toLowerCase()}`;
-    return [...chapters(data, match?.modeId ?? roomMode ?? ctx.saved.match?.modeId), ...overviews(data)];
+    const scene = sceneOf(stateOf(ctx), data);
+    const { room, match } = scene;
+    const roomMode =
+      room &&
+      (room.content?.modeId ?? `mode_${room.mode === 'solo' ? 'single' : 'multi'}_${room.difficulty.toLowerCase()}`);
+    return [
+      contentsPage(scene),
+      ...chapters(data, match?.modeId ?? roomMode ?? ctx.saved.match?.modeId),
+      ...overviews(data),
+    ];
   },
 
   lookup: async (ctx, query) => lookUp(await loadData(ctx), query),

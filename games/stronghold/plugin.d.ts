@@ -25,9 +25,11 @@ export type Call =
   | { action: 'room_consent'; args: RoomConsentArgs }
   | { action: 'info_ready'; args: InfoReadyArgs }
   | { action: 'reroll_vote'; args: RerollVoteArgs }
+  | { action: 'bond_group'; args: BondGroupArgs }
   | { action: 'band'; args: BandArgs }
   | { action: 'band_skip'; args: BandSkipArgs }
   | { action: 'band_focus'; args: BandFocusArgs }
+  | { action: 'diy_bring'; args: DiyBringArgs }
   | { action: 'choice'; args: ChoiceArgs }
   | { action: 'buy'; args: BuyArgs }
   | { action: 'refresh'; args: RefreshArgs }
@@ -36,6 +38,7 @@ export type Call =
   | { action: 'sell'; args: SellArgs }
   | { action: 'move'; args: MoveArgs }
   | { action: 'bench'; args: BenchArgs }
+  | { action: 'arrange'; args: ArrangeArgs }
   | { action: 'equip'; args: EquipArgs }
   | { action: 'art'; args: ArtArgs }
   | { action: 'destroy'; args: DestroyArgs }
@@ -262,6 +265,10 @@ export interface RerollVoteArgs {
 agree: boolean
 }
 
+export interface BondGroupArgs {
+idx: number
+}
+
 export interface BandArgs {
 bandId: string
 }
@@ -272,6 +279,13 @@ export interface BandSkipArgs {
 
 export interface BandFocusArgs {
 bandId?: string
+}
+
+export interface DiyBringArgs {
+/**
+ * @maxItems 12
+ */
+slots: string[]
 }
 
 export interface ChoiceArgs {
@@ -310,6 +324,18 @@ dir?: ("UP" | "RIGHT" | "DOWN" | "LEFT")
 
 export interface BenchArgs {
 uid: number
+/**
+ * The hand slot. Default: a free one. An operator that is there swaps.
+ */
+idx?: number
+}
+
+export interface ArrangeArgs {
+uid: number
+/**
+ * The hand slot.
+ */
+idx: number
 }
 
 export interface EquipArgs {
@@ -353,6 +379,10 @@ export interface UnitStatsArgs {
 
 export interface WatchArgs {
 fieldId: string
+/**
+ * Whom to follow on a shared field.
+ */
+playerId?: string
 }
 
 export interface EmoteArgs {

@@ -40,15 +40,27 @@ export function isCatchingUp({ room, match, player, own, result }: Scene): boole
 /** `m.public` lags behind `m.private`, so the phase alone does not say that the shop is open. */
 export function isPreparing({ match, own, player }: Scene): boolean {
   if (match?.phase !== 'PREP' || !own?.alive || own.ready || player?.ready) return false;
-  return own.canReady || own.personalChoice !== null || present(own.temp).length > 0 || Boolean(match.offers?.length);
+  return (
+    own.canReady || own.personalChoice !== undefined || present(own.temp).length > 0 || Boolean(match.offers?.length)
+  );
 }
 
 export function isBossRound({ round, bossRound, hiddenRound }: Match): boolean {
   return round === bossRound || round === hiddenRound;
 }
 
+/** Boards can be scouted. */
+export function isBetweenBattles({ phase }: Match): boolean {
+  return phase === 'PREP' || phase === 'SP_DRAFT';
+}
+
 export function isFighting({ phase }: Match): boolean {
   return ['COMBAT', 'UNITE', 'FINAL_ASSAULT', 'HIDDEN_CORE'].includes(phase);
+}
+
+/** The bonds that cannot activate in this mode. Those drawn for the match only have fewer members in the shop. */
+export function deadBonds({ disabledBonds = [], drawnDisabledBonds = [] }: Partial<Match> = {}): string[] {
+  return disabledBonds.filter((id) => !drawnDisabledBonds.includes(id));
 }
 
 export function isModded({ room }: Pick<Scene, 'room'>): boolean {
@@ -60,7 +72,7 @@ export function present<Thing>(places: (Thing | null)[]): Thing[] {
 }
 
 export function unplacedPieces(own: Own): Piece[] {
-  return present([...own.hand, ...own.temp]);
+  return present([...own.hand, ...(own.equipHand ?? []), ...own.temp]);
 }
 
 export function allPieces(own: Own): Piece[] {

@@ -1,4 +1,4 @@
-import type { Context } from 'gamehost/pack';
+import type { Context, Oddity } from 'gamehost/pack';
 import type { Call, Settings } from './plugin.js';
 import type { BattleStart, Frame, Frames } from './wire.ts';
 
@@ -36,6 +36,8 @@ export interface Live {
   /** The hash of the server's standard content. */
   content: string;
   frames: Frames;
+  /** What was wrong with each of those. */
+  odd: Record<string, Oddity[]>;
   /** When `m.public` arrived, on this machine's clock. */
   matchHeardAt: number;
   /** A message has gone out whose effect the server will not report. */
@@ -68,12 +70,15 @@ export interface MatchLog {
   lp?: number;
   bandId?: string | null;
   closed?: boolean;
-  outcome?: { reason: string; roundsPassed: number; teamLp?: number | null; seats: string[] };
+  outcome?: { reason: string; roundsPassed: number; teamLp?: number | null; seats: string[]; seed?: number | string };
   /** The round whose entry is final, because the seat got ready in it. */
   readyIn?: number;
   /** No frame tells these two. */
   arts?: { round: number; used: number };
   terrainMayDiffer?: boolean;
+  /** The round of this seat's last emote, and by player the last one heard since. */
+  spokeIn?: number;
+  emotes?: Record<string, { id: string; round: number }>;
 }
 
 export interface Saved {
@@ -86,6 +91,7 @@ export interface Saved {
 export interface State {
   me: string;
   frames: Frames;
+  odd: Oddity[];
   matchHeardAt: number;
   simulator: SimulatorState;
   reports: BattleReport[];
@@ -96,5 +102,8 @@ export type Ctx = Context<Types>;
 
 export function stateOf({ live }: Pick<Ctx, 'live'>): State {
   const { playerId = '', frames = {}, matchHeardAt = 0, simulator = { is: 'loading' }, reports = [] } = live;
-  return { me: playerId, frames, matchHeardAt, simulator, reports };
+  const odd = Object.keys(frames).flatMap((type) =>
+    (live.odd?.[type] ?? []).map((oddity) => ({ ...oddity, path: `${type} ${oddity.path}` })),
+  );
+  return { me: playerId, frames, odd, matchHeardAt, simulator, reports };
 }

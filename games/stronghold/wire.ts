@@ -103,8 +103,8 @@ export interface Match {
   lastRound: number;
   bossRound: number;
   hiddenRound: number | null;
-  deadline: number;
-  serverNow: number;
+  deadline?: number;
+  serverNow?: number;
   paused: boolean;
   modeId: string;
   stageId: string;
@@ -112,7 +112,11 @@ export interface Match {
   bossId: string;
   hiddenBossId?: string | null;
   setupRevision: number;
-  rerollVote: { id: number; proposerId: string; voters: string[]; agreed: string[] } | null;
+  rerollVote?: { id: number; proposerId: string; voters: string[]; agreed: string[] };
+  /** One of two groups of core bonds stays in the shop. */
+  bondChoice?: { groups: string[][]; picked?: number };
+  /** In `CUSTOM_CHECK`: how many custom operators of each tier may come, and the slots that players have confirmed. */
+  diyCheck?: { limits?: Record<string, number>; picks?: Record<string, string[]> };
   disabledBonds?: string[];
   drawnDisabledBonds?: string[];
   bannedChess?: string[];
@@ -122,7 +126,7 @@ export interface Match {
   fields: Field[];
   draft?: { order: string[]; turn: string | null; picks: Record<string, string>; skipsLeft: Record<string, number> };
   sp?: {
-    name: string;
+    name?: string;
     desc?: string;
     cards: Card[];
     order: string[];
@@ -185,6 +189,19 @@ export interface SeenUnit {
   items?: string[];
 }
 
+export interface Effect {
+  id: string;
+  name?: string;
+  desc?: string;
+  counter?: number;
+  counterText?: string;
+}
+
+export interface Loadout {
+  skill?: number;
+  module?: string;
+}
+
 /** `m.private` */
 export interface Own {
   alive: boolean;
@@ -193,7 +210,7 @@ export interface Own {
   bandId: string | null;
   ready: boolean;
   canReady: boolean;
-  personalChoice: { id: string; cards: Card[] } | null;
+  personalChoice?: { id: string; cards: Card[] };
   shop: {
     level: number;
     maxLevel: number;
@@ -202,20 +219,24 @@ export interface Own {
     freeRefreshes: number;
     frozen: boolean;
     slots: (Slot | null)[];
-    rewardOffer: { queued?: number; slots: Slot[] } | null;
+    rewardOffer?: { queued?: number; slots: (Slot | null)[] };
   };
   hand: (Piece | null)[];
+  /** Where a server keeps items apart from the hand. */
+  equipHand?: (Piece | null)[];
   temp: (Piece | null)[];
   board: Placed[];
   deployCap: number;
   deployCount: number;
   bonds: BondState[];
-  effects?: { id: string; name: string; desc?: string; counter?: number; counterText?: string }[];
+  effects?: Effect[];
   nextEnemies?: Spawn[];
-  loadout?: object;
+  /** By the id of an operator's plain form. */
+  loadout?: Record<string, Loadout>;
   ops?: object;
   standIns?: object;
-  diy?: object;
+  diy?: Record<string, { charId: string }>;
+  diyBanned?: string[];
   prepMapChars?: SeenUnit[];
   bossMate?: { playerId: string; side: string; units: SeenUnit[] } | null;
   stats?: Record<string, number>;
@@ -239,6 +260,9 @@ export interface Result {
     left?: boolean;
     lp: number;
     roundsPassed: number;
+    bandId?: string;
+    bonds?: { bondId: string; layers?: number; active?: boolean }[];
+    lineup?: { id: string; row?: number; col?: number; items?: string[] }[];
     stats?: Record<string, number>;
   }[];
 }
@@ -273,7 +297,7 @@ export interface Frames {
   'm.public'?: Match;
   'm.private'?: Own;
   'm.result'?: Result;
-  'm.field'?: { fieldId: string; prep?: boolean; units?: SeenUnit[] };
+  'm.field'?: { fieldId: string; prep?: boolean; units?: SeenUnit[]; effects?: Effect[]; nextEnemies?: Spawn[] };
   'm.unitStats'?: { units: UnitStats[] };
   'b.pool'?: { hp: number; max: number; teamLp: number };
   [type: string]: object | undefined;

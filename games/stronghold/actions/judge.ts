@@ -61,6 +61,10 @@ function hasShown(call: Call, was: Scene, now: Scene): boolean {
       return vote?.id !== was.match?.rerollVote?.id || Boolean(vote?.agreed.includes(me));
     case 'info_ready':
       return movedOn || redrawn || Boolean(vote) || Boolean(player?.ready);
+    case 'bond_group':
+      return movedOn || redrawn || match?.bondChoice?.picked !== undefined;
+    case 'diy_bring':
+      return movedOn || !match?.diyCheck?.picks || match.diyCheck.picks[me] !== undefined;
     case 'band':
       return movedOn || match?.draft?.picks[me] !== undefined;
     case 'band_skip':
@@ -82,7 +86,7 @@ function showsNewCards(was: Own | undefined, now: Own | undefined): boolean {
   if (!was || !now) return false;
   const cards = ({ shop, personalChoice }: Own) => [
     ...present(shop.slots).map(({ id }) => `shop ${id}`),
-    ...(shop.rewardOffer ? [`reward ${shop.rewardOffer.slots.map(({ id }) => id).join()}`] : []),
+    ...(shop.rewardOffer ? [`reward ${shop.rewardOffer.slots.map((slot) => slot?.id).join()}`] : []),
     ...(personalChoice ? [`choice ${personalChoice.id}`] : []),
   ];
   const seen = cards(was);

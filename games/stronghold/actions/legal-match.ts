@@ -1,4 +1,4 @@
-import { isFighting, isPlaying, isPreparing, type Playing, type Scene } from '../scene.ts';
+import { isBetweenBattles, isFighting, isPlaying, isPreparing, type Playing, type Scene } from '../scene.ts';
 import type { Match } from '../wire.ts';
 import { choice, when, type Choice } from './choices.ts';
 import { preparationChoices } from './legal-prep.ts';
@@ -29,6 +29,7 @@ function phaseChoices(scene: Playing): Choice[] {
   const { match, own } = scene;
   if (match.phase === 'INFO_CHECK') return briefingChoices(scene);
   if (match.phase === 'BAND_DRAFT') return bandChoices(scene);
+  if (match.phase === 'CUSTOM_CHECK') return customChoices(scene);
   if (match.phase === 'SP_DRAFT') return cardChoices(scene);
   if (isPreparing(scene)) return preparationChoices(scene);
   const othersPrepare = match.players.some(({ playerId, alive, ready }) => playerId !== scene.me && alive && !ready);
@@ -45,7 +46,9 @@ function briefingChoices({ match, room, player, me }: Playing): Choice[] {
       ...when(vote.proposerId === me, choice('room_cancel_reroll', vote.id)),
     ];
   }
+  const groups = match.bondChoice?.picked === undefined ? (match.bondChoice?.groups ?? []) : [];
   return [
+    ...groups.map((_, idx) => choice('bond_group', setup, { idx })),
     ...when(!player.ready, choice('info_ready', setup)),
     ...when(room.hostId === me, choice('room_reroll_setup', setup)),
     choice('room_loadout', null),
@@ -61,7 +64,9 @@ export function bandsOnOffer({ data, room }: Scene): string[] {
 function bandChoices(scene: Playing): Choice[] {
   const { match, room, me } = scene;
   const { draft } = match;
-  if (!draft || draft.picks[me] !== undefined) return [];
+  // Without the draft's state, the server is left to say whose turn it is.
+  if (!draft) return when(!scene.own.bandId, choice('band', room.code));
+  if (draft.picks[me] !== undefined) return [];
   const offered = bandsOnOffer(scene);
   const free = offered.filter((id) => !Object.values(draft.picks).includes(id));
   const each = (action: 'band' | 'band_focus') =>
@@ -70,12 +75,20 @@ function bandChoices(scene: Playing): Choice[] {
   return [
     ...when(draft.turn === me, ...each('band')),
     ...when(draft.turn === me && othersWait && draft.skipsLeft[me], choice('band_skip', room.code)),
-    ...when(match.deadline > 0, ...each('band_focus')),
+    ...when(match.deadline, ...each('band_focus')),
   ];
 }
 
+/** The server checks a list against its limits, and names the one that is broken. */
+function customChoices({ match, own, room, me }: Playing): Choice[] {
+  if (match.diyCheck?.picks?.[me]) return [];
+  const hasRoster = Object.keys(own.diy ?? {}).length > 0;
+  return [choice('diy_bring', room.code, hasRoster ? undefined : { slots: [] })];
+}
+
 function cardChoices({ match: { sp, round }, me }: Playing): Choice[] {
-  if (sp?.turn !== me) return [];
+  if (sp && sp.turn !== me) return [];
+  if (!sp?.cards.length) return [choice('choice', round)];
   return sp.cards.flatMap((card, idx) =>
     when(sp.taken[idx] === undefined && !card.soldOut, choice('choice', [round, card.id], { idx })),
   );
@@ -88,6 +101,6 @@ function watchChoices({ me }: Scene, match: Match): Choice[] {
   const battles = match.fields
     .filter(({ live, players }) => live && !players.includes(me))
     .map(({ fieldId }) => fieldId);
-  const fieldIds = match.phase === 'PREP' ? boards : isFighting(match) ? battles : [];
+  const fieldIds = isBetweenBattles(match) ? boards : isFighting(match) ? battles : [];
   return fieldIds.map((fieldId) => choice('watch', null, { fieldId }));
 }

@@ -33,7 +33,7 @@ export function destinations(scene: Playing, terrain: Terrain, piece: Piece): Ti
   return standingRoom(scene, terrain, piece).filter((tile) => {
     const occupant = occupantOf(scene, tile);
     if (!from && piece.kind === 'token') return !occupant;
-    if (!from) return occupant?.kind === 'chess' || own.deployCount < own.deployCap;
+    if (!from) return occupant?.kind === 'chess' || !(own.deployCount >= own.deployCap);
     if (!occupant || occupant.ownerUid === piece.uid) return true;
     if (occupant.uid === piece.uid || occupant.uid === piece.ownerUid) return false;
     return includesTile(standingRoom(scene, terrain, occupant), [from.row, from.col]);
@@ -61,15 +61,20 @@ export function moveChoices(scene: Playing): Choice[] {
       ];
     });
   const withdrawable = [...own.board, ...present(own.temp)].filter((piece) => hasPlaceInHand(scene, piece));
-  return [...moves, ...withdrawable.map(({ uid, id }) => choice('bench', [match.round, id], { uid }))];
+  return [
+    ...moves,
+    ...withdrawable.map(({ uid, id }) => choice('bench', [match.round, id], { uid })),
+    ...present(own.hand).map(({ uid, id }) => choice('arrange', [match.round, id], { uid })),
+  ];
 }
 
 function hasPlaceInHand(scene: Playing, piece: Piece): boolean {
   const { hand } = scene.own;
   const isItsStack = (other: Piece | null) => other?.id === piece.id && other.ownerUid === piece.ownerUid;
-  return (
-    hand.includes(null) || (piece.kind === 'token' && placeOf(scene, piece) !== undefined && hand.some(isItsStack))
-  );
+  // An operator's summons leave the hand with it, which frees their slot.
+  const makesRoom = (other: Piece | null) =>
+    piece.kind === 'token' ? isItsStack(other) : other?.ownerUid === piece.uid;
+  return hand.includes(null) || (placeOf(scene, piece) !== undefined && hand.some(makesRoom));
 }
 
 /** Hundreds of moves in a line or two: pieces with the same tiles are named together. */

@@ -1,5 +1,5 @@
 import { allPieces, isModded, unplacedPieces, type Playing } from '../scene.ts';
-import type { Piece } from '../wire.ts';
+import type { Piece, Slot } from '../wire.ts';
 import { choice, when, type Choice } from './choices.ts';
 import { moveChoices } from './legal-moves.ts';
 
@@ -27,21 +27,28 @@ export function preparationChoices(scene: Playing): Choice[] {
   ];
 }
 
-function shopChoices({ own: { shop, funds, hand }, match: { round } }: Playing): Choice[] {
+function shopChoices({ own: { shop, funds, hand, equipHand = [] }, match: { round } }: Playing): Choice[] {
+  // Where the server has left out a price or the funds, it is asked.
+  const affords = (price: number) => !(price > funds);
+  const isOpen = (offer: Slot | null) =>
+    offer &&
+    !offer.sold &&
+    affords(offer.price) &&
+    (hand.includes(null) || (offer.kind === 'item' && equipHand.includes(null)));
   const stock = shop.slots.map((slot) => slot?.id ?? null);
   const purchases = shop.slots.flatMap((offer, slot) =>
-    when(offer && !offer.sold && offer.price <= funds, choice('buy', [round, offer?.id, offer?.price], { slot })),
+    when(isOpen(offer), choice('buy', [round, offer?.id, offer?.price], { slot })),
   );
-  const rewards = (shop.rewardOffer?.slots ?? []).flatMap(({ id, sold, price }, idx) =>
-    when(!sold && price <= funds, choice('reward', [round, id, price], { idx })),
+  const rewards = (shop.rewardOffer?.slots ?? []).flatMap((offer, idx) =>
+    when(isOpen(offer), choice('reward', [round, offer?.id, offer?.price], { idx })),
   );
   return [
-    ...when(hand.includes(null), ...purchases),
+    ...purchases,
     ...rewards,
-    ...when(shop.freeRefreshes > 0 || shop.refreshPrice <= funds, choice('refresh', [round, stock])),
+    ...when(shop.freeRefreshes > 0 || affords(shop.refreshPrice), choice('refresh', [round, stock])),
     choice('freeze', [round, stock], { on: !shop.frozen }),
     ...when(
-      shop.level < shop.maxLevel && shop.upgradePrice <= funds,
+      !(shop.level >= shop.maxLevel) && affords(shop.upgradePrice),
       choice('level_up', [round, shop.level, shop.upgradePrice]),
     ),
   ];

@@ -3,7 +3,7 @@ import { simulatorSettled } from '../battle/simulator.ts';
 import type { Call } from '../plugin.js';
 import { sceneOf, type Scene } from '../scene.ts';
 import type { Ctx, State } from '../state.ts';
-import { fitsOneFrame, type Frame } from '../wire.ts';
+import { fitsOneFrame, type Frame, type Own } from '../wire.ts';
 
 const ENTERING = new Set(['room.create', 'room.join']);
 const LEAVING = new Set(['room.leave', 'g.leave']);
@@ -52,16 +52,27 @@ export function frameOf(call: Call, { room, match, own }: Scene): Frame {
       return { t, uid, to: { area: 'board', row, col }, dir };
     }
     case 'bench':
-      return {
-        t: 'g.move',
-        uid: call.args.uid,
-        to: { area: 'hand', idx: Math.max(0, own?.hand.lastIndexOf(null) ?? 0) },
-      };
+    case 'arrange': {
+      const { uid, idx = freeSlot(own?.hand ?? [], uid) } = call.args;
+      return { t: 'g.move', uid, to: { area: 'hand', idx } };
+    }
+    case 'bond_group':
+      return { t, ...call.args, setupRevision: match?.setupRevision };
     case 'send':
       return unknownFrame(call.args.type, call.args.fields);
     default:
       return { t, ...call.args };
   }
+}
+
+/** The hand fills from its end. A full one still has the slot of the piece's own summons. */
+function freeSlot(hand: Own['hand'], uid: number): number {
+  return hand.includes(null)
+    ? hand.lastIndexOf(null)
+    : Math.max(
+        0,
+        hand.findIndex((piece) => piece?.ownerUid === uid),
+      );
 }
 
 function unknownFrame(t: string, fields = {}): Frame {

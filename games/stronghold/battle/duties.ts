@@ -41,7 +41,8 @@ export function hearOfBattle(ctx: Ctx, frame: Frame): void {
 
 function assign(ctx: Ctx, start: BattleStart, known: Duty | undefined): void {
   if (start.authoritative && !start.done) {
-    if (known) return;
+    // Left alone, a battle that cannot be read is taken over by the server.
+    if (known || !isRecord(start.spec)) return;
     ctx.live.duties = [...(ctx.live.duties ?? []), { start, heardAt: steadyNow() }].slice(-DUTIES_KEPT);
     if (ctx.live.simulator?.is === 'crashed') delete ctx.live.simulator;
   } else if (known && !start.watch) close(ctx, known);

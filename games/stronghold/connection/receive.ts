@@ -1,9 +1,10 @@
 import { quote, sameJson, steadyNow } from 'gamehost/pack';
 import { refusalText } from '../actions/refusals.ts';
 import { hearOfBattle } from '../battle/duties.ts';
-import { noteFrame, noteNoRoom } from '../review/log.ts';
+import { noteEmote, noteFrame, noteNoRoom } from '../review/log.ts';
 import type { Ctx } from '../state.ts';
 import type { Frame, Frames, Match, Refusal, Room } from '../wire.ts';
+import { mendFrame } from './shapes.ts';
 
 /** Drawing data and plain answers; `welcome` holds the token. */
 const NOT_KEPT = new Set(['b.snap', 'b.ev', 'pong', 'ok', 'welcome']);
@@ -11,9 +12,11 @@ const TYPE_NAME = /^[a-z][\w.]{0,39}$/i;
 const STATE_TYPES = /^(room\.(state|closed)|m\.(public|private|result))$/;
 const TYPES_KEPT = 40;
 
-export function receiveFromGame(ctx: Ctx, frame: Frame): void {
-  if (NOT_KEPT.has(frame.t) || !TYPE_NAME.test(frame.t)) return;
+export function receiveFromGame(ctx: Ctx, sent: Frame): void {
+  if (NOT_KEPT.has(sent.t) || !TYPE_NAME.test(sent.t)) return;
   const frames = (ctx.live.frames ??= {});
+  const { frame, odd } = mendFrame(sent, frames);
+  if (odd.length > 0 || ctx.live.odd?.[frame.t]) ctx.live.odd = { ...ctx.live.odd, [frame.t]: odd };
   // A progress report that the server refuses would be refused every second.
   if (frame.t === 'error' && sameJson(frame, frames.error)) return;
   dropOutdated(ctx, frames, frame);
@@ -55,6 +58,7 @@ function tell(ctx: Ctx, frames: Frames, frame: Frame): void {
   if (frame.t === 'error') ctx.event(`The server refused a frame. ${refusalText(frame as Frame & Refusal)}`);
   if (frame.t !== 'm.emote') return;
   const speaker = frames['room.state']?.seats.find((seat) => seat?.playerId === frame.playerId);
+  noteEmote(ctx, String(frame.playerId), String(frame.id));
   if (frame.playerId === ctx.live.playerId) ctx.live.pacedAt = { ...ctx.live.pacedAt, emote: steadyNow() };
   else ctx.event(String(frame.id), speaker?.name ?? 'someone');
 }

@@ -1,5 +1,6 @@
 import { tilesText } from '../board.ts';
 import { joined } from '../words.ts';
+import { attackRange } from './range.ts';
 import { label, labelList, type Band, type Bond, type Enemy, type GameData, type Item, type Unit } from './records.ts';
 
 /** The rules text of any record, on one line. */
@@ -28,7 +29,8 @@ export function traitOf(data: GameData, { garrisonIds = [] }: Unit): string | un
 }
 
 function unitText(data: GameData, unit: Unit): string {
-  const { tier, profession, position, dmgType, stats = {}, skill, rangeGrid } = unit;
+  const { tier, profession, position, dmgType, stats = {}, skill } = unit;
+  const range = attackRange(unit);
   const role = [tier && `T${tier}`, profession, position, unit.placeOnRanged && '(any tile)', dmgType];
   const trait = traitOf(data, unit);
   const timing =
@@ -41,9 +43,9 @@ function unitText(data: GameData, unit: Unit): string {
       def: stats.def,
       res: stats.res || undefined,
       block: stats.blockCnt,
-      dp: stats.cost,
+      redeploy_dp: stats.cost,
     }),
-    rangeGrid && `range ${tilesText(rangeGrid)}`,
+    range && `range ${tilesText(range)}`,
     unit.bonds?.length && `bonds ${labelList(data, unit.bonds)}`,
     trait && `trait ${trait}`,
     skill?.desc && `skill${timing && ` (${timing})`} ${skill.desc}`,
@@ -61,6 +63,7 @@ function bondText({ isCore, thresholds = [], maxCount, countMode, desc, effectDe
     `${isCore ? 'core ' : ''}bond at ${thresholds.join('/')}`,
     maxCount && `off above ${maxCount}`,
     countMode === 'BOARD_AND_DECK' && 'the hand counts',
+    countMode === 'BOARD_ALL_CHESS' && 'each golden operator deployed counts',
   ];
   return joined([joined(counting), desc, effectDesc !== desc && effectDesc?.replace(/\{(\d+):[^}]*\}/g, '{$1}')], '; ');
 }
@@ -80,7 +83,7 @@ function enemyText(enemy: Enemy): string {
   const { def, res, moveSpeed, lpr, dmgType } = enemy.stats ?? {};
   const abilities = (enemy.abilities ?? []).map(({ text, textRaw }) => text ?? textRaw?.replace(/<[@$/][^>]*>/g, ''));
   const body = [
-    figures({ def, res, speed: moveSpeed, lp: lpr === 1 ? undefined : lpr }),
+    figures({ def, res, speed: moveSpeed, boss_round_lp: lpr === 1 ? undefined : lpr }),
     dmgType,
     isAirborne(enemy) && 'flies',
   ];

@@ -1,10 +1,13 @@
-import { distinctKeys } from 'gamehost/pack';
+import { distinctKeys, mend } from 'gamehost/pack';
 import { isRecord } from '../wire.ts';
+import { CONFIG_SHAPE, RECORD_SHAPES } from './shapes.ts';
 
 /** The game's data files, as far as the pack reads them. Any field may be missing. */
 
-type Tiles = [row: number, col: number][];
+export type Tiles = [row: number, col: number][];
 type Described = { name?: string; desc?: string };
+type Skill = Described & { index?: number; spCost?: number; initSp?: number; duration?: number; rangeGrid?: Tiles };
+type Trait = Described & { moduleDesc?: string; bb?: { ability_range_forward_extend?: number } };
 
 export interface Unit extends Described {
   appellation?: string;
@@ -24,13 +27,21 @@ export interface Unit extends Described {
   dmgType?: string;
   bonds?: string[];
   garrisonIds?: string[];
-  rangeGrid?: Tiles | null;
+  rangeGrid?: Tiles;
   stats?: { maxHp?: number; atk?: number; def?: number; res?: number; blockCnt?: number; cost?: number };
-  skill?: Described & { spCost?: number; initSp?: number; duration?: number };
-  skills?: (Described & { index?: number })[];
+  skill?: Skill;
+  skills?: Skill[];
   talents?: Described[];
-  trait?: Described;
-  modules?: { uniEquipId?: string; name?: string }[];
+  trait?: Trait;
+  /** The trait without a module. */
+  traitBase?: Trait;
+  module?: { id?: string; active?: boolean };
+  modules?: {
+    uniEquipId: string;
+    name?: string;
+    traitOverride?: Trait;
+    talentChanges?: { talentIndex?: number; rangeGrid?: Tiles }[];
+  }[];
 }
 
 export interface Item extends Described {
@@ -86,13 +97,15 @@ export interface Stage extends Described {
 }
 
 export interface Mode {
+  /** False for one that the files describe and no room can use. */
+  inScope?: boolean;
   lastRound?: number;
   bossRound?: number;
   hiddenRound?: number | null;
   spRounds?: number[];
   rounds?: Record<string, { prepTime?: number | null }>;
   combatTimeLimit?: Record<string, number | null>;
-  enemyScale?: Record<string, { hp?: number; atk?: number }>;
+  enemyScale?: Record<string, { hp?: number; atk?: number; speed?: number }>;
   upgradePrices?: number[];
   shopSlots?: Record<string, { chess?: number; item?: number }>;
 }
@@ -110,6 +123,9 @@ export interface Config {
     maxArtsPerRound?: number;
     mergeCount?: number;
     itemMergeCount?: number;
+    poolCopies?: Record<string, number>;
+    coopPoolMultiplier?: number;
+    goldenCopies?: number;
   };
   timers?: { infoCheck?: number; spFirst?: number; spTurn?: number };
   lpCapPerRound?: number;
@@ -135,6 +151,8 @@ export interface GameData {
   emotes: Map<string, string>;
   /** By id, a name that nothing else has. A golden form ends in `+`. */
   labels: Map<string, string>;
+  /** As the server has them. */
+  files: DataFiles;
   /** Which files are missing, and why. */
   problem?: string;
 }
@@ -143,12 +161,13 @@ export const NAMED_TABLES = ['chess', 'items', 'bonds', 'bands', 'enemies', 'tok
 export const DATA_FILES = [...NAMED_TABLES, 'garrisons', 'config', 'emotes'] as const;
 export type DataFiles = Partial<Record<(typeof DATA_FILES)[number], Record<string, unknown>>>;
 
-function table<Entry>(file: Record<string, unknown> = {}): Map<string, Entry> {
-  return new Map(Object.entries(file).filter(([, record]) => isRecord(record)) as [string, Entry][]);
+function table<Entry>(files: DataFiles, name: keyof typeof RECORD_SHAPES): Map<string, Entry> {
+  const records = Object.entries(files[name] ?? {}).filter(([, record]) => isRecord(record));
+  return new Map(records.map(([id, record]) => [id, mend<Entry>(record, RECORD_SHAPES[name]).value as Entry]));
 }
 
-function labelsOf(files: DataFiles): Map<string, string> {
-  const named = NAMED_TABLES.flatMap((name) => [...table<Unit>(files[name])]);
+function labelsOf(tables: Pick<GameData, (typeof NAMED_TABLES)[number]>): Map<string, string> {
+  const named = NAMED_TABLES.flatMap((name) => [...(tables[name] as Map<string, Unit>)]);
   // Retired operators share names with those in the shop, which should keep the plain ones.
   named.sort(([, a], [, b]) => Number(a.visible === false) - Number(b.visible === false));
   const labels = distinctKeys(named, ([id, { name, isGolden }]) => (name ? `${name}${isGolden ? '+' : ''}` : id));
@@ -157,21 +176,28 @@ function labelsOf(files: DataFiles): Map<string, string> {
 
 export function gameDataOf(files: DataFiles, problem?: string): GameData {
   const emotes: unknown[] = Array.isArray(files.emotes?.emotes) ? files.emotes.emotes : [];
+  const tables = {
+    chess: table<Unit>(files, 'chess'),
+    tokens: table<Unit>(files, 'tokens'),
+    items: table<Item>(files, 'items'),
+    garrisons: table<Garrison>(files, 'garrisons'),
+    bonds: table<Bond>(files, 'bonds'),
+    bands: table<Band>(files, 'bands'),
+    enemies: table<Enemy>(files, 'enemies'),
+    bosses: table<Boss>(files, 'bosses'),
+    stages: table<Stage>(files, 'stages'),
+  };
   return {
-    chess: table(files.chess),
-    tokens: table(files.tokens),
-    items: table(files.items),
-    garrisons: table(files.garrisons),
-    bonds: table(files.bonds),
-    bands: table(files.bands),
-    enemies: table(files.enemies),
-    bosses: table(files.bosses),
-    stages: table(files.stages),
-    config: files.config ?? {},
+    ...tables,
+    files,
+    config: mend<Config>(files.config, CONFIG_SHAPE).value ?? {},
     emotes: new Map(
-      emotes.filter(isRecord).map(({ id, label }) => [String(id), typeof label === 'string' ? label : '']),
+      emotes
+        .filter(isRecord)
+        .filter(({ id }) => typeof id === 'string')
+        .map(({ id, label }) => [String(id), typeof label === 'string' ? label : '']),
     ),
-    labels: labelsOf(files),
+    labels: labelsOf(tables),
     problem,
   };
 }

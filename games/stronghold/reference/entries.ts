@@ -1,6 +1,7 @@
 import type { Page } from 'gamehost/pack';
 import { bondValues, definitionOf, traitOf } from '../data/definitions.ts';
-import { label, labelList, NAMED_TABLES, type Bond, type GameData, type Unit } from '../data/records.ts';
+import { DATA_FILES, label, labelList, NAMED_TABLES, type Bond, type GameData, type Unit } from '../data/records.ts';
+import { isRecord } from '../wire.ts';
 import { amounts, joined } from '../words.ts';
 
 const KINDS = {
@@ -15,6 +16,7 @@ const KINDS = {
 };
 const SAMPLE_LAYERS = [0, 50, 200];
 const RESULTS = 8;
+const RAW = 'raw:';
 
 type Table = keyof typeof KINDS;
 
@@ -51,6 +53,7 @@ export function overviews(data: GameData): Page[] {
 export function lookUp(data: GameData, query: string): Page[] {
   const wanted = query.trim().toLowerCase();
   if (wanted === '') return [];
+  if (wanted.startsWith(RAW)) return rawPages(data, query.trim().slice(RAW.length).trim());
   const hits = NAMED_TABLES.flatMap((table) =>
     [...(data[table] as Map<string, Unit>)].flatMap(([id, { name, appellation }]) => {
       const names = [id, label(data, id), name, appellation].map((known) => String(known ?? '').toLowerCase());
@@ -60,15 +63,29 @@ export function lookUp(data: GameData, query: string): Page[] {
       return rank === undefined ? [] : [{ table, id, rank }];
     }),
   );
+  if (hits.length === 0) return rawPages(data, query.trim());
   return hits
     .toSorted((a, b) => a.rank - b.rank)
     .slice(0, RESULTS)
     .map(({ table, id }) => entryPage(data, table, id));
 }
 
+/** A record as the server's files have it: of a thing, a trait, a mode, or a part of the configuration. */
+function rawPages({ files, labels }: GameData, name: string): Page[] {
+  const id = [...labels].find(([, known]) => known === name)?.[0] ?? name;
+  const holders = [...DATA_FILES.map((file) => files[file]), files.config?.modes];
+  const holder = holders.filter(isRecord).find((records) => Object.hasOwn(records, id));
+  const title = `${id} as the server has it`;
+  return holder ? [{ id: RAW + id, title, text: JSON.stringify(holder[id]) }] : [];
+}
+
 function entryPage(data: GameData, table: Table, id: string): Page {
   const title = `${label(data, id)} (${KINDS[table]})`;
-  return { id, title, text: joined([title, definitionOf(data, id), ...details(data, table, id)], '\n') };
+  return {
+    id,
+    title,
+    text: joined([title, definitionOf(data, id), ...details(data, table, id), `Raw record: page ${RAW}${id}`], '\n'),
+  };
 }
 
 function details(data: GameData, table: Table, id: string): (string | undefined)[] {
@@ -80,7 +97,7 @@ function details(data: GameData, table: Table, id: string): (string | undefined)
   if (table === 'stages')
     return (data.stages.get(id)?.rows ?? []).map((row, index) => `${row} row ${index}`).toReversed();
   const stats = data.enemies.get(id)?.stats;
-  return [stats && `Before the round's scaling: hp ${stats.maxHp} atk ${stats.atk}`];
+  return [stats && `Before the round's scaling: hp ${stats.maxHp ?? '?'} atk ${stats.atk ?? '?'}`];
 }
 
 function operatorDetails({
@@ -101,8 +118,8 @@ function operatorDetails({
       upgradeNum && `${upgradeNum} copies merge`,
     ]),
     ...[trait, ...talents].flatMap((ability) => (ability?.desc ? [joined([ability.name, ability.desc], ': ')] : [])),
-    ...skills.map(({ index, name, desc }) => `skill ${index} ${name}: ${desc}`),
-    ...modules.map(({ uniEquipId, name }) => `module ${uniEquipId}: ${name}`),
+    ...skills.map(({ index = '?', name = '', desc = '' }) => `skill ${index} ${name}: ${desc}`),
+    ...modules.map(({ uniEquipId, name = '' }) => `module ${uniEquipId}: ${name}`),
   ];
 }
 
@@ -125,7 +142,7 @@ function bondDetails(data: GameData, id: string, bond: Bond): (string | undefine
     ...values,
     milestones.length > 0 ? `Milestones: ${joined(milestones)} layers` : undefined,
     `Members: ${joined(members)}`,
-    ...feeders.map(([operator, unit]) => `Trait of ${label(data, operator)}: ${traitOf(data, unit)}`),
+    ...feeders.map(([operator, unit]) => `Trait of ${label(data, operator)}: ${traitOf(data, unit) ?? '?'}`),
     bands.length > 0 ? `Bands: ${labelList(data, bands)}` : undefined,
   ];
 }

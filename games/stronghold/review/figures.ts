@@ -27,6 +27,7 @@ export function reviewOf(log: MatchLog | undefined, data: GameData): Review {
       outcome: outcome?.reason ?? (log.closed ? 'not seen' : 'under way'),
       ...(outcome && { 'rounds passed': outcome.roundsPassed }),
       ...(typeof outcome?.teamLp === 'number' && { 'team LP left': outcome.teamLp }),
+      ...(outcome?.seed && { seed: outcome.seed }),
       ...(log.bandId && { band: label(data, log.bandId) }),
       'LP lost': sum('lost'),
       ...(!keepsFunds && { 'funds left unspent': sum('funds') }),

@@ -16,7 +16,7 @@ export function noteFrame(ctx: Ctx, type: string): void {
   if (!match || result || match.phase === 'RESULT') return;
 
   const known = ctx.saved.match;
-  const goesOn = known && !known.closed && (known.rounds.at(-1)?.round ?? 0) <= match.round;
+  const goesOn = known && !known.closed && !((known.rounds.at(-1)?.round ?? 0) > match.round);
   const log = (ctx.saved.match = goesOn
     ? known
     : { number: (known?.number ?? 0) + 1, modeId: match.modeId, rounds: [] });
@@ -42,12 +42,12 @@ function roundLog(match: Match, own: Own): RoundLog {
   };
 }
 
-function noteResult(log: MatchLog, { playerId: me, reason, roundsPassed, teamLp, players }: Result): void {
+function noteResult(log: MatchLog, { playerId: me, reason, roundsPassed, teamLp, players, seed }: Result): void {
   const seats = players.map(({ playerId, seat, isBot, left, alive, roundsPassed: passed }) => {
     const fate = left ? 'left' : alive ? 'survived' : 'eliminated';
     return joined([`seat${seat}`, playerId === me && '(you)', isBot && '(bot)', `${fate}, ${passed} rounds`], ' ');
   });
-  Object.assign(log, { closed: true, outcome: { reason, roundsPassed, teamLp, seats } });
+  Object.assign(log, { closed: true, outcome: { reason, roundsPassed, teamLp, seats, seed } });
   log.lp = players.find(({ playerId }) => playerId === me)?.lp ?? log.lp;
 }
 
@@ -65,6 +65,14 @@ export function noteBattle(ctx: Ctx, { round, kind, leaks, units }: BattleReport
   if (!entry || kind === 'unite') return;
   entry.leaks = Object.values(leaks).reduce((sum, count) => sum + count, 0);
   entry.topDamage = units.slice(0, TOP_DEALERS).map(({ id, dealt }) => [id, dealt]);
+}
+
+/** Only an emote's id is kept, which the server takes from a fixed list. */
+export function noteEmote(ctx: Ctx, playerId: string, id: string): void {
+  const [log, round] = [ctx.saved.match, ctx.live.frames?.['m.public']?.round];
+  if (!log || round === undefined || !/^[\w.:-]{1,64}$/.test(id)) return;
+  if (playerId === ctx.live.playerId) Object.assign(log, { spokeIn: round, emotes: {} });
+  else log.emotes = { ...log.emotes, [playerId]: { id, round } };
 }
 
 export function noteAction(ctx: Ctx, call: Call, round: number): void {

@@ -2,10 +2,10 @@ import { section, type Section } from 'gamehost/pack';
 import { BOARD, halfOf, onBoard, terrainOf, tilesText, toBoard, type Tile } from '../board.ts';
 import type { Glossary } from '../data/definitions.ts';
 import { label, labelList, type Stage } from '../data/records.ts';
-import type { Playing, Scene } from '../scene.ts';
+import { isBetweenBattles, type Playing, type Scene } from '../scene.ts';
 import type { BattleReport } from '../state.ts';
 import type { Match, SeenUnit, Spawn } from '../wire.ts';
-import { amounts, joined } from '../words.ts';
+import { amounts, joined, rounded } from '../words.ts';
 import { boardOwner, unlessEmpty, who } from './rows.ts';
 
 export function enemiesSection(scene: Playing, glossary: Glossary): Section | undefined {
@@ -29,7 +29,7 @@ function waveText({ data, match }: Playing, id: string, spawns: Spawn[]): string
     ? `atk ${atk}`
     : `hp ${Math.round((maxHp ?? 0) * (scale.hp ?? 1))} atk ${Math.round(atk * (scale.atk ?? 1))}`;
   const entries = spawns.map(
-    ({ count, gate, t, source }) => `${count} ${gate} at ${Math.round(t)}s${source === 'bounty' ? ' (bounty)' : ''}`,
+    ({ count, gate, t, source }) => `${count} ${gate} at ${rounded(t)}s${source === 'bounty' ? ' (bounty)' : ''}`,
   );
   return joined(
     [joined([any('boss'), any('elite'), any('fly'), maxHp !== undefined && body], ' '), joined(entries)],
@@ -44,7 +44,7 @@ export function fieldSection(scene: Scene, match: Match): Section | undefined {
   const lanes = [...new Set(terrain.lanes.map(laneText))].map((text, index) => [`lane${index + 1}`, text]);
   const devices = (stage.devices ?? []).flatMap(({ pos, active, role, name }) => {
     const tile = pos && toBoard(scene, pos);
-    return active && tile && onBoard(tile) ? [`${role ?? name} ${tile.join()}`] : [];
+    return active && tile && onBoard(tile) ? [`${role ?? name ?? 'device'} ${tile.join()}`] : [];
   });
   const half = halfOf(scene);
   const mate = scene.own?.bossMate;
@@ -108,12 +108,15 @@ function unitsText({ data }: Scene, units: SeenUnit[] = []): string {
 
 export function scoutedSection(scene: Scene): Section | undefined {
   const seen = scene.state.frames['m.field'];
-  if (!seen?.prep || scene.match?.phase !== 'PREP') return undefined;
+  if (!seen?.prep || !scene.match || !isBetweenBattles(scene.match)) return undefined;
+  const coming = (seen.nextEnemies ?? []).map(({ enemyKey, count }) => `${count} ${label(scene.data, enemyKey)}`);
   return section({
     [boardOwner(scene, seen.fieldId)]: {
       text: unitsText(scene, seen.units) || 'nothing',
       data: seen.units ?? [],
     },
+    effects: joined((seen.effects ?? []).map(({ name, id }) => name ?? id)) || undefined,
+    enemies: joined(coming) || undefined,
   });
 }
 

@@ -1,9 +1,9 @@
 import { quote, section, type Section } from 'gamehost/pack';
 import type { Glossary } from '../data/definitions.ts';
 import { label, labelList } from '../data/records.ts';
-import { isBossRound, isFighting, type Scene } from '../scene.ts';
+import { deadBonds, isBossRound, isFighting, type Scene } from '../scene.ts';
 import type { Match, Player } from '../wire.ts';
-import { amounts, joined } from '../words.ts';
+import { amounts, joined, rounded } from '../words.ts';
 import { unlessEmpty, who, whoAll } from './rows.ts';
 
 export function matchSection(scene: Scene, match: Match): Section {
@@ -14,7 +14,7 @@ export function matchSection(scene: Scene, match: Match): Section {
     const kills = progress && `${progress.killed}/${progress.total} killed`;
     return [fieldId, joined([whoAll(scene, players), kills, !live && 'done'], ' ')];
   });
-  const drainsIn = overtimeAt && Math.ceil((overtimeAt - match.serverNow) / 1000);
+  const drainsIn = overtimeAt && match.serverNow && Math.ceil((overtimeAt - match.serverNow) / 1000);
   return section({
     phase,
     round: { text: `${round} of ${match.lastRound}${isBossRound(match) ? ', boss' : ''}`, data: round },
@@ -25,7 +25,7 @@ export function matchSection(scene: Scene, match: Match): Section {
       uniteResult &&
       `${uniteResult.through} got through; LP lost: ${amounts(uniteResult.losses, (id) => who(scene, id))}`,
     team_lp: pool?.teamLp ?? match.teamLp,
-    boss_hp: boss && { text: `${Math.round(boss.hp)} of ${boss.max}`, data: boss.hp },
+    boss_hp: boss && { text: `${rounded(boss.hp)} of ${boss.max}`, data: boss.hp },
     overtime: drainsIn === undefined ? undefined : drainsIn > 0 ? `LP drains in about ${drainsIn}s` : 'LP is draining',
     plugin_offers: offers?.length ? JSON.stringify(offers) : undefined,
     ...(isFighting(match) && (Object.fromEntries(battles) as Record<string, string>)),
@@ -33,26 +33,18 @@ export function matchSection(scene: Scene, match: Match): Section {
 }
 
 export function setupSection({ data }: Scene, match: Match, glossary: Glossary): Section {
-  const {
-    bossId,
-    hiddenBossId,
-    hiddenRound,
-    disabledBonds = [],
-    drawnDisabledBonds: drawn = [],
-    factions = [],
-  } = match;
+  const { bossId, hiddenBossId, hiddenRound, drawnDisabledBonds: drawn = [], factions = [] } = match;
   return section({
     stage: label(data, match.stageId),
     boss: bossId ? `${glossary.mention(bossId)} in round ${match.bossRound}` : undefined,
     hidden_boss: hiddenBossId && hiddenRound ? `${glossary.mention(hiddenBossId)} in round ${hiddenRound}` : undefined,
     enemy_types:
-      factions.map((type) => (typeof type === 'string' ? type : JSON.stringify(type))).join(', ') || undefined,
+      factions
+        .filter(Boolean)
+        .map((type) => (typeof type === 'string' ? type : JSON.stringify(type)))
+        .join(', ') || undefined,
     card_rounds: data.config.modes?.[match.modeId]?.spRounds?.join(', ') || undefined,
-    dead_bonds:
-      labelList(
-        data,
-        disabledBonds.filter((id) => !drawn.includes(id)),
-      ) || undefined,
+    dead_bonds: labelList(data, deadBonds(match)) || undefined,
     // These still activate; only the shop has fewer of their members.
     scarce_bonds: labelList(data, drawn) || undefined,
     not_in_shop: labelList(data, match.bannedChess) || undefined,

@@ -9,7 +9,7 @@ import { unlessEmpty } from './rows.ts';
 /** What is this seat's alone. Before round 1 there is nothing to show. */
 export function ownSections(scene: Playing, glossary: Glossary): Record<string, Section | undefined> {
   const { own, match } = scene;
-  if (['INFO_CHECK', 'BAND_DRAFT'].includes(match.phase)) return {};
+  if (['INFO_CHECK', 'BAND_DRAFT', 'CUSTOM_CHECK'].includes(match.phase)) return {};
   if (!own.alive) return { me: section({ alive: false }) };
   const reward = own.shop.rewardOffer;
   const queued = reward?.queued ? [{ key: 'queued', text: `${reward.queued} more offers`, data: reward.queued }] : [];
@@ -18,7 +18,11 @@ export function ownSections(scene: Playing, glossary: Glossary): Record<string, 
     me: meSection(scene, glossary),
     shop: { rows: slotRows(own.shop.slots, glossary) },
     reward: reward ? { rows: [...slotRows(reward.slots, glossary), ...queued] } : undefined,
-    hand: { rows: pieceRows(own.hand) },
+    hand: { rows: pieceRows([...own.hand, ...(own.equipHand ?? [])]) },
+    hand_slots: section(
+      Object.fromEntries(own.hand.map((piece, idx) => [idx, piece?.uid ?? 'free'])),
+      'the uid in each',
+    ),
     overflow: unlessEmpty(pieceRows(own.temp)),
     board: { rows: own.board.map((piece) => placedRow(scene, piece, glossary)) },
     bonds: unlessEmpty(own.bonds.map((bond) => bondRow(scene, bond, glossary))),
@@ -28,7 +32,7 @@ export function ownSections(scene: Playing, glossary: Glossary): Record<string, 
 
 function meSection({ own, player }: Playing, glossary: Glossary): Section {
   const { lp, funds, bandId, shop, deployCount, deployCap, hand } = own;
-  const nextLevel = shop.level < shop.maxLevel ? `next costs ${shop.upgradePrice}` : 'top';
+  const nextLevel = !(shop.level >= shop.maxLevel) ? `next costs ${shop.upgradePrice}` : 'top';
   return section({
     lp: { text: joined([String(lp), player.pendingLp && `losing ${player.pendingLp}`]), data: lp },
     funds,

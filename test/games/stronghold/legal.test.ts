@@ -15,9 +15,9 @@ const mayMove = (seat, uid, row, col) =>
   Boolean(entryFor(seat.view().legal, { action: 'move', args: { uid, row, col } }));
 
 test('every room and match message has an action', () => {
-  const ours = Object.keys(manifest.actions).filter((action) => !['bench', 'send'].includes(action));
+  const ours = Object.keys(manifest.actions).filter((action) => !['bench', 'arrange', 'send'].includes(action));
   const theirs = Object.keys(MESSAGES).filter((type) => /^(room|g)\./.test(type));
-  expect(theirs).toHaveLength(49);
+  expect(theirs).toHaveLength(51);
   expect(ours.map(messageType).toSorted()).toEqual(theirs.toSorted());
 });
 

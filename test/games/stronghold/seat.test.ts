@@ -144,7 +144,7 @@ test('a spectator sees the match without a shop, and is told when it is thrown o
 });
 
 test('a long name and another release are refused before anything is played', async () => {
-  const { server, home } = await strongholdHome({ game: { version: '0.4.0' }, settings: trusting });
+  const { server, home } = await strongholdHome({ game: { version: '0.5.0' }, settings: trusting });
   const named = await home.json(['observe', 'stronghold:2'], { env: { STRONGHOLD_NAME: '🌱'.repeat(7) } });
   expect(named).toMatchObject({ code: 'BAD_SETTING', message: expect.stringContaining('1 to 12') });
   expect(server.received).toEqual([]);

@@ -80,6 +80,7 @@ export function preparingTable(options = {}) {
   host.act('room_start');
   for (const seat of table.seats) seat.act('info_ready');
   for (const seat of table.seats) seat.act('band', seat.legal('band')[0] ?? { bandId: 'band_gardener' });
+  for (const seat of table.seats) for (const args of seat.legal('diy_bring')) seat.act('diy_bring', args);
   return table;
 }
 

@@ -168,12 +168,14 @@ export const DATA = {
     },
   },
   config: {
-    modes: Object.fromEntries(
-      DIFFICULTIES.flatMap((level) => [
+    modes: Object.fromEntries([
+      // As in the game's file, the first mode is one that no room can use.
+      ['mode_training', { ...mode('SINGLE'), inScope: false, lastRound: 1 }],
+      ...DIFFICULTIES.flatMap((level) => [
         [`mode_single_${level.toLowerCase()}`, mode('SINGLE')],
         [`mode_multi_${level.toLowerCase()}`, mode('MULTI')],
       ]),
-    ),
+    ]),
     economy: {
       income: [0, 9, 11, 13],
       leftoverFundsKeptByBands: ['band_miser'],
@@ -185,6 +187,9 @@ export const DATA = {
       maxArtsPerRound: 2,
       mergeCount: 3,
       itemMergeCount: 2,
+      poolCopies: { 1: 13 },
+      coopPoolMultiplier: 2,
+      goldenCopies: 3,
     },
     timers: { infoCheck: 500, spFirst: 400, spTurn: 300 },
     lpCapPerRound: 3,

@@ -4,7 +4,8 @@ import { demand } from './messages.ts';
 import { Player } from './player.ts';
 
 const BOSS_ROUND = 3;
-const TIMED = ['INFO_CHECK', 'BAND_DRAFT', 'SP_DRAFT', 'PREP'];
+const TIMED = ['INFO_CHECK', 'BAND_DRAFT', 'CUSTOM_CHECK', 'SP_DRAFT', 'PREP'];
+const BRING_LIMITS = { 5: 2, 6: 2 };
 /** The server's clock is far from the client's, so that a deadline read without `serverNow` shows. */
 const CLOCK_SKEW_MS = 7_200_000;
 const CARDS = [
@@ -42,6 +43,9 @@ export class Match {
   constructor(room) {
     Object.assign(this, { room, server: room.server, options: room.server.options });
     this.players = room.seats.filter(Boolean).map((seat) => new Player(this, seat));
+    this.hasCustomCheck = this.options.version?.startsWith('0.4');
+    if (this.hasCustomCheck && room.mode === 'solo')
+      this.bondChoice = { groups: [['hedgeShip'], ['skyShip']], picked: null };
   }
 
   get living() {
@@ -126,7 +130,15 @@ export class Match {
       hiddenBossId: null,
       setupRevision,
       rerollVote: this.vote,
-      disabledBonds: ['skyShip'],
+      bondChoice: this.bondChoice,
+      diyCheck:
+        phase === 'CUSTOM_CHECK'
+          ? {
+              limits: BRING_LIMITS,
+              picks: Object.fromEntries(this.living.map(({ playerId, brought }) => [playerId, brought ?? null])),
+            }
+          : undefined,
+      disabledBonds: ['skyShip', ...(this.options.deadBonds ?? [])],
       drawnDisabledBonds: ['skyShip'],
       bannedChess: [],
       bossPairs: round === BOSS_ROUND ? this.pairs().map((pair) => pair.map(({ playerId }) => playerId)) : null,
@@ -163,6 +175,7 @@ export class Match {
     const botInTurn = bots.find(({ playerId }) => playerId === this.#turn());
     const before = this.phase;
     if (before === 'INFO_CHECK' || before === 'PREP') for (const bot of bots) bot.ready = true;
+    if (before === 'CUSTOM_CHECK') for (const bot of bots) bot.brought ??= [];
     const allReady = this.living.every(({ ready }) => ready);
     if (before === 'BAND_DRAFT' && botInTurn)
       this['g.band'](botInTurn, {
@@ -171,7 +184,9 @@ export class Match {
     else if (before === 'SP_DRAFT' && botInTurn)
       this['g.choice'](botInTurn, { idx: CARDS.findIndex((_, idx) => !this.draft.taken[idx]) });
     else if (before === 'INFO_CHECK' && allReady && !this.vote) this.#openDraft('BAND_DRAFT');
+    else if (before === 'BAND_DRAFT' && !this.#turn() && this.hasCustomCheck) this.#enter('CUSTOM_CHECK');
     else if (before === 'BAND_DRAFT' && !this.#turn()) this.#startRound();
+    else if (before === 'CUSTOM_CHECK' && this.living.every(({ brought }) => brought)) this.#startRound();
     else if (before === 'SP_DRAFT' && !this.#turn()) this.#enter('PREP');
     else if (before === 'PREP' && allReady) this.#fight();
     else return;
@@ -256,7 +271,9 @@ export class Match {
       reason === 'victory',
       reason === 'victory' ? this.round : Math.max(0, this.round - 1),
     ];
-    const players = this.players.map(({ seat, alive, left, lp }) => ({
+    const players = this.players.map(({ seat, alive, left, lp, bandId, board }) => ({
+      bandId,
+      lineup: board.map(({ id, row, col, items }) => ({ id, row, col, items: items.map((item) => item.id) })),
       ...this.room.seatView(seat),
       alive,
       left,
@@ -264,7 +281,15 @@ export class Match {
       roundsPassed,
       stats: { kills: 1 },
     }));
-    this.room.endMatch({ t: 'm.result', victory, reason, roundsPassed, teamLp: this.teamLp ?? null, players });
+    this.room.endMatch({
+      t: 'm.result',
+      seed: 4711,
+      victory,
+      reason,
+      roundsPassed,
+      teamLp: this.teamLp ?? null,
+      players,
+    });
   }
 
   disconnected(player) {
@@ -319,6 +344,26 @@ export class Match {
     demand(this.draft.skipsLeft[playerId] > 0, 'ALREADY');
     this.draft.skipsLeft[playerId]--;
     this.draft.order = [...this.draft.order.filter((id) => id !== playerId), playerId];
+  }
+
+  'g.bondGroup'(_, { idx, setupRevision }) {
+    demand(this.phase === 'INFO_CHECK' && !this.vote && this.bondChoice?.picked === null, 'WRONG_PHASE');
+    demand(setupRevision === this.setupRevision, 'BAD_TARGET');
+    this.bondChoice.picked = idx;
+  }
+
+  'g.diyBring'(player, { slots }) {
+    demand(this.phase === 'CUSTOM_CHECK', 'WRONG_PHASE');
+    demand(!player.brought, 'ALREADY');
+    const { diy = {}, diyBanned = [] } = player.settings;
+    demand(
+      slots.every((slot) => slot in diy),
+      'BAD_TARGET',
+      'not in roster',
+    );
+    demand(!slots.some((slot) => diyBanned.includes(slot)), 'BAD_TARGET', 'banned bond');
+    demand(slots.length <= BRING_LIMITS[5], 'BAD_TARGET', 'cap');
+    player.brought = slots;
   }
 
   'g.bandFocus'() {

@@ -1,6 +1,6 @@
 import { DIFFICULTIES } from './data.ts';
 
-/** The shape of every client message of release 0.3.1. Unknown fields are ignored, as the game ignores them. */
+/** The shape of every client message of release 0.3.1, and two of 0.4.0. Unknown fields are ignored, as the game ignores them. */
 
 const int = (min, max) => (value) => Number.isInteger(value) && value >= min && value <= max;
 const number = (max) => (value) => typeof value === 'number' && value >= 0 && value <= max;
@@ -66,6 +66,8 @@ export const MESSAGES = {
   'room.consent': { cs: hash, accept: bool },
   'g.infoReady': { setupRevision: optional(int(0, 2 ** 31)) },
   'g.rerollVote': { voteId: uid, agree: bool },
+  'g.bondGroup': { idx: int(0, 1), setupRevision: int(0, 2 ** 31) },
+  'g.diyBring': { slots: list(12, id) },
   'g.band': { bandId: id },
   'g.bandSkip': {},
   'g.bandFocus': { bandId: orNull(id) },

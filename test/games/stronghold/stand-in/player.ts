@@ -39,6 +39,7 @@ export class Player {
   layers = {};
   effects = [];
   arts = 0;
+  settings = {};
   #rolls = 0;
 
   constructor(match, seat) {
@@ -99,7 +100,7 @@ export class Player {
       deployCount,
       effects,
     };
-    const settings = { loadout: {}, ops: {}, standIns: [], diy: {} };
+    const settings = { loadout: {}, ops: {}, standIns: [], diy: {}, diyBanned: [], ...this.settings };
     return {
       t: 'm.private',
       ...own,
@@ -211,6 +212,8 @@ export class Player {
   'g.reward'({ idx }) {
     const offer = this.shop.rewardOffer?.slots[idx];
     demand(offer, 'BAD_TARGET');
+    demand(this.hand.includes(null), 'HAND_FULL');
+    this.#pay(offer.price);
     this.shop.rewardOffer = null;
     this.gain(offer.id);
   }
@@ -293,9 +296,22 @@ export class Player {
   }
 
   #withdraw(piece, idx) {
-    const joinsStack = this.hand.some((other) => piece.kind === 'token' && other?.ownerUid === piece.ownerUid);
-    demand(this.hand[idx] === null || joinsStack, 'HAND_FULL');
+    const occupant = this.hand[idx];
+    const bench = [this.hand, this.temp].find((places) => places.includes(piece));
+    if (bench) {
+      bench[bench.indexOf(piece)] = occupant;
+      return void (this.hand[idx] = piece);
+    }
+    const isItsSummon = (other) => other?.ownerUid === piece.uid;
+    const joinsStack = piece.kind === 'token' && this.hand.some((other) => other?.ownerUid === piece.ownerUid);
+    const { row, col, dir } = piece;
+    const swaps = piece.kind === 'chess' && occupant?.kind === 'chess';
+    if (swaps) demand(this.#mayStand(occupant, row, col), 'BAD_TILE');
+    else demand(this.hand.includes(null) || joinsStack || this.hand.some(isItsSummon), 'HAND_FULL');
     this.#remove(piece);
-    this.hand[idx] ??= piece;
+    if (swaps) this.#place(occupant, { row, col, dir });
+    if (joinsStack) return;
+    if (this.hand[idx]) this.#stow(piece);
+    else this.hand[idx] = piece;
   }
 }
