@@ -1,4 +1,4 @@
-import { distinctKeys } from 'gamehost/pack';
+import { distinctKeys, UNKNOWN } from 'gamehost/pack';
 import type { Call } from './plugin.js';
 import { placeOf, type WireAction, type World } from './wire.ts';
 
@@ -36,7 +36,9 @@ export function targetOf({ action_id: id }: Pick<WireAction, 'action_id'>): stri
 function personName({ state }: Listing, wire: WireAction): string {
   const target = targetOf(wire);
   const npc = state.npcs?.find(({ id }) => target === `npc:${id}` || target === `fairy:${id}`);
-  return npc?.name || (target === 'player' ? target : wire.label.replace(/^去?找(.+)说话$/, '$1'));
+  return (
+    (npc?.name !== UNKNOWN && npc?.name) || (target === 'player' ? target : wire.label.replace(/^去?找(.+)说话$/, '$1'))
+  );
 }
 
 /** A control with neither text nor tooltip is labelled by its generated node name, such as `@Button@128`. */
@@ -45,12 +47,21 @@ function controlName(listing: Listing, wire: WireAction): string {
   if (type === undefined && wire.label.trim()) return wire.label;
   const shape = type?.endsWith('Button') ? 'button' : 'area';
   if (shape === 'button' && wire.action_id.includes('/root/Menu/')) return 'start';
-  if (wire.execution !== 'gui') return shape;
-  if (placeOf(listing) !== 'onboarding') return `phone_${shape}`;
-  const { onboarding_page: page, onboarding_intro_confirm: asksIfRight } = listing.state;
+  if (wire.execution !== 'gui') return captionOf(wire) ?? shape;
+  const { onboarding_page: page, onboarding_intro_confirm: asksIfRight, phone_app: app } = listing.state;
+  if (placeOf(listing) !== 'onboarding') {
+    // Such a badge comes and goes among the items, and would renumber them.
+    const isBadge = (app === 'items' || app === 'stickers') && /\/@Control@\d+\/@Button@\d+$/.test(wire.action_id);
+    return captionOf(wire) ?? (isBadge ? 'speaker' : `phone_${shape}`);
+  }
   const isFirst = wire === listing.actions.find(({ execution }) => execution === 'gui');
   if (shape === 'button' && isFirst && (page === 'story' || page === 'generate')) return 'next';
-  return shape === 'button' && isFirst && asksIfRight ? 'yes' : `page_${shape}`;
+  return shape === 'button' && isFirst && asksIfRight ? 'yes' : (captionOf(wire) ?? `page_${shape}`);
+}
+
+/** The words inside an area belong to whatever it holds, so only a button is named after its own. */
+export function captionOf({ label, captions }: WireAction): string | undefined {
+  return /^@\w*Button@\d+$/.test(label) ? captions?.join(' ') : undefined;
 }
 
 function nameOf(listing: Listing, wire: WireAction): string {

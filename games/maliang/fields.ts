@@ -33,7 +33,7 @@ export const BLANK = {
   player_tile: { x: 0, y: 0 },
   npc_count: 0,
   wallet: { flowers: 0, stampProgress: 0, stampsTotal: 0 } as Wallet,
-  bag_items: {} as Record<string, number>,
+  bag_items: {} as Record<string, number | null>,
   phone_app: '',
   phone_settling: false,
 
@@ -89,6 +89,9 @@ export type WireState = Partial<Fields> & { npcs?: Npc[] };
 export type Place = 'menu' | 'onboarding' | 'world' | 'loading';
 
 export const FIELDS = Object.keys(BLANK) as Field[];
+
+/** Those that the game sends on every screen, which stand first in `BLANK`. */
+export const ALWAYS_SENT = new Set(FIELDS.slice(0, FIELDS.indexOf('gate_reason') + 1));
 
 export function fieldsOf(state: WireState): Fields {
   return Object.fromEntries(FIELDS.map((field) => [field, state[field] ?? BLANK[field]])) as Fields;

@@ -2,7 +2,8 @@ import { GameError } from 'gamehost/pack';
 import { waitStepOf, type PilotWait } from './conds.ts';
 import type { WireState } from './fields.ts';
 import { callOf, type PilotStep } from './foreign.ts';
-import type { Reply, World } from './wire.ts';
+import { readable } from './shapes.ts';
+import { captioned, type Reply, type World } from './wire.ts';
 
 /** Reads game-pilot's registry of flows, or one of its traces. */
 
@@ -111,6 +112,7 @@ function worked({ ok, fed, settled, matched }: Reply & { matched?: boolean }): b
 /** Its replies say what each id was labelled and which commands failed. */
 function fromTrace(text: string): Record<string, object> {
   const listing: Listing = { state: {}, actions: [] };
+  let elements: Reply['elements'];
   const steps = text.split('\n').flatMap((line, index) =>
     at(`Neither a registry nor a trace that can be imported; line ${index + 1}`, () => {
       const { cmd, reply } = JSON.parse(line.trim() || '{}') as { cmd?: Command; reply?: Reply };
@@ -119,7 +121,9 @@ function fromTrace(text: string): Record<string, object> {
       const succeeded = !reply || worked(reply);
       const converted = succeeded || cmd.op !== 'wait' ? stepsOf(cmd, listing) : [];
       listing.state = reply?.state ?? (reply?.op === 'state' ? (reply as WireState) : listing.state);
-      listing.actions = reply?.actions ?? listing.actions;
+      elements = reply?.elements ?? elements;
+      const known = readable({ state: listing.state, actions: reply?.actions ?? listing.actions, elements });
+      listing.actions = captioned(known.actions, known.elements ?? []);
       return succeeded ? converted : [];
     }),
   );

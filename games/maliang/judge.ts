@@ -8,7 +8,8 @@ import type { Reply, Types } from './wire.ts';
 const EFFECT_MS = 2_500;
 const SPEECH_EFFECT_MS = 6_000;
 
-function refusal({ error = 'The game gave no reason.' }: Reply): Verdict {
+function refusal(receipt: Reply): Verdict {
+  const error = receipt.error ?? 'The game gave no reason.';
   const reason = /^action disabled: (\w+)$/.exec(error)?.[1];
   if (reason) return { outcome: 'refused', code: reason, message: 'The game has just disabled it.' };
   const isGone = error === 'unknown or unavailable action';
@@ -40,7 +41,7 @@ function unsettled(receipt: Reply): Verdict {
     ...verdict,
     outcome: 'partial',
     code: 'NOT_SETTLED',
-    message: `${verdict.message}; ${why}. It may still go on.`,
+    message: `${verdict.message}; ${why}. ${receipt.execution === 'tap' ? 'A tap can miss, so try again' : 'It may still go on'}.`,
   };
 }
 
@@ -74,7 +75,7 @@ function judgeTalk({ call, before, receipt, after }: Step<Types>): Verdict | und
   const reached = ({ selected, talk_pid }: WireState = {}) =>
     npc ? selected === npc.name : Boolean(selected || talk_pid);
   const verdict = done(receipt);
-  if (reached(receipt.state) || reached(after?.state)) return verdict;
+  if (reached(receipt.state ?? undefined) || reached(after?.state)) return verdict;
   if (!after || after.at - before.at < EFFECT_MS) return undefined;
   const message = `${verdict.message}; the partner is ${after.state.selected || 'nobody'}.`;
   return { ...verdict, outcome: 'partial', code: 'WRONG_PARTNER', message };

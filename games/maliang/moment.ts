@@ -42,21 +42,28 @@ function worldMoves(now: Fields): boolean {
 export function paceOf(world: World): Pick<View, 'status' | 'quietMs'> {
   const now = fieldsOf(world.state);
   const place = placeOf(world);
+  if (world.isCovered) return { status: 'idle', quietMs: LOAD_PATIENCE_MS };
   if (place === 'menu') return { status: 'turn' };
-  if (place === 'onboarding') return { status: onboardingMoves(now) ? 'busy' : 'turn' };
+  // A page that is not named cannot be waited out.
+  const isNamed = world.state.onboarding_page !== undefined;
+  if (place === 'onboarding') return { status: isNamed && onboardingMoves(now) ? 'busy' : 'turn' };
   if (place === 'loading' || LONG_GATES.has(now.gate_reason)) return { status: 'idle', quietMs: LOAD_PATIENCE_MS };
   if (worldMoves(now)) return { status: 'busy' };
   if (!now.ws_open && now.npc_count <= 1) return { status: 'turn', quietMs: EMPTY_WORLD_QUIET_MS };
   return { status: 'turn', quietMs: now.selected === '' ? undefined : MICROPHONE_QUIET_MS };
 }
 
-export function isReady(now: Fields): boolean {
-  return now.ws_open && now.world_id !== '' && !now.bootstrapping && !LONG_GATES.has(now.gate_reason);
+export function isReady(world: World): boolean {
+  const now = fieldsOf(world.state);
+  return (
+    !world.isCovered && now.ws_open && now.world_id !== '' && !now.bootstrapping && !LONG_GATES.has(now.gate_reason)
+  );
 }
 
 /** The game's `say` action is off while naming and absent in onboarding, although speech is heard in both. */
 export function whyMute(world: World): string | undefined {
   const now = fieldsOf(world.state);
+  if (world.isCovered) return 'loading_picture';
   if (now.vc_confirming) return 'confirm_first';
   if (now.naming_item !== '') return now.speaking ? 'mic_closed' : undefined;
   if (placeOf(world) === 'onboarding') return now.vc_open && !onboardingMoves(now) ? undefined : 'mic_closed';

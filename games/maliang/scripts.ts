@@ -8,6 +8,10 @@ type Child = Player<Call, Settings>;
 const NAMING = "state.naming_item != ''";
 const SPEECH_TRIES = 30;
 const INTENT_TRIES = 4;
+/** On the real game a tap misses now and then, most often just after a load. */
+const TAP_TRIES = 4;
+const LATE_EFFECT_SECONDS = 3;
+const MISSED = new Set(['NOT_SETTLED', 'WRONG_PARTNER']);
 const QUESTIONS = 8;
 /** The backend's limit is counted by the minute, so the tries together outlast it. */
 const RATE_PAUSE_SECONDS = 20;
@@ -32,6 +36,25 @@ async function tried(child: Child, call: Call): Promise<boolean> {
   return outcome === 'done';
 }
 
+/** Taps until it has worked. `sign` is a condition that shows so, for an effect that comes late. */
+async function tap(child: Child, call: Call, sign: string): Promise<void> {
+  for (let tries = 1; ; tries++) {
+    const { outcome, code = 'TAP_MISSED', message = '', unverified } = await child.attempt(call);
+    if (outcome === 'done' && !unverified) return;
+    const mayRepeat = unverified === true || MISSED.has(code) || TOO_LATE.has(code);
+    if (mayRepeat && (await child.waitAtMost(sign, LATE_EFFECT_SECONDS))) return;
+    if (!mayRepeat || tries === TAP_TRIES)
+      throw new GameError(code, `${call.action}${tries > 1 ? `, ${tries} times` : ''}: ${message}`);
+    child.progress(`${call.action} again`);
+    await child.wait(undefined, 60);
+  }
+}
+
+function pressCard(child: Child, card: string, seen: Observation): Promise<void> {
+  const asked = JSON.stringify(stateOf(seen).creation_question);
+  return tap(child, press(card), `!state.in_creation || state.creation_question != ${asked}`);
+}
+
 /** The microphone can shut just after it opened, so a refusal is simply tried again. */
 async function sayWhenHeard(child: Child, text: string, isName = false): Promise<Observation> {
   for (let tries = 0; tries < SPEECH_TRIES; tries++) {
@@ -46,7 +69,7 @@ async function sayWhenHeard(child: Child, text: string, isName = false): Promise
 async function leaveMenu(child: Child): Promise<Observation> {
   const seen = await child.wait("game.place != 'loading'", 120);
   if (placeIn(seen) !== 'menu') return seen;
-  await child.act(press('start'));
+  await tap(child, press('start'), "game.place != 'menu'");
   return child.wait("game.place in ['world', 'onboarding']", 120);
 }
 
@@ -89,7 +112,7 @@ async function startCreation(child: Child, intent: string): Promise<void> {
   const who = people.find(({ id }) => id.startsWith('fairy:'))?.name;
   if (who === undefined) throw new GameError('NO_FAIRY', 'The fairy is not in this scene.');
   if (stateOf(seen).phone_open) await child.act({ action: 'phone', args: { op: 'close' } });
-  if (selected !== who) await child.act({ action: 'talk', args: { who } });
+  if (selected !== who) await tap(child, { action: 'talk', args: { who } }, `state.selected == ${JSON.stringify(who)}`);
   for (let tries = 0; tries < INTENT_TRIES; tries++) {
     child.progress(`asking ${who}`);
     const answered = await sayWhenHeard(child, intent);
@@ -110,7 +133,7 @@ async function answerQuestion(child: Child, seen: Observation): Promise<void> {
   const { creation_options: options, creation_category: category, creation_question: question } = stateOf(seen);
   const label = (options.find(({ id }) => category === 'recipient' && id === 'self') ?? options[0])?.label;
   child.progress(question);
-  if (label !== undefined && buttonsIn(seen).includes(label)) await child.act(press(label));
+  if (label !== undefined && buttonsIn(seen).includes(label)) await pressCard(child, label, seen);
   else await sayWhenHeard(child, label ?? '对呀就是这样');
 }
 
@@ -149,7 +172,10 @@ export const SCRIPTS: Record<string, Script<Call, Settings>> = {
   },
 
   async pick_card(child, { card, name }) {
-    await child.act(press(card as string));
+    const seen = await child.observe();
+    if (!buttonsIn(seen).includes(card as string))
+      throw new GameError('NOT_LEGAL', `There is no card ${JSON.stringify(card)}, only ${buttonsIn(seen).join(', ')}.`);
+    await pressCard(child, card as string, seen);
     const { naming_item: item, in_creation: creating } = stateOf(await afterAnswer(child));
     if (item === '') return { message: creating ? 'there is another question' : 'the creation ended without naming' };
     await nameCreation(child, name as string);

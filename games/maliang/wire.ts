@@ -1,6 +1,7 @@
-import { GameError, steadyNow, type Context } from 'gamehost/pack';
+import { GameError, steadyNow, type Context, type Oddity } from 'gamehost/pack';
 import type { Fields, Place, Tile, WireState } from './fields.ts';
 import type { Call, Settings } from './plugin.js';
+import { readable } from './shapes.ts';
 
 export interface Rect {
   x: number;
@@ -14,16 +15,18 @@ export interface WireAction {
   kind: string;
   label: string;
   enabled: boolean;
-  reason_disabled: string;
+  reason_disabled?: string;
   execution: string;
-  screen_rect: Rect | null;
+  screen_rect?: Rect;
+  /** Added by the pack: the words drawn inside a control. */
+  captions?: string[];
 }
 
-interface WireElement {
+export interface WireElement {
   id: string;
   kind: string;
   label: string;
-  world: { tile: Tile } | null;
+  world?: { tile?: Tile };
 }
 
 /** Every frame that this pack can send. The game obeys many more, which no player could, and they have no place here. */
@@ -60,6 +63,9 @@ export interface World {
   texts: string[];
   /** Where things stand, by element id. */
   tiles: Record<string, Tile>;
+  /** The loading picture is up. It swallows every tap, also once the state says that the world is ready. */
+  isCovered: boolean;
+  odd: Oddity[];
   /** When it was read, so that a pure `judge` can tell how long nothing has happened. */
   at: number;
 }
@@ -99,31 +105,56 @@ export async function ask(ctx: Ctx, request: Request, extraMs = 0): Promise<Repl
 
 /** The three requests leave together, because the game serves its port once per drawn frame. */
 export async function look(ctx: Ctx): Promise<World> {
-  const [state, listed, access] = await Promise.all([
+  const [snapshot, listed, access] = await Promise.all([
     ask(ctx, { op: 'state' }),
     ask(ctx, { op: 'actions' }),
     ask(ctx, { op: 'access', texts: true }),
   ]);
   if (listed.error === 'unknown op: actions')
     throw new GameError('GAME_VERSION', 'This build of maliang is too old: it lists no actions.');
-  if (!state.ok || !Array.isArray(listed.actions))
+  if (!snapshot.ok || !Array.isArray(listed.actions))
     throw new GameError(
       'BAD_FRAME',
-      `The game gave no state: ${state.error ?? listed.error ?? 'it listed no actions'}`,
+      `The game gave no state: ${snapshot.error ?? listed.error ?? 'it listed no actions'}`,
     );
-  const elements = access.elements ?? [];
+  const {
+    state,
+    actions,
+    elements = [],
+    odd,
+  } = readable({ state: snapshot, actions: listed.actions, elements: access.elements });
+  const isCovered = elements.some(({ id }) => id.startsWith('ui:/root/Loading/'));
+  const offered = (wire: WireAction): WireAction => {
+    // Where the game has not said, it is left to refuse.
+    const enabled = wire.enabled !== false;
+    return enabled && isCovered
+      ? { ...wire, enabled: false, reason_disabled: 'loading_picture' }
+      : { ...wire, enabled };
+  };
   return {
-    state: state as WireState,
-    actions: listed.actions,
+    state,
+    actions: captioned(actions, elements).map(offered),
     texts: elements.filter(({ kind }) => kind === 'text').map(({ label }) => label),
-    tiles: Object.fromEntries(elements.flatMap(({ id, world }) => (world ? [[id, world.tile]] : []))),
+    tiles: Object.fromEntries(elements.flatMap(({ id, world }) => (world?.tile ? [[id, world.tile]] : []))),
+    isCovered,
+    odd,
     at: steadyNow(),
   };
 }
 
+/** The game does not label a control whose words are a node of their own. That node's path begins with the control's. */
+export function captioned(actions: WireAction[], elements: WireElement[]): WireAction[] {
+  const texts = elements.filter(({ kind }) => kind === 'text');
+  return actions.map((wire) => {
+    const inside = `${wire.action_id.replace(/^press:btn:/, 'ui:')}/`;
+    const captions = texts.filter(({ id }) => id.startsWith(inside)).map(({ label }) => label);
+    return captions.length > 0 ? { ...wire, captions } : wire;
+  });
+}
+
 /** `world_id` cannot tell, since it is empty in an offline world too. */
 export function placeOf({ state, actions }: Pick<World, 'state' | 'actions'>): Place {
-  if (state.fsm_state !== undefined) return 'world';
-  if (state.onboarding_page !== undefined) return 'onboarding';
+  if ((state.fsm_state ?? state.npc_count) !== undefined) return 'world';
+  if ((state.onboarding_page ?? state.onboarding_chat_busy) !== undefined) return 'onboarding';
   return actions.length > 0 ? 'menu' : 'loading';
 }

@@ -26,6 +26,20 @@ test('from the menu, naming_e2e enters the world, creates and names; then the se
   expect(world.names).toEqual(['嘟嘟', '呼呼']);
 });
 
+test('a flow taps again when a tap has missed, four times at most', async () => {
+  const { home, world, game } = await maliangHome();
+  const agent = await playerOf(home);
+  world.misses = 4;
+  expect(await agent.run('naming_e2e')).toMatchObject({ ok: false, failure: { code: 'NOT_SETTLED' } });
+  expect(game.sent('do')).toHaveLength(4);
+  world.misses = 3;
+  expect(await agent.run('naming_e2e')).toMatchObject({ ok: true });
+  await agent.act({ steps: [talk('点点'), say('再造一个')] });
+  world.misses = 1;
+  expect((await agent.run('pick_card', { card: '大家', name: '呼呼' })).ok).toBe(true);
+  expect(world.state.creation_question).toBe('做什么？');
+});
+
 test('naming_e2e fails if the creation is not named', async () => {
   const { home, world } = await maliangHome({ namingMs: 1 });
   const agent = await playerOf(home);

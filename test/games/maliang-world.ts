@@ -22,6 +22,7 @@ const QUESTIONS = [
     ],
   },
 ];
+const MISSED_TALK = { predicate: 'talk', note: '没点中', selected: '', waited_sec: 8, deadline_sec: 8 };
 const OUTSIDE = {
   world_id: '',
   scene_id: '',
@@ -58,6 +59,10 @@ export class MaliangWorld {
   /** Set by tests: places that a walk never reaches, taps that an overlay eats, and speech that meets a shut gate. */
   unreachable = new Set();
   eatsTaps = false;
+  /** How many of the next taps miss. */
+  misses = 0;
+  /** As in the real game, the loading picture outlasts the load and swallows taps. */
+  isCovered = false;
   shutGates = 0;
   #nodes = 100;
   controls = [];
@@ -133,7 +138,7 @@ export class MaliangWorld {
           execution,
           execution === 'tap' ? 'on_screen' : 'subviewport',
           off,
-          () => (this.eatsTaps ? undefined : void run()),
+          () => (this.eatsTaps || (execution === 'tap' && this.#missed()) ? undefined : void run()),
           rect,
         ),
     );
@@ -149,7 +154,7 @@ export class MaliangWorld {
         execution,
         reason,
         gate,
-        () => this.#talk(npc.name),
+        () => (near && this.#missed() ? MISSED_TALK : this.#talk(npc.name)),
         near ? square : null,
       );
     });
@@ -204,6 +209,10 @@ export class MaliangWorld {
     return { path: `${parent}/${node}`, label: label ?? node, run, execution, rect };
   }
 
+  #missed() {
+    return this.isCovered || (this.misses > 0 && this.misses-- > 0);
+  }
+
   #leaveMenu() {
     if (this.inWorld || this.hasVoice) return;
     if (!this.character) return this.#book.open();
@@ -230,7 +239,9 @@ export class MaliangWorld {
       this.set({ gate_reason: '', bootstrapping: false, ws_open: this.online, world_id: this.online ? 'w_1' : '' });
     if (!loads) return connect();
     this.set({ gate_reason: 'loading_world', bootstrapping: true });
+    this.isCovered = true;
     this.later(connect, 10 * this.beatMs);
+    this.later(() => (this.isCovered = false), 35 * this.beatMs);
   }
 
   #populate(scene) {

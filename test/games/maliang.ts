@@ -162,7 +162,7 @@ function shrunk(action) {
   return { ...action, screen_rect: action.screen_rect && side };
 }
 
-function elementsOf({ state }, actions, texts) {
+function elementsOf({ state, isCovered }, actions, texts) {
   const things = actions
     .filter(({ kind }) => ['talk', 'walk', 'enter_portal', 'pickup'].includes(kind))
     .map((action) => ({
@@ -180,5 +180,7 @@ function elementsOf({ state }, actions, texts) {
   const written = labels
     .filter(Boolean)
     .map((label, index) => ({ id: `ui:/root/@Label@${index}`, kind: 'text', label, world: null, actions: [] }));
+  if (isCovered)
+    written.push({ id: 'ui:/root/Loading/@Label@9', kind: 'text', label: '100%', world: null, actions: [] });
   return [...things, ...(texts ? written : [])];
 }
