@@ -1,6 +1,7 @@
 import { distinctKeys, UNKNOWN } from 'gamehost/pack';
 import type { Call } from './plugin.js';
-import { placeOf, type WireAction, type World } from './wire.ts';
+import type { WireAction } from './shapes.ts';
+import { placeOf, type World } from './wire.ts';
 
 /** The game's actions under names that last: its own ids hold node numbers and UUIDs that change from run to run. */
 

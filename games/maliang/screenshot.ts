@@ -1,6 +1,7 @@
 import { GameError, type Screenshot } from 'gamehost/pack';
 import { choicesOf } from './choices.ts';
-import { ask, look, type Ctx, type Rect, type Reply } from './wire.ts';
+import type { Rect } from './shapes.ts';
+import { ask, look, type Ctx, type Reply } from './wire.ts';
 
 /** A picture may have to wait behind another client's walk. */
 const QUEUE_MS = 10_000;

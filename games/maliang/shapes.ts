@@ -1,6 +1,31 @@
 import { isObject, mend, type Oddity, type Shape } from 'gamehost/pack';
-import { ALWAYS_SENT, BLANK, FIELDS, type WireState } from './fields.ts';
-import type { WireAction, WireElement } from './wire.ts';
+import { ALWAYS_SENT, BLANK, FIELDS, type Tile, type WireState } from './fields.ts';
+
+export interface Rect {
+  x: number;
+  y: number;
+  w: number;
+  h: number;
+}
+
+export interface WireAction {
+  action_id: string;
+  kind: string;
+  label: string;
+  enabled: boolean;
+  reason_disabled?: string;
+  execution: string;
+  screen_rect?: Rect;
+  /** Added by the pack: the words drawn inside a control. */
+  captions?: string[];
+}
+
+export interface WireElement {
+  id: string;
+  kind: string;
+  label: string;
+  world?: { tile?: Tile };
+}
 
 const TILE: Shape = { 'x!': 'number', 'y!': 'number' };
 const SCALARS = Object.entries(BLANK).filter(([field, blank]) => typeof blank !== 'object' && field !== 'guide_target');

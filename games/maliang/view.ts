@@ -3,7 +3,8 @@ import { captionOf, choicesOf, isKnownKind, targetOf, type Choice } from './choi
 import { changedFields, FIELDS, fieldsOf, type Fields, type Tile } from './fields.ts';
 import { basisOf, isReady, paceOf, screenTexts, travelBasis, whyMute } from './moment.ts';
 import type { Call } from './plugin.js';
-import { placeOf, type Types, type WireAction, type World } from './wire.ts';
+import type { WireAction } from './shapes.ts';
+import { placeOf, type Types, type World } from './wire.ts';
 
 type Live = Partial<Types['live']>;
 

@@ -1,33 +1,7 @@
 import { GameError, steadyNow, type Context, type Oddity } from 'gamehost/pack';
 import type { Fields, Place, Tile, WireState } from './fields.ts';
 import type { Call, Settings } from './plugin.js';
-import { readable } from './shapes.ts';
-
-export interface Rect {
-  x: number;
-  y: number;
-  w: number;
-  h: number;
-}
-
-export interface WireAction {
-  action_id: string;
-  kind: string;
-  label: string;
-  enabled: boolean;
-  reason_disabled?: string;
-  execution: string;
-  screen_rect?: Rect;
-  /** Added by the pack: the words drawn inside a control. */
-  captions?: string[];
-}
-
-export interface WireElement {
-  id: string;
-  kind: string;
-  label: string;
-  world?: { tile?: Tile };
-}
+import { readable, type WireAction, type WireElement } from './shapes.ts';
 
 /** Every frame that this pack can send. The game obeys many more, which no player could, and they have no place here. */
 export type Request =

@@ -1,9 +1,10 @@
-import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { fault, messageOf } from '../../core/protocol/errors.ts';
 import type { RecordingLine } from '../../schemas/types/recording.js';
 import { readIfPresent } from '../storage/files.ts';
 import type { Redactor } from '../storage/redactor.ts';
+import { FrameChanges } from './frame-changes.ts';
 import { recordable } from './recorded-frame.ts';
 
 const NEWLINE = 0x0a;
@@ -14,6 +15,9 @@ export class Recorder {
   readonly path: string;
   readonly #redactor: Redactor;
   readonly #startedAt = performance.now();
+  #changes = new FrameChanges();
+  /** The file's size after the last write. */
+  #size?: number;
   #held: RecordingLine[] = [];
 
   /** An earlier recording in the file is continued, never replaced. */
@@ -44,11 +48,16 @@ export class Recorder {
 
   flush(): void {
     if (this.#held.length === 0) return;
+    // Changes rest on the lines before, so they begin anew if something else has written to the file or cut it.
+    const size = statSync(this.path, { throwIfNoEntry: false })?.size ?? 0;
+    if (size !== this.#size) this.#changes = new FrameChanges();
     const lines = this.#held.map(
       (line) =>
-        `${JSON.stringify({ ...line, call: this.#redactor.data(line.call), frame: recordable(line, this.#redactor) })}\n`,
+        `${this.#changes.shortened({ ...line, call: this.#redactor.data(line.call), frame: recordable(line, this.#redactor) })}\n`,
     );
     this.#held = [];
-    appendFileSync(this.path, lines.join(''));
+    const bytes = Buffer.from(lines.join(''));
+    appendFileSync(this.path, bytes);
+    this.#size = size + bytes.length;
   }
 }

@@ -11,6 +11,7 @@ import recordingSchema from '../../schemas/recording.schema.json' with { type: '
 import type { LinkSpec } from '../../schemas/types/manifest.js';
 import type { RecordingLine } from '../../schemas/types/recording.js';
 import type { Redactor } from '../storage/redactor.ts';
+import { FrameChanges } from './frame-changes.ts';
 import { type HostLink, type LinkEvents, type Outgoing } from './link.ts';
 import { valueAt } from './pairing.ts';
 import { fits, recordable, restored, withoutCredentials } from './recorded-frame.ts';
@@ -25,6 +26,7 @@ const checkLine = checker(recordingSchema);
 function readRecording(path: string): Line[] {
   const lines: Line[] = [];
   const awaiting = new Map<number, Line>();
+  const changes = new FrameChanges();
   let number = 0;
   try {
     for (const text of decodeText(readFileSync(path)).split('\n')) {
@@ -33,7 +35,7 @@ function readRecording(path: string): Line[] {
       const parsed = JSON.parse(text) as RecordingLine;
       const [mistake] = checkLine(parsed);
       if (mistake) throw new Error(mistakeText(mistake));
-      const line: Line = { ...parsed, number };
+      const line: Line = { ...changes.restored(parsed), number };
       const request = line.request === undefined ? undefined : awaiting.get(line.request);
       if (line.dir === 'in' && request) request.reply = line;
       else if (line.dir) lines.push(line);

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { testPack } from '../../dist/testkit.js';
 import { testClock } from '../support/clock.ts';
 import { ROOT } from '../support/home.ts';
@@ -20,4 +20,20 @@ test('the pack passes the conformance run on its stand-in', async () => {
   ).toEqual([]);
   expect(report.results).toContainEqual(expect.objectContaining({ name: 'legal', status: 'passed' }));
   expect(games.flatMap(({ violations }) => violations)).toEqual([]);
+});
+
+test('on a game with an empty profile, a character is made before the flows that need one', async () => {
+  const clock = await testClock();
+  const game = await startMaliang({ start: 'menu', character: false, namingMs: 120_000 });
+  onTestFinished(game.close);
+  const options = { real: true, settings: { port: game.port }, checks: ['flows'] };
+  const report = await clock.skipWhile(testPack(join(ROOT, 'games', 'maliang'), options));
+  expect(
+    report.results.filter(({ status }) => status !== 'skipped').map(({ name, status }) => `${name} ${status}`),
+    report.text,
+  ).toEqual(
+    ['check', 'flow onboarding', 'flow enter_world', 'flow naming_e2e', 'flow world_ready'].map(
+      (name) => `${name} passed`,
+    ),
+  );
 });

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import pack from '../../games/maliang/index.ts';
+import { FrameChanges } from '../../host/links/frame-changes.ts';
 import { sharedFile } from '../support/shared.ts';
 import { faultsOfOddCopies, lookAt } from './maliang-odd.ts';
 import { exchangesOf, momentsOf, RECORDINGS } from './maliang-recordings.ts';
@@ -29,4 +30,17 @@ test('no real moment counts as odd, and play goes on with any one field of it nu
   const moments = [...looksIn('bag-item-selected'), ...RECORDINGS.flatMap((name) => momentsIn('captures', name))];
   for (const moment of moments) expect((await lookAt(moment)).world.odd).toEqual([]);
   expect(await faultsOfOddCopies(moments)).toEqual([]);
+});
+
+test("a recording keeps a tenth at most of the real game's next look, though everyone has moved", () => {
+  const changes = new FrameChanges();
+  const reads = exchangesOf(sharedFile('games', 'maliang', 'extra'), 'loading-overlay').filter(
+    ({ request }) => request.op !== 'do',
+  );
+  const sizes = reads.map(({ request: frame, reply }, request) => {
+    changes.shortened({ dir: 'out', request, frame });
+    return changes.shortened({ dir: 'in', request, frame: reply }).length;
+  });
+  const total = (part) => part.reduce((sum, size) => sum + size, 0);
+  expect(total(sizes.slice(3)), sizes.join()).toBeLessThan(total(sizes.slice(0, 3)) / 10);
 });

@@ -10,6 +10,7 @@ import type { CheckedCall } from '../../core/play/actions.ts';
 import { callText } from '../../core/play/journal.ts';
 import { fault, GameError } from '../../core/protocol/errors.ts';
 import type { Hello } from '../../core/protocol/wire.ts';
+import { FrameChanges } from '../../host/links/frame-changes.ts';
 import type { Inspection } from '../../host/operations/dev/handlers.ts';
 import { readIfPresent } from '../../host/storage/files.ts';
 import type { RecordingLine } from '../../schemas/types/recording.js';
@@ -31,7 +32,8 @@ export function demandOk({ body, text }: Result): void {
 
 export function recordedLines(file: string): RecordingLine[] {
   const lines = new TextDecoder().decode(readIfPresent(file)).split('\n');
-  return lines.filter((line) => line.trim()).map((line) => JSON.parse(line) as RecordingLine);
+  const changes = new FrameChanges();
+  return lines.filter((line) => line.trim()).map((line) => changes.restored(JSON.parse(line) as RecordingLine));
 }
 
 /** A throwaway home whose host runs the unlocked pack on one game. */

@@ -1,5 +1,5 @@
 import { argumentsFor, type Flow } from '../../../core/flows/flow.ts';
-import { packFlowSources, readLibrary } from '../../../core/flows/library.ts';
+import { packFlowSources, readLibrary, type Library } from '../../../core/flows/library.ts';
 import type { Failure } from '../../../core/flows/result.ts';
 import { fault, messageOf } from '../../../core/protocol/errors.ts';
 import { noSuch } from '../../../core/util/suggest.ts';
@@ -19,6 +19,18 @@ export interface FlowOptions extends Omit<PlayOptions, 'reloads'> {
 
 const caseName = ({ name }: Flow) => `flow ${name}`;
 
+/**
+ * Setups come first, as they make what the others need. One that others depend on is run for them in any case, so the
+ * rest go before it: making a character, say, before entering the world with one.
+ */
+function runOrder(library: Library): string[] {
+  const needed = new Set([...library.values()].flatMap(({ depends }) => depends));
+  const rank = ({ name, kind, provides }: Flow) =>
+    kind !== 'setup' || provides.length === 0 ? 2 : Number(needed.has(name));
+  const flows = [...library.values()].toSorted((a, b) => rank(a) - rank(b) || (a.name < b.name ? -1 : 1));
+  return flows.map(({ name }) => name);
+}
+
 /** A pack's flows, run as they become available. A failure ends its game, since its state is anyone's guess. */
 export class FlowQueue {
   readonly #options: FlowOptions;
@@ -29,7 +41,7 @@ export class FlowQueue {
   constructor({ files, manifest }: Draft, options: FlowOptions) {
     this.#options = options;
     const library = readLibrary(packFlowSources(files, manifest));
-    for (const name of options.only ?? [...library.keys()].toSorted()) {
+    for (const name of options.only ?? runOrder(library)) {
       const flow = library.get(name);
       if (!flow) throw fault('USAGE', noSuch('flow', name, [...library.keys()]));
       try {
