@@ -23,7 +23,6 @@ interface Registered {
 type Command = PilotStep & PilotWait;
 type Listing = Pick<World, 'state' | 'actions'>;
 
-const SHIPPED = ['enter_world', 'onboarding', 'world_ready', 'naming_e2e'];
 /** `say` prepares the recogniser by itself, so `inject` goes with the reads. */
 const NO_STEP: unknown[] = ['state', 'access', 'actions', 'ui', 'observe', 'screencap', 'inject'];
 /** Spelled as the shipped setups provide them. */
@@ -99,7 +98,7 @@ function fromRegistry(entries: Registered[]): Record<string, object> {
   for (const [index, entry] of entries.entries()) {
     at(`Flow ${index + 1}`, () => {
       if (typeof entry.name !== 'string' || flows.has(entry.name)) throw badFile('It needs a name of its own.');
-      if (!entry.script || !SHIPPED.includes(entry.name)) flows.set(entry.name, flowOf(entry));
+      flows.set(entry.name, flowOf(entry));
     });
   }
   return Object.fromEntries(flows);

@@ -103,6 +103,7 @@ test("game-pilot's registry is imported, runs, and fails where theirs would pass
   expect(await home.json(['flow', 'maliang', 'import', 'registry.json'], { cwd })).toMatchObject({
     imported: ['chat', 'absent'],
     refused: [{ name: 'theirs' }],
+    shipped: ['enter_world'],
   });
   expect((await home.json(['flow', 'maliang', 'list', 'chat'])).flows).toMatchObject([
     { available: true, description: '聊天' },

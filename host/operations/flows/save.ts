@@ -6,7 +6,7 @@ import { fault, messageOf } from '../../../core/protocol/errors.ts';
 import type { OperationArgs } from '../../../core/protocol/operations.ts';
 import { plainReply, type Reply } from '../../../core/protocol/reply.ts';
 import { decodeText } from '../../../core/schema/documents.ts';
-import type { JsonObject } from '../../../core/util/json.ts';
+import { isObject, type JsonObject } from '../../../core/util/json.ts';
 import { counted } from '../../../core/util/text.ts';
 import {
   fileIn,
@@ -98,7 +98,14 @@ export async function importFlows(
   const { id } = instance.manifest;
   const found = await instance.supervisor.call('importFlows', textOf(source));
   if (!found) throw fault('NOT_SUPPORTED', `The pack ${id} imports no flows.`);
-  const entries = Object.entries(found);
+  const { sources } = readFlowFiles(home, instance.pack);
+  // Another tool's code cannot be imported, but the pack may have a flow of its own in its place.
+  const isShipped = ([own, content]: [string, object]) =>
+    isObject(content) && content.script && sources.some((flow) => flow.origin === 'pack' && flow.name === own);
+  const all = Object.entries(found);
+  if (all.length === 0) throw fault('BAD_FILE', `${source} holds no flows.`);
+  const shipped = all.filter(isShipped).map(([own]) => own);
+  const entries = all.filter((entry) => !isShipped(entry));
   if (name && entries.length > 1)
     throw fault('USAGE', `${source} holds ${entries.length} flows, so one name will not do.`);
 
@@ -115,7 +122,6 @@ export async function importFlows(
   const drafts = entries.flatMap(([own, content]) =>
     passing(name ?? own, () => draft(fileIn(folder, name ?? own), dir === undefined ? 'home' : 'file', content)),
   );
-  const { sources } = readFlowFiles(home, instance.pack);
   const imported = drafts.flatMap((wanted) =>
     passing(wanted.name, () => {
       admit(wanted, sources, drafts);
@@ -125,10 +131,14 @@ export async function importFlows(
   );
   const message = `Imported ${counted(imported.length, 'flow')} into ${folder}${imported.length > 0 ? `: ${imported.join(', ')}` : ''}.`;
   const lines = refused.map((flow) => `Not imported: ${flow.name}. ${flow.reason}`);
+  if (shipped.length > 0)
+    lines.unshift(
+      `Not needed: ${shipped.join(', ')}. The pack has its own flow in place of each such script, so run that.`,
+    );
   const ok = refused.length === 0;
   const outcome = ok ? undefined : imported.length > 0 ? 'partial' : 'refused';
   return plainReply(
-    { ok, outcome, ...(!ok && { code: 'BAD_FILE' }), message, lines, fields: { imported, refused } },
+    { ok, outcome, ...(!ok && { code: 'BAD_FILE' }), message, lines, fields: { imported, refused, shipped } },
     game,
   );
 }
