@@ -77,7 +77,7 @@ export interface Link {
 }
 
 export interface Context<T extends PackTypes = PackTypes> {
-  /** `nim`, or `nim:2` for a further seat. */
+  /** The seat that the hook runs for: `nim`, or `nim:2`. In a match between seats, each hook may run for either. */
   readonly seat: string;
   readonly settings: NonNullable<T['settings']>;
   /** Survives a reload, but not a reconnect or a crash. */
@@ -101,6 +101,8 @@ export interface Context<T extends PackTypes = PackTypes> {
   link(name?: string): Link;
   /** Something that happened, told once in the next reply. With `from`, it is quoted as another player's words. */
   event(text: string, from?: string): void;
+  /** The same for any seat of the match. `event` tells only the seat that the hook runs for. */
+  tell(seat: string, text: string, from?: string): void;
   /** The game itself went wrong. The agent is told as by an event, and flows and `gamehost test` fail. */
   fault(fault: GameFault): void;
   /** takeover: a person stopped the agent inside the game. reset: a new world. change: `live` changed in a timer. */
@@ -232,6 +234,10 @@ export interface Pack<T extends PackTypes = PackTypes> {
   review?(ctx: Context<T>): Async<Review>;
   doctor?(ctx: Context<T>): Async<Check[]>;
   screenshot?(ctx: Context<T>): Async<Screenshot>;
+  /** For a game that does not live in `saved`: keeps the present moment, and gives JSON by which `restore` finds it. */
+  checkpoint?(ctx: Context<T>, name: string): Async<unknown>;
+  /** Brings the game back to such a moment, and returns once it can be read there. */
+  restore?(ctx: Context<T>, handle: unknown): Async<void>;
   /** Prepares a launch, and may override parts of the manifest's `launch`. */
   launch?(ctx: Context<T>): Async<Launch | void>;
 }

@@ -49,6 +49,8 @@ export interface MatchFacts {
   start?: Call;
   /** Who else plays, such as a built-in opponent. */
   others?: string[];
+  /** The match waits for another seat, which comes in by an action that `joins`. */
+  open?: boolean;
   /** For this seat. Giving it ends the match, as the status `over` does. */
   result?: MatchResult;
   /** Higher is better. It may be given while the match lasts. */

@@ -49,7 +49,7 @@ export class Seat implements SeatParts {
   readonly game: Game;
   readonly store: SeatStore;
   readonly matches: MatchStore;
-  readonly table: Table;
+  table: Table;
   readonly clock: Clock;
   readonly events = new EventLog();
   readonly reader: StateReader;
@@ -58,6 +58,7 @@ export class Seat implements SeatParts {
   readonly history: SeatHistory;
   readonly jobs: Jobs;
   readonly shownViews: ShownViews;
+  #unwatch: () => void;
   readonly #hints: () => string[];
 
   constructor({ name, game, store, matches, table, clock, leaseMs, hints = () => [] }: SeatOptions) {
@@ -74,7 +75,7 @@ export class Seat implements SeatParts {
     this.history = new SeatHistory(this, (last) => store.between(last + 1, Number.MAX_SAFE_INTEGER));
     this.jobs = new Jobs(this);
     this.shownViews = new ShownViews(this);
-    table.onChange(() => this.reader.changed());
+    this.#unwatch = table.onChange(() => this.reader.changed());
     game.listen({
       event: (text, from) => {
         this.events.add(text, from);
@@ -84,9 +85,16 @@ export class Seat implements SeatParts {
         this.events.addFault(found);
         this.history.eventAdded();
       },
-      changed: () => this.reader.changed(),
+      changed: () => this.table.changed(),
       takeover: () => this.takeOver('in the game'),
     });
+  }
+
+  /** Moves to the table of a game that the seat has joined, or back to its own. */
+  sitAt(table: Table): void {
+    this.#unwatch();
+    this.table = this.reader.table = table;
+    this.#unwatch = table.onChange(() => this.reader.changed());
   }
 
   async observe(caller: Caller, { since, section }: { since?: number; section?: string } = {}): Promise<Reply> {

@@ -57,17 +57,17 @@ export class StateReader {
   readonly #game: Game;
   readonly #clock: Clock;
   readonly #events: EventLog;
-  readonly #table: Table;
   readonly #sleepers = new Set<{ wake: () => void; passive: boolean }>();
   readonly seenPaths = new SeenPaths();
   /** Conclusions for which no state could be read. They are made on the next that can. */
   #owed: Conclusion[] = [];
   #changes = 0;
   #actionsText?: string;
+  table: Table;
   last?: Sight;
 
   constructor(game: Game, clock: Clock, events: EventLog, table: Table) {
-    this.#table = table;
+    this.table = table;
     this.#game = game;
     this.#clock = clock;
     this.#events = events;
@@ -78,7 +78,7 @@ export class StateReader {
   }
 
   read(attempt?: Attempt): Promise<Sight> {
-    return this.#table.reads.run(async () => {
+    return this.table.reads.run(async () => {
       let reading = await this.#game.read(attempt);
       for (const owed of this.#owed.splice(0))
         reading = (await this.#concluded(owed, reading).catch(() => {})) ?? reading;
@@ -152,6 +152,9 @@ export class StateReader {
         const moving = sight.view.status === 'busy';
         const accepted = accepts(sight, !moving && quietLeft <= 0);
         if (typeof accepted === 'boolean' ? accepted : await accepted) return { ...watched, accepted: true };
+        // A decision's time may run out with no word from the game.
+        const timeLeft = (sight.view.deadline ?? -Infinity) - this.#clock.date();
+        if (timeLeft >= 0) pause = Math.min(pause, timeLeft + 1);
         if (!moving && quietLeft > 0) pause = Math.min(pause, quietLeft);
         if (!moving && quietLeft > 0 && isFirst) {
           deadline = Math.max(deadline, this.#clock.now() + quietLeft + intervalMs);
@@ -192,8 +195,8 @@ export class StateReader {
       basis: canonical(view.basis),
       eventsEnd: this.#events.end,
       at: this.#clock.now(),
-      order: this.#table.nextRead(),
-      intents: this.#table.intents,
+      order: this.table.nextRead(),
+      intents: this.table.intents,
     };
     for (const sleeper of this.#sleepers) if (sleeper.passive) sleeper.wake();
     return this.last;

@@ -21,6 +21,7 @@ export const NEXT_STEP = {
   BUSY: 'Call wait for its outcome.',
   WAIT_TIMEOUT: 'Act, or wait again if the game is moving.',
   LEASE_HELD: 'Watch with observe or wait, and try again later.',
+  HIDDEN: 'Use your own seat, or look when the match is over.',
   TAKEN_OVER: 'Ask the person to hand the game back.',
   HALTED: 'Observe, see whether it happened, then call control with op resolve.',
   NOT_OBSERVED: 'Call observe first.',

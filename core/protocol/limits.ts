@@ -26,4 +26,5 @@ export const LIMITS = {
   refusedCallChars: 2_000,
   reviewPage: 200,
   lessons: 1_000,
+  checkpoints: 1_000,
 } as const;

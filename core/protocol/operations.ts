@@ -82,8 +82,13 @@ export const OPERATIONS = {
         'launch',
         'close',
         'reset',
+        'checkpoint',
+        'restore',
       ),
-      text: described('string', 'note: your plan for this match. lesson: kept for all matches. resolve: what you saw'),
+      text: described(
+        'string',
+        'note: your plan for this match. lesson: kept for all matches. resolve: what you saw. checkpoint: a name',
+      ),
     },
   },
   review: {

@@ -17,6 +17,12 @@ export function packIdOf(seat: string): string {
   return seat.split(':')[0] ?? seat;
 }
 
+/** A bare id covers all of its pack's seats. */
+export function covers(written: string, seat: string): boolean {
+  const named = parseSeat(written);
+  return named?.numbered ? named.name === seat : named?.packId === packIdOf(seat);
+}
+
 export function isFirstSeat(seat: string): boolean {
   return seat === packIdOf(seat);
 }

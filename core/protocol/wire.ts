@@ -22,6 +22,8 @@ export const URGENT_OPS = ['takeover', 'resume', 'console'];
 export interface ClientOptions extends SettingSources {
   /** Clients with one name are one client. */
   name?: string;
+  /** Tells a client with no name from others, also to the next host. */
+  identity?: string;
   /** The packs that the client is for. With one, `game` may be left out. */
   games?: string[];
   json?: boolean;

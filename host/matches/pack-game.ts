@@ -31,27 +31,33 @@ interface Parts {
   readonly readAhead: ReadAhead;
   readonly memory: PackMemory;
   readonly redactor: Redactor;
+  /** The game of the instance's own seat, and those of its guests by name. */
+  readonly game: PackGame;
+  readonly guests: Map<string, PackGame>;
+  world: number;
   problem?: GameError;
   failed(error: unknown): void;
 }
 
-/** A pack at work, as the rules see it. */
+/** A pack at work, as the rules of one seat see it. */
 export class PackGame implements Game {
   readonly #parts: Parts;
   readonly #confirmHome: () => void;
   readonly #output: PackOutput;
+  /** Set if the seat is a guest of the instance's own. */
+  readonly #seat?: string;
   /** The call that each prepared frame stands for. */
   readonly #calls = new WeakMap<object, CheckedCall>();
   /** The states that frames were sent on, so that a runner started after a crash can still judge them. */
   readonly sentOn = new Newest<string>(STATES_ACTED_ON);
   listener?: GameListener;
-  world = 0;
 
   /** `confirmHome` throws if no action may be taken any more. */
-  constructor(parts: Parts, confirmHome: () => void = () => {}) {
+  constructor(parts: Parts, confirmHome: () => void = () => {}, guest?: string) {
+    this.#seat = guest;
     this.#parts = parts;
     this.#confirmHome = confirmHome;
-    this.#output = new PackOutput(parts.seat, () => parts.manifest, parts.redactor);
+    this.#output = new PackOutput(guest ?? parts.seat, () => parts.manifest, parts.redactor);
   }
 
   get manifest(): Manifest {
@@ -77,7 +83,7 @@ export class PackGame implements Game {
   }
 
   async translate(step: JsonObject, state: string, first: string): Promise<Call | undefined> {
-    return (await this.#parts.supervisor.call('translate', step, state, first)) ?? undefined;
+    return (await this.#parts.supervisor.call('translate', step, state, first, this.#seat)) ?? undefined;
   }
 
   async prepare(call: CheckedCall, { state }: Reading, asking: Asking): Promise<Prepared> {
@@ -91,7 +97,7 @@ export class PackGame implements Game {
 
   async readAndPrepare(call: CheckedCall, expected: Reading, asking: Asking): ReturnType<Game['readAndPrepare']> {
     const { processGame, connection, supervisor } = this.#parts;
-    const isAsExpected = () => expected.world === this.world && expected.connection === connection.count;
+    const isAsExpected = () => expected.world === this.#parts.world && expected.connection === connection.count;
     let given: PackPrepared | undefined;
     let refusal: GameError | undefined;
     const reading = await this.#read(undefined, async (order) => {
@@ -128,7 +134,8 @@ export class PackGame implements Game {
       this.#confirmHome();
       if (!connection.isUp || checked.connection !== connection.count)
         throw fault('LINK_LOST', 'The link was lost before the action was sent.');
-      if (checked.world !== this.world) throw fault('STALE', 'The game began a new world before the action was sent.');
+      if (checked.world !== this.#parts.world)
+        throw fault('STALE', 'The game began a new world before the action was sent.');
       const call = this.#calls.get(plan);
       return processGame.send(call, () => links.act(plan, call));
     } catch (error) {
@@ -145,7 +152,10 @@ export class PackGame implements Game {
     const { processGame, supervisor } = this.#parts;
     if (supervisor.has('concluded') === false || processGame.judge(attempt)) return undefined;
     const known = this.#output.lastView;
-    const sent = await supervisor.call('conclude', attempt, this.#output.asGiven(verdict), after, known?.id);
+    const sent = await supervisor.call('conclude', attempt, this.#output.asGiven(verdict), after, {
+      seat: this.#seat,
+      knownView: known?.id,
+    });
     return processGame.hasEnded ? undefined : this.#output.view(sent, known);
   }
 
@@ -154,7 +164,7 @@ export class PackGame implements Game {
     if (!this.mirrorsLease || processGame.hasEnded) return;
     if (op === 'acquire' || op === 'renew') await connection.ensure(true);
     else if (connection.hasBeenUp && links.main?.isOpen) await connection.ensure();
-    if (connection.isUp) await supervisor.call('hook', 'control', [op, lease]);
+    if (connection.isUp) await supervisor.call('hook', 'control', [op, lease], this.#seat);
   }
 
   /** Takes in what the pack has done to its context. */
@@ -163,10 +173,10 @@ export class PackGame implements Game {
     for (const secret of hidden) redactor.hide(secret);
     if (secrets) memory.keepSecrets(secrets);
     if (saved !== undefined) memory.save(saved);
-    for (const [text, from] of redactor.value(events)) this.listener?.event(text, from ?? undefined);
+    for (const { game, text, from } of this.#addressed(events)) game?.listener?.event(text, from);
     for (const { kind, message, stack = '' } of faults)
       this.listener?.fault(boundedFault({ kind, message: redactor.text(message), stack: redactor.text(stack) }));
-    if (reports.includes('reset')) this.world++;
+    if (reports.includes('reset')) this.#parts.world++;
     try {
       if (reports.includes('takeover')) this.listener?.takeover();
     } catch (error) {
@@ -184,7 +194,7 @@ export class PackGame implements Game {
       const { count } = connection;
       const ahead = await readAhead.send();
       const known = this.#output.lastView;
-      const read = await ask({ attempt, ahead, knownView: known?.id });
+      const read = await ask({ seat: this.#seat, attempt, ahead, knownView: known?.id });
       readAhead.learn(ahead, read);
       if (count !== connection.count) throw fault('LINK_LOST', 'The link was lost while the game was being read.');
       return this.#readingOf(read, known);
@@ -198,12 +208,21 @@ export class PackGame implements Game {
     }
   }
 
+  #addressed(events: NonNullable<Effects['events']>): { game?: PackGame; text: string; from?: string }[] {
+    const { seat: ownSeat, game, guests, redactor } = this.#parts;
+    return events.map(([text, from, seat = ownSeat]) => ({
+      game: seat === ownSeat ? game : guests.get(seat),
+      text: redactor.text(text),
+      from: redactor.value(from) ?? undefined,
+    }));
+  }
+
   #readingOf(read: PackRead, known: KnownView | undefined): PackReading {
     return { state: read.state, view: this.#output.view(read, known), verdict: this.#verdictOf(read.verdict) };
   }
 
   #placed(reading: PackReading): Reading {
-    return { ...reading, connection: this.#parts.connection.count, world: this.world };
+    return { ...reading, connection: this.#parts.connection.count, world: this.#parts.world };
   }
 
   #verdictOf(verdict: Verdict | undefined): Verdict | undefined {
@@ -214,11 +233,11 @@ export class PackGame implements Game {
   #prepareOrder(call: CheckedCall, { key, first }: Asking) {
     const readsAfter =
       this.#parts.links.mainName === undefined && this.manifest.actions?.[call.action]?.kind !== 'read';
-    return { call, key, first, readsAfter };
+    return { seat: this.#seat, call, key, first, readsAfter };
   }
 
   async #preparedOf(call: CheckedCall, state: string, given: PackPrepared): Promise<Prepared> {
-    const { memory, redactor } = this.#parts;
+    const { memory } = this.#parts;
     const { plan, events = [], checked, after } = given;
     const saved = given.saved ?? memory.unstored;
     const accept = () => {
@@ -237,8 +256,10 @@ export class PackGame implements Game {
       if (!isObject(plan) || !('send' in plan || 'outcome' in plan))
         throw fault('PACK_FAILED', 'The pack is at fault: prepare must return {send} or a verdict.');
       this.#calls.set(plan, call);
-      if (checked !== undefined) this.sentOn.put(state, checked);
-      const told = redactor.value(events).map(([text, from]) => eventText(text, from ?? undefined));
+      if (checked !== undefined) this.#parts.game.sentOn.put(state, checked);
+      const told = this.#addressed(events).flatMap(({ game, text, from }) =>
+        game === this ? eventText(text, from) : [],
+      );
       return {
         plan: 'send' in plan ? checkSeries(plan as Send) : this.#output.verdict(plan),
         saved,

@@ -52,10 +52,12 @@ interface InstanceEvents {
   idle: [];
 }
 
-/** A pack at work for one seat: its runner and its links. */
+/** A pack at work for one seat and its guests: its runner and its links. */
 export class PackInstance extends EventEmitter<InstanceEvents> {
   readonly seat: string;
   readonly game: PackGame;
+  /** The seats that have joined this one's match. */
+  readonly guests = new Map<string, PackGame>();
   readonly scripts = new FlowScripts(this);
   readonly memory: PackMemory;
   readonly readAhead: ReadAhead;
@@ -66,6 +68,8 @@ export class PackInstance extends EventEmitter<InstanceEvents> {
   readonly #options: InstanceOptions;
   readonly #swaps = new Mutex();
   #recorder?: Recorder;
+  /** Rises each time the pack reports a new world. */
+  world = 0;
   pack: StoredPack;
   settings: JsonObject;
   links: LinkSet;
@@ -137,7 +141,7 @@ export class PackInstance extends EventEmitter<InstanceEvents> {
       readOffline: (attempt) => (this.supervisor.hasMemory ? this.game.readOffline(attempt) : undefined),
       redact: (text) => this.redactor.text(text),
       event: (text) => this.game.listener?.event(text),
-      newWorld: () => this.game.world++,
+      newWorld: () => this.world++,
       changed,
     });
   }
@@ -155,12 +159,37 @@ export class PackInstance extends EventEmitter<InstanceEvents> {
     return { ...this.settings, node: process.execPath, packDir: this.pack.dir, cacheDir: this.cacheDir };
   }
 
+  gameOf(seat: string): PackGame {
+    if (seat === this.seat) return this.game;
+    const game = this.guests.get(seat) ?? new PackGame(this, this.#options.confirmHome, seat);
+    this.guests.set(seat, game);
+    return game;
+  }
+
+  dismiss(guest: string): void {
+    this.guests.delete(guest);
+  }
+
   /** Calls one of the pack's optional hooks, connected or not. Undefined if the pack has none. */
-  async hook<Name extends PlainHook>(name: Name, ...args: unknown[]): Promise<HookResult<Name> | undefined> {
-    const result = await this.supervisor.call('hook', name, args);
-    return (name === 'launch' ? result : shownAnswer(result ?? undefined, this.redactor)) as
-      | HookResult<Name>
-      | undefined;
+  hook<Name extends PlainHook>(name: Name, ...args: unknown[]): Promise<HookResult<Name> | undefined> {
+    return this.hookFor(this.seat, name, ...args);
+  }
+
+  async hookFor<Name extends PlainHook>(
+    seat: string,
+    name: Name,
+    ...args: unknown[]
+  ): Promise<HookResult<Name> | undefined> {
+    const result = await this.supervisor.call('hook', name, args, seat === this.seat ? undefined : seat);
+    const isShown = name !== 'launch' && name !== 'checkpoint';
+    return (isShown ? shownAnswer(result ?? undefined, this.redactor) : result) as HookResult<Name> | undefined;
+  }
+
+  /** Goes on from another saved game, which the ledger has already. Greeting brings an engine there too. */
+  async replaceSaved(saved: string): Promise<void> {
+    this.memory.committed(saved);
+    this.connection.forget();
+    if (this.supervisor.hasMemory) await this.supervisor.call('adopt', { saved }).catch(() => {});
   }
 
   /** From now on, keeps the wire traffic in a file. The game is greeted again, so that the recording is whole. */

@@ -5,6 +5,7 @@ import { plainReply } from '../../core/protocol/reply.ts';
 import { packIdOf } from '../../core/protocol/seat-name.ts';
 import { counted, indented } from '../../core/util/text.ts';
 import { seconds } from '../../core/util/time.ts';
+import { restoreCheckpoint, takeCheckpoint } from './checkpoints.ts';
 import { seatLine, seatStatus } from './games.ts';
 import { admit, launch, stopLaunched } from './launch/handlers.ts';
 import { forget, learn } from './lessons.ts';
@@ -84,6 +85,10 @@ export const control: Handler<'control'> = async (request, { game, op = 'status'
           ? 'Noted. A full observation will show it for as long as this match lasts.'
           : 'Noted for the match that is over. What later matches should know is a lesson: op=lesson.',
       );
+    case 'checkpoint':
+      return seat.perform(caller, async (run) => takeCheckpoint(ledger, open, run, text));
+    case 'restore':
+      return seat.perform(caller, async (run) => restoreCheckpoint(ledger, open, run, text));
     case 'lesson':
       return stored(learn(ledger.lessons(packIdOf(name)), hidden(text ?? ''), seat.history.part?.match));
     case 'forget':
@@ -96,7 +101,8 @@ async function close(request: Request, name: string) {
   const open = seats.find(name);
   seats.packOf(name);
   admit(request, name);
-  if (open?.seat.jobs.current) throw fault('BUSY', 'An action is still running.');
+  if (open && [open, ...seats.othersOf(open)].some(({ seat }) => seat.jobs.current))
+    throw fault('BUSY', 'An action is still running.');
   const lost = open !== undefined && (await seats.close(open, CLOSE_MS));
   // Closing asks for a fresh start, so a game that has ended is not shown again.
   const store = ledger.seat(name);

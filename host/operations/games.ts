@@ -11,7 +11,7 @@ import type { Services } from './services.ts';
 export type SeatStatus = ReturnType<typeof seatStatus>;
 export type PackStatus = ReturnType<typeof packStatus>;
 
-export function seatStatus({ name, seat, instance }: OpenSeat) {
+export function seatStatus({ name, seat, game: { instance } }: OpenSeat) {
   const { isUp, version, isUntested } = instance.connection;
   const problem = instance.swapProblem ?? instance.problem;
   return {

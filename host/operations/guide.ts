@@ -10,7 +10,7 @@ import { paged, partOf } from '../../core/protocol/paging.ts';
 import { noSuch } from '../../core/util/suggest.ts';
 import { asName, indented, oneLine, printable, shorten } from '../../core/util/text.ts';
 import { lessonsInContents, lessonsPage, withLessons } from './lessons.ts';
-import { seated, type Handler } from './request.ts';
+import { seatedAsSelf, type Handler } from './request.ts';
 
 const QUERY_CHARS = 200;
 const ENTRIES = 8;
@@ -21,7 +21,8 @@ const CONTENTS = 'contents';
 export const guide: Handler<'guide'> = async (request, { game, page, query }) => {
   if (page && query) throw fault('USAGE', 'guide takes a page or a query, not both.');
   if (query && query.length > QUERY_CHARS) throw fault('TOO_LARGE', `A query has at most ${QUERY_CHARS} characters.`);
-  const { name: seatName, seat, instance, caller } = seated(request, game);
+  const { name: seatName, seat, caller, game: played } = seatedAsSelf(request, game);
+  const { instance } = played;
   const { manifest, files } = instance.pack;
   const actions = new Actions(manifest.actions, seat.reader.last?.view.actions, caller.permits).listed();
   const lessons = request.services.ledger.lessons(manifest.id).all();
@@ -30,7 +31,7 @@ export const guide: Handler<'guide'> = async (request, { game, page, query }) =>
   const troubles = new Set<string>();
   const fromPack = async (hook: 'pages' | 'lookup', ...args: string[]): Promise<Page[]> => {
     const found = await instance
-      .hook(hook, ...args)
+      .hookFor(seatName, hook, ...args)
       .catch(
         (error: unknown) => void troubles.add(`(Some entries are missing: ${oneLine(shorten(messageOf(error), 300))})`),
       );

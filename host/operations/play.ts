@@ -1,17 +1,18 @@
 import { fault } from '../../core/protocol/errors.ts';
 import { failure, headline, type Reply } from '../../core/protocol/reply.ts';
 import { canonical, isObject } from '../../core/util/json.ts';
-import type { PackInstance } from '../matches/pack-instance.ts';
+import type { OpenSeat } from '../seats/open-seat.ts';
 import { refuseWatcher, seated, type Handler, type Request } from './request.ts';
 
 const ID_CHARS = 200;
 
 export const observe: Handler<'observe'> = async (request, { game, since, section, screenshot }) => {
-  const { seat, instance, caller } = seated(request, game);
+  const open = seated(request, game);
+  const { seat, caller } = open;
   const reply = await seat.observe(caller, { since, section: section || undefined });
   if (!screenshot) return reply;
   try {
-    return await withScreenshot(instance, reply);
+    return await withScreenshot(open, reply);
   } catch (error) {
     reply.retract?.();
     throw error;
@@ -29,14 +30,15 @@ export const act: Handler<'act'> = async (request, { game, action, args, steps: 
   const steps = action && listed?.length === 0 ? undefined : listed?.map(withoutBlanks);
   if (!action === !steps) throw fault('USAGE', 'act takes either action, with args, or steps.');
   if (id && id.length > ID_CHARS) throw fault('TOO_LARGE', `An id has at most ${ID_CHARS} characters.`);
-  const { seat, instance, caller, name } = seated(request, game);
+  const open = seated(request, game);
+  const { seat, caller, name } = open;
   const reply = await seat.act(caller, {
     steps: steps ?? [{ action, args }],
     rev: rev || undefined,
     id: id || undefined,
     blind,
   });
-  if (reply.body.screenshot) return withScreenshot(instance, reply).catch((error) => withFailure(reply, error));
+  if (reply.body.screenshot) return withScreenshot(open, reply).catch((error) => withFailure(reply, error));
   return reply.body.code === 'LEASE_HELD' ? withFreeSeat(request, name, reply) : reply;
 };
 
@@ -50,8 +52,8 @@ function withoutBlanks(step: unknown): unknown {
   return Object.fromEntries(Object.entries(step).filter(([field]) => !blanks.includes(field)));
 }
 
-async function withScreenshot(instance: PackInstance, reply: Reply): Promise<Reply> {
-  const image = await instance.hook('screenshot');
+async function withScreenshot({ name, game: { instance } }: OpenSeat, reply: Reply): Promise<Reply> {
+  const image = await instance.hookFor(name, 'screenshot');
   if (!image) throw fault('NOT_SUPPORTED', `The pack ${instance.manifest.id} takes no screenshots.`);
   return { ...reply, image };
 }

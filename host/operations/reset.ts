@@ -34,6 +34,7 @@ export async function reset(request: Request, game: string | undefined): Promise
       'The saved game is not damaged, so only the owner may reset it, from the shell without --as.',
     );
   refuseIfInUse();
+  await open.game.partWays();
   // Closed first, so that the pack cannot save again.
   await request.services.seats.close(open, CLOSE_MS);
   store.setSavedAside(systemClock.date());

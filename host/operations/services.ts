@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { messageOf } from '../../core/protocol/errors.ts';
 import { Registry } from '../packs/registry.ts';
 import type { RunnerPlace } from '../runner/place.ts';
+import { noteViewer } from '../seats/privacy.ts';
 import { Seats } from '../seats/seats.ts';
 import { ConfigFile } from '../storage/config.ts';
 import { Ledger } from '../storage/ledger.ts';
@@ -83,6 +84,16 @@ export function openServices({ home, confirmHome = () => {}, ledger = Ledger.ope
   };
   const watching = setTimeout(() => void watch().catch(failed), WATCH_DELAY_MS).unref();
   onStop.add(() => [sweep, watching].forEach(clearTimeout));
+  const calls = new CallFeed();
+  // The action that starts or joins a match between seats makes its caller a player there.
+  calls.on('answered', ({ client, op, reply: { body } }) => {
+    const open = (op === 'act' || op === 'flow') && body.rev !== undefined && seats.find(body.game ?? '');
+    try {
+      if (open) noteViewer(open, client);
+    } catch (error) {
+      failed(error);
+    }
+  });
   log.info('host started');
-  return { home, confirmHome, config, redactor, log, ledger, registry, seats, calls: new CallFeed(), onStop };
+  return { home, confirmHome, config, redactor, log, ledger, registry, seats, calls, onStop };
 }

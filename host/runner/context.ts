@@ -56,7 +56,9 @@ export class PackContext {
       secrets: {},
       connected: false,
       link,
-      event: (text, from) => this.#note('events', [String(text), from === undefined ? from : String(from)]),
+      event: (text, from) => this.ctx.tell(seat, text, from),
+      tell: (to, text, from) =>
+        this.#note('events', [String(text), from === undefined ? null : String(from), String(to)]),
       fault: ({ kind, message, stack }) => {
         const found = { kind, message: String(message), stack: String(stack ?? '') };
         const noted = this.#effects.faults ?? [];
@@ -76,6 +78,13 @@ export class PackContext {
       isPortFree: (port) => host.call('isPortFree', port),
       until: (look, ms) => this.#waits.until(look, ms),
     };
+  }
+
+  /** The same context, for a seat that has joined. */
+  ctxOf(seat: string | undefined): Context {
+    if (seat === undefined) return this.ctx;
+    const own: Partial<Context> = { seat, event: (text, from) => this.ctx.tell(seat, text, from) };
+    return new Proxy(this.ctx, { get: (ctx, key) => Reflect.get(Object.hasOwn(own, key) ? own : ctx, key) as unknown });
   }
 
   adopt({ saved, ...rest }: Partial<Memory>): void {

@@ -40,7 +40,7 @@ export interface Memory {
 
 /** What the pack has done to its context since its last message. It travels with the next, so order is kept. */
 export interface Effects {
-  events?: [text: string, from?: string | null][];
+  events?: [text: string, from?: string | null, seat?: string][];
   faults?: GameFault[];
   reports?: ('takeover' | 'reset' | 'change')[];
   hidden?: string[];
@@ -61,6 +61,8 @@ export type PlainHook =
   | 'review'
   | 'doctor'
   | 'screenshot'
+  | 'checkpoint'
+  | 'restore'
   | 'launch';
 export type HookName = keyof Pack;
 
@@ -77,7 +79,9 @@ export interface Opening {
   options?: RequestOptions;
 }
 
+/** `seat` is given for a seat that has joined the runner's own. */
 export interface ReadOrder {
+  seat?: string;
   attempt?: Attempt;
   ahead?: Answered;
   /** The id of the last view that the host has. */
@@ -100,6 +104,7 @@ export interface PackRead extends SentView {
 }
 
 export interface PrepareOrder extends Asking {
+  seat?: string;
   call: CheckedCall;
   state: string;
   readsAfter: boolean;
@@ -120,16 +125,16 @@ export interface RunnerApi {
   /** Undefined while the pack has a timer, socket or child of its own at work. */
   memoryIfIdle(): Memory | undefined;
   ping(): void;
-  hook(name: PlainHook, args: unknown[]): unknown;
+  hook(name: PlainHook, args: unknown[], seat?: string): unknown;
   read(order: ReadOrder): Promise<PackRead>;
   /** Prepares only if all that a call is checked against is as in the known view. `failure` is that of `prepare`. */
   readAndPrepare(
     order: ReadOrder & Omit<PrepareOrder, 'state'>,
   ): Promise<{ read: PackRead; prepared?: PackPrepared; failure?: Failure }>;
-  translate(step: JsonObject, state: string, first: string): Call | undefined;
+  translate(step: JsonObject, state: string, first: string, seat?: string): Call | undefined;
   prepare(order: PrepareOrder): Promise<PackPrepared>;
   judge(attempt: Attempt): Verdict | undefined;
-  conclude(attempt: Attempt, verdict: Verdict, after: string, knownView: string | undefined): SentView;
+  conclude(attempt: Attempt, verdict: Verdict, after: string, order: Pick<ReadOrder, 'seat' | 'knownView'>): SentView;
   /** Bytes travel as base64. */
   encode(frame: unknown): string;
   decode(bytes: string): unknown;
@@ -155,7 +160,7 @@ export interface HostApi {
   findGame(): GameFolder;
   modChecks(modAnswers: boolean): Check[];
   findProgram(name: string, search: ProgramSearch | undefined): FoundProgram;
-  folder(name: string, method: FolderMethod, args: unknown[]): unknown;
+  folder(name: string, method: FolderMethod, args: unknown[], seat?: string): unknown;
   isPortFree(port: number): Promise<boolean>;
   play(run: number, method: PlayerMethod, args: unknown[]): Promise<unknown>;
   /** Carries effects that no other message would. */

@@ -64,9 +64,9 @@ export function servePack({ send, load, isIdle }: Surroundings): (message: Messa
     },
     memoryIfIdle: () => (isIdle() ? context.memory() : undefined),
     ping() {},
-    hook(name, args) {
+    hook(name, args, seat) {
       const hook = pack[name] as ((...all: unknown[]) => unknown) | undefined;
-      const result = context.beside(() => hook?.call(pack, context.ctx, ...args));
+      const result = context.beside(() => hook?.call(pack, context.ctxOf(seat), ...args));
       if (name !== 'receive' || !(result instanceof Promise)) return result;
       receiving.add(result);
       return result.finally(() => receiving.delete(result));

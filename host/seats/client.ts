@@ -12,6 +12,8 @@ export interface Client extends ClientOptions {
   person?: boolean;
   /** May look, and nothing else. */
   watchOnly?: boolean;
+  /** The only packs and seats that its token is for. */
+  limitedTo?: string[];
   /** The name outlives the connection, and so do its lease and what it was shown. */
   lasting?: boolean;
 }
@@ -20,11 +22,18 @@ export interface Client extends ClientOptions {
 const shown = (name: string) => asName(shorten(name, 80));
 
 export function sessionClient(options: ClientOptions, fallbackName: string): Client {
-  return { ...options, id: randomUUID(), name: shown(options.name || fallbackName) };
+  const identity = options.name ? `name:${options.name}` : options.identity;
+  return { ...options, identity, id: randomUUID(), name: shown(options.name || fallbackName) };
 }
 
 /** Shell commands are one client per name. */
 export function shellClient(options: ClientOptions): Client {
   if (!options.name) return { ...sessionClient(options, 'a shell command'), anonymous: true };
-  return { ...options, id: `shell:${options.name}`, name: shown(options.name), lasting: true };
+  return {
+    ...options,
+    id: `shell:${options.name}`,
+    identity: `name:${options.name}`,
+    name: shown(options.name),
+    lasting: true,
+  };
 }

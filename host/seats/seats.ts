@@ -26,6 +26,7 @@ import { Endpoints } from './endpoints.ts';
 import { Idleness } from './idleness.ts';
 import { Listeners } from './listeners.ts';
 import { isUnused, type OpenSeat } from './open-seat.ts';
+import { SeatGame } from './seat-game.ts';
 import { SeatSettings, seatSettingsThatDiffer, settingsConflict, type ClientSettings } from './settings.ts';
 
 export type { OpenSeat };
@@ -80,6 +81,11 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
     return this.#open.get(name);
   }
 
+  /** The other seats in a seat's match. They open and close together. */
+  othersOf({ game }: OpenSeat): OpenSeat[] {
+    return game.others.flatMap(({ name }) => this.#open.get(name) ?? []);
+  }
+
   /** The version that serves. An open seat plays on when its pack's folder is taken away. */
   packOf(name: string): StoredPack {
     return this.#open.get(name)?.instance.pack ?? this.#services.registry.pack(packIdOf(name));
@@ -105,7 +111,7 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
       throw settingsConflict(name, open.instance.manifest, conflict, open.instance.settings, settings);
     open ??= this.#create(name, this.#services.registry.pack(packIdOf(name)), explicit, client.env);
     if (client.env && isUnused(open)) open.instance.inherit(client.env);
-    this.#call(open);
+    for (const each of [...this.othersOf(open), open]) this.#call(each);
     if (typeof settings.record === 'string') open.instance.record(settings.record);
     return { ...open, permits };
   }
@@ -114,7 +120,7 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
   freeSeat({ id, links = {} }: Manifest): string | undefined {
     const [main] = Object.values(links);
     if (main && !main.shared && !traitsOf(main).ownsProgram) return undefined;
-    return this.#firstSeat(id, (open) => !open?.seat.lease.holder);
+    return this.#firstSeat(id, (open) => !open?.seat.lease.holder && !open?.game.others.length);
   }
 
   async swap(pack: StoredPack, newerFailed?: GameError): Promise<void> {
@@ -129,7 +135,8 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
    * True if a game in progress was lost.
    */
   async close(open: OpenSeat, ms: number, why = fault('STOPPED', 'The seat is being closed.')): Promise<boolean> {
-    if ((await within(systemClock, ms, open.seat.drain(why))) === LATE)
+    const drained = Promise.all([open, ...this.othersOf(open)].map(({ seat }) => seat.drain(why)));
+    if ((await within(systemClock, ms, drained)) === LATE)
       this.#services.log.warn({ seat: open.name }, 'closed in mid-action');
     const { isInProgress } = open.instance.processGame;
     this.#discard(open, why.code === 'HOST_RESTARTED' ? 'the host was stopped or replaced' : undefined);
@@ -145,6 +152,9 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
   #discard(open: OpenSeat, reason?: string): void {
     if (this.#open.get(open.name)?.seat !== open.seat) return;
     this.#open.delete(open.name);
+    const others = this.othersOf(open);
+    open.game.standUp();
+    for (const other of others) this.#discard(other, reason);
     open.instance.close(reason);
     this.endpoints.release(open.name);
     this.#idleness.forget(open);
@@ -178,20 +188,46 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
       listen: (link, address) => this.#listen(open, link, address),
     });
     const leaseMs = () => Number(instance.settings.lease_seconds) * 1000;
-    const seat = new Seat({
+    const table = new Table(ledger.matches, systemClock, () => instance.pack.hash);
+    const game = new SeatGame({
       name,
-      game: instance.game,
+      instance,
+      table,
+      store,
+      seat: () => seat,
+      waiting: () => this.#waitingFor(open),
+    });
+    const seat: Seat = new Seat({
+      name,
+      game,
       store,
       matches: ledger.matches,
-      table: new Table(ledger.matches, systemClock, () => instance.pack.hash),
+      table,
       clock: systemClock,
       leaseMs,
       hints: () => [...damageNotices(name, store), ...hintsFor(this.#services, instance)],
     });
-    const open: OpenSeat = { name, seat, instance, store, explicit };
+    const open: OpenSeat = { name, seat, instance, game, store, explicit };
     this.#open.set(name, open);
     this.emit('opened', open);
+    this.#idleness.called(open);
+    // The seats of a match open together, so that none misses what it is told.
+    const { guestOf } = store.record();
+    if (guestOf) game.sitWith(this.#beside(open, guestOf).game);
+    for (const guest of store.guests()) this.#beside(open, guest);
     return open;
+  }
+
+  /** Another seat of the same pack, opened as this one was if it is not open. */
+  #beside({ instance, explicit }: OpenSeat, name: string): OpenSeat {
+    return this.#open.get(name) ?? this.#create(name, instance.pack, explicit, instance.env);
+  }
+
+  #waitingFor(joiner: OpenSeat): SeatGame | undefined {
+    const name = this.#services.ledger.matches
+      .waitingSeats()
+      .find((other) => other !== joiner.name && packIdOf(other) === packIdOf(joiner.name));
+    return name === undefined ? undefined : this.#call(this.#beside(joiner, name)).game;
   }
 
   /** Each game that dials in takes the first seat without one. */

@@ -22,6 +22,7 @@ function createSeats(database: Database): void {
 function addMatches(database: Database): void {
   database.exec(`
     CREATE TABLE matches (number INTEGER PRIMARY KEY, record TEXT NOT NULL);
+    CREATE INDEX open_matches ON matches (number) WHERE record ->> 'open';
     CREATE TABLE parts (
       seat TEXT NOT NULL, match INTEGER NOT NULL, left_bytes INTEGER, record TEXT NOT NULL, PRIMARY KEY (seat, match)
     ) WITHOUT ROWID;
@@ -32,6 +33,7 @@ function addMatches(database: Database): void {
     );
     CREATE INDEX history_by_step ON history (match, seat, steps);
     CREATE TABLE lessons (game TEXT NOT NULL, match INTEGER, text TEXT NOT NULL);
+    CREATE TABLE checkpoints (seat TEXT NOT NULL, name TEXT NOT NULL, record TEXT NOT NULL, UNIQUE (seat, name));
     CREATE TABLE set_aside (seat TEXT NOT NULL, at INTEGER NOT NULL, json TEXT NOT NULL);`);
   const matches = new MatchLedger(database);
   const seats = database.all<{ seat: string; note: string | null }>(`

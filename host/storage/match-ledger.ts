@@ -75,10 +75,10 @@ export class MatchLedger implements MatchStore {
     }
   }
 
-  /** A seat's part in one match, by default its latest. */
+  /** A seat's part in one match, by default the one that it has not left. */
   standing(seat: string, match?: number): Standing | undefined {
-    const [found] = this.#standings('match <= ? ORDER BY match DESC LIMIT 1', seat, match ?? Number.MAX_SAFE_INTEGER);
-    return match === undefined || found?.match.number === match ? found : undefined;
+    if (match !== undefined) return this.#standings('match = ?', seat, match)[0];
+    return this.#standings('left_bytes IS NULL ORDER BY match DESC LIMIT 1', seat)[0];
   }
 
   /** The seat's match before this one. */
@@ -95,6 +95,14 @@ export class MatchLedger implements MatchStore {
 
   count(seat: string): number {
     return this.#database.value<number>('SELECT count(*) FROM parts WHERE seat = ?', seat) ?? 0;
+  }
+
+  /** The seats whose match waits for another player, the longest waiting first. */
+  waitingSeats(): string[] {
+    this.flush();
+    return this.#database.column<string>(`
+      SELECT seat FROM matches INDEXED BY open_matches JOIN parts ON match = number
+      WHERE matches.record ->> 'open' AND matches.record ->> 'endedAt' IS NULL AND left_bytes IS NULL ORDER BY number`);
   }
 
   seatsOf(match: number): string[] {

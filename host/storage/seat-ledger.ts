@@ -9,6 +9,10 @@ import type { TakeoverMarks } from './takeover-marks.ts';
 export interface StoredRecord extends SeatRecord {
   /** The single-player address that the seat last used. */
   endpoint?: string;
+  /** The seat whose match this one has joined, and whose saved game it plays. */
+  guestOf?: string | null;
+  /** The clients that have seen this seat in a match between seats. */
+  privy?: { match: number; clients: string[] };
   /** What the seat's flow scripts remember. */
   flowMemory?: JsonObject;
   /** Version 0.1 wrote over a part of the saved game. */
@@ -28,6 +32,8 @@ export class SeatLedger implements SeatStore {
   readonly #ledger: Committer & { marks?: TakeoverMarks };
   readonly #name: string;
   #lastSync: Promise<void> = Promise.resolve();
+  /** The seat whose saved game an action changes, if not this one. Its first action there makes this one a guest. */
+  playsAt?: string;
 
   constructor(ledger: Committer & { marks?: TakeoverMarks }, name: string) {
     this.#ledger = ledger;
@@ -48,10 +54,8 @@ export class SeatLedger implements SeatStore {
     const { marks } = this.#ledger;
     const before = this.#ownRecord();
     const isNothingToLift = takeover === null && !before.takeover && Object.keys(change).length === 1;
-    const record = JSON.stringify({ ...before, ...change });
     try {
-      if (!isNothingToLift)
-        this.#commit(() => this.#ledger.database.run('REPLACE INTO seats VALUES (?, ?)', this.#name, record));
+      if (!isNothingToLift) this.#commit(() => this.#putRecord(change));
     } catch (error) {
       if (!takeover || !marks) throw error;
       marks.add(this.#name, takeover);
@@ -71,6 +75,19 @@ export class SeatLedger implements SeatStore {
     this.#commit(() => this.#putSaved(json));
   }
 
+  /** Stops being a guest, with a copy of the game. */
+  leaveWith(saved: string): void {
+    this.#commit(() => {
+      this.#putSaved(saved);
+      this.#putRecord({ guestOf: null });
+    });
+  }
+
+  /** The seats that have joined this one's match. */
+  guests(): string[] {
+    return this.#ledger.database.column("SELECT name FROM seats WHERE record ->> 'guestOf' = ?", this.#name);
+  }
+
   /** Moves the saved game to the table `set_aside`, so that the pack starts from nothing and nothing is lost. */
   setSavedAside(at: number): void {
     const { database } = this.#ledger;
@@ -86,7 +103,8 @@ export class SeatLedger implements SeatStore {
     return this.#commit(() => {
       const number = (database.value<number>('SELECT max(number) FROM actions WHERE seat = ?', this.#name) ?? 0) + 1;
       this.#put({ ...entry, number });
-      if (saved !== undefined) this.#putSaved(saved);
+      if (saved !== undefined) this.#putSaved(saved, this.playsAt);
+      if (this.playsAt && this.#ownRecord().guestOf !== this.playsAt) this.#putRecord({ guestOf: this.playsAt });
       if (number % PRUNE_EVERY === 0)
         database.run(
           'DELETE FROM actions WHERE seat = ? AND number <= ?',
@@ -135,8 +153,13 @@ export class SeatLedger implements SeatStore {
     this.#ledger.database.run('REPLACE INTO actions VALUES (?, ?, ?, ?, ?, ?, ?)', ...row);
   }
 
-  #putSaved(json: string): void {
-    this.#ledger.database.run('REPLACE INTO saved VALUES (?, ?)', this.#name, json);
+  #putRecord(change: StoredRecord): void {
+    const record = JSON.stringify({ ...this.#ownRecord(), ...change });
+    this.#ledger.database.run('REPLACE INTO seats VALUES (?, ?)', this.#name, record);
+  }
+
+  #putSaved(json: string, seat = this.#name): void {
+    this.#ledger.database.run('REPLACE INTO saved VALUES (?, ?)', seat, json);
   }
 
   #ownRecord(name = this.#name): StoredRecord {

@@ -60,6 +60,8 @@ export function environment(files: string | string[] = []): Record<string, strin
   return withDenialsAdded([...[files].flat().flatMap(readEnvFile), ...Object.entries(process.env)], denialVariable);
 }
 
+let clientsMade = 0;
+
 export function clientOptions(
   flags: ClientFlags,
   games: string[],
@@ -72,6 +74,7 @@ export function clientOptions(
   }
   return {
     name: flags.as || env.GAMEHOST_CLIENT || undefined,
+    identity: `${process.pid}-${performance.timeOrigin}-${clientsMade++}`,
     json: flags.json,
     games,
     set,

@@ -7,7 +7,7 @@ import { shorten } from '../../util/text.ts';
 import type { Clock } from '../../util/time.ts';
 import type { Entry } from '../ports.ts';
 import { decisionsIn, noTotals, withOutcome, withStep } from './records.ts';
-import type { MatchStore, Moment, Part, StepRecord, Totals } from './records.ts';
+import type { Match, MatchStore, Moment, Part, StepRecord, Totals } from './records.ts';
 import { resultOf, type Sign, type Table } from './table.ts';
 
 interface Seen extends Sign {
@@ -100,6 +100,14 @@ export class SeatHistory {
     const { firstEntry = Infinity, lastEntry } = this.#totals;
     if (number >= firstEntry && number <= lastEntry)
       this.#totals = withOutcome(withOutcome(this.#totals, 'unknown', -1), outcome);
+  }
+
+  /** Begins a child of a match at one of its moments, with the plan that the seat had then. */
+  branch({ match, steps, note, knowsSeed }: { match: Match; steps: number } & Pick<Part, 'note' | 'knowsSeed'>): void {
+    const { table, matches } = this.#parts;
+    table.branch(match, steps);
+    this.#record(undefined);
+    if (this.part) matches.putPart((this.part = { ...this.part, note, knowsSeed }));
   }
 
   /** Says whether the note is stored. */

@@ -16,6 +16,12 @@ export interface Match {
   start?: Call;
   /** The match that this one branched from. */
   parent?: number;
+  /** How many steps the parent had where it branched, if that is known. */
+  parentSteps?: number;
+  /** It is, or was meant to be, played between seats. */
+  shared?: boolean;
+  /** It waits for another seat to join. */
+  open?: boolean;
   beganAt: number;
   /** Set while it is over, and once the next has begun. */
   endedAt?: number;
@@ -79,7 +85,7 @@ export interface Standing {
 }
 
 export interface MatchStore {
-  /** The seat's latest match. */
+  /** The match that the seat is in, or was last in. */
   standing(seat: string): Standing | undefined;
   lastEvents(part: Part, count: number): string[];
   nextNumber(): number;

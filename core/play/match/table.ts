@@ -15,6 +15,9 @@ export function resultOf({ status, match }: Sign['view']): MatchResult | undefin
   return match?.result ?? (status === 'over' ? 'ended' : undefined);
 }
 
+/** One count for all tables, since a seat can move between them. */
+let reads = 0;
+
 /** What the seats of one running game share: the present match, and the order of their reads and writes. */
 export class Table {
   /** Held by an action from its check to its rest, so that no seat acts on a state that another is changing. */
@@ -27,7 +30,6 @@ export class Table {
   readonly #watchers = new Set<() => void>();
   #world = 0;
   #newestSign = 0;
-  #reads = 0;
   /** An action that was not refused belongs to the present match. */
   #played = false;
   /** Counts the intents of all seats. */
@@ -51,8 +53,16 @@ export class Table {
     this.match = match;
   }
 
-  onChange(watcher: () => void): void {
+  /** A seat comes back from another table, with the match that it played there. */
+  goOnWith(match: Match): void {
+    this.match = match;
+    this.#played = true;
+  }
+
+  /** Gives the function that ends the watching. */
+  onChange(watcher: () => void): () => void {
     this.#watchers.add(watcher);
+    return () => void this.#watchers.delete(watcher);
   }
 
   /** One seat's action may be what another waits for. */
@@ -61,7 +71,7 @@ export class Table {
   }
 
   nextRead(): number {
-    return ++this.#reads;
+    return ++reads;
   }
 
   /** The present match, which begins now if there has been none. */
@@ -84,8 +94,8 @@ export class Table {
   }
 
   /** Begins a match that goes on from a moment of another, whose history stays as it is. */
-  branch(parent: Match): Match {
-    return this.#begin({ parent: parent.number, key: parent.key, seed: parent.seed });
+  branch(parent: Match, parentSteps?: number): Match {
+    return this.#begin({ parent: parent.number, parentSteps, key: parent.key, seed: parent.seed });
   }
 
   /** The game has been put aside, so whatever comes next is another match. */
@@ -120,6 +130,8 @@ export class Table {
       key: key ?? known.key,
       seed: said?.seed ?? known.seed,
       start: said?.start ?? known.start,
+      open: (said?.open && !isOver) || undefined,
+      shared: known.shared ?? (said?.open || undefined),
       endedAt: isOver ? endedAt : undefined,
     });
   }

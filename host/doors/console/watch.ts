@@ -15,6 +15,7 @@ import type { Services } from '../../operations/services.ts';
 import type { Listing } from '../../packs/catalogue.ts';
 import { systemClock } from '../../processes/clock.ts';
 import type { Client } from '../../seats/client.ts';
+import { admitViewer, whyHidden } from '../../seats/privacy.ts';
 import type { OpenSeat } from '../../seats/seats.ts';
 import { FlowList } from './flows.ts';
 import { formsOf } from './forms.ts';
@@ -26,6 +27,18 @@ const TIMELINE_ENTRIES = 50;
 const SIGHTS_KEPT = 32;
 /** Looking at a refused pack again hashes all of its files. */
 const REFUSED_FOR_MS = 5_000;
+
+const NOTHING_SHOWN = {
+  mayRead: false,
+  halt: undefined,
+  note: undefined,
+  view: undefined,
+  exchanges: [],
+  screenshot: undefined,
+  timeline: [],
+  flowResults: [],
+  lastRun: undefined,
+} satisfies Partial<SeatState>;
 
 /** All that the page shows, from what the host already holds. It opens no seat and never reaches a game or a pack. */
 export class Watch {
@@ -55,7 +68,8 @@ export class Watch {
     const { seats, ledger } = this.#services;
     const open = seats.find(name);
     const pack = seats.packOf(name);
-    const view = open?.seat.reader.last?.view;
+    const hidden = open && whyHidden(open, seats.othersOf(open), this.#person);
+    const view = hidden ? undefined : open?.seat.reader.last?.view;
     const store = open?.store ?? ledger.seat(name);
     const { takeover, halt } = this.#obstacles(name);
     const status = open && seatStatus(open);
@@ -63,7 +77,7 @@ export class Watch {
     const holder = open?.seat.lease.holder;
     const entries = store.newest(TIMELINE_ENTRIES).toReversed();
     const { exchanges, screenshot, flowResults, lastRun } = this.#transcript.of(name);
-    return {
+    const state: SeatState = {
       name,
       isOpen: open !== undefined,
       connected: Boolean(status?.connected),
@@ -84,10 +98,14 @@ export class Watch {
       flowResults: [...flowResults],
       lastRun,
     };
+    return hidden ? { ...state, ...NOTHING_SHOWN, problem: hidden.message } : state;
   }
 
   section(name: string, section: string): string {
-    const sight = this.#services.seats.find(name)?.seat.reader.last;
+    const { seats } = this.#services;
+    const open = seats.find(name);
+    if (open) admitViewer(open, seats.othersOf(open), this.#person);
+    const sight = open?.seat.reader.last;
     if (!sight) throw fault('NOT_FOUND', `The seat ${name} has no view.`);
     return sectionText(section, sight.view, this.#agentActions(name, sight.view), [], undefined);
   }

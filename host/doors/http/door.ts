@@ -39,6 +39,8 @@ export async function openHttpDoor(host: Host, call: Call, args: JsonObject): Pr
   const clientFor = ({ name, watchOnly, games }: Grant): Client => ({
     ...sessionClient({ env, set, games }, name),
     watchOnly,
+    identity: `token:${name}`,
+    limitedTo: games,
   });
 
   const app = new Hono<Granted>({ strict: false });
@@ -108,7 +110,7 @@ function mcpChoices(context: Context, grant: Grant) {
   const unknown = Object.keys(query).find((name) => !MCP_PARAMETERS.includes(name));
   if (unknown !== undefined) throw fault('USAGE', noSuch('parameter', unknown, MCP_PARAMETERS));
   const named = (query.game ?? []).filter(Boolean);
-  const barred = named.find((game) => grant.games && !grant.games.includes(packIdOf(game)));
+  const barred = named.find((game) => grant.games && !grant.games.some((limit) => packIdOf(limit) === packIdOf(game)));
   if (barred !== undefined) throw fault('NOT_ALLOWED', `This token is not for ${JSON.stringify(barred)}.`);
   const [tools = named.length > 0 ? 'full' : 'compact'] = query.tools ?? [];
   if (tools !== 'full' && tools !== 'compact') throw fault('USAGE', 'tools is compact or full.');

@@ -7,6 +7,7 @@ const isFlat = (value: unknown) => isObject(value) && !deeperThan(value, LIMITS.
 
 const HELLO_FIELDS: [field: keyof Hello, wanted: string, fits: (value: unknown) => boolean][] = [
   ['name', 'text', isText],
+  ['identity', 'text', isText],
   ['trace', 'text', isText],
   [
     'games',

@@ -175,12 +175,16 @@ function stepReview({ name, ledger, instance, caller, hide }: Reader, standing: 
 }
 
 /** The pack knows only the present match. */
-async function figuresOf({ instance }: Reader, isWanted: boolean): Promise<Required<Review>> {
+async function figuresOf({ name, game: { instance } }: Reader, isWanted: boolean): Promise<Required<Review>> {
   const troubled = (error: unknown): Review => ({
     figures: {},
     notes: [`The pack has no figures now: ${messageOf(error)}`],
   });
-  const { figures = {}, series = [], notes = [] } = (isWanted && (await instance.hook('review').catch(troubled))) || {};
+  const {
+    figures = {},
+    series = [],
+    notes = [],
+  } = (isWanted && (await instance.hookFor(name, 'review').catch(troubled))) || {};
   return { figures, series, notes };
 }
 

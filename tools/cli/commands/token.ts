@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { fault, messageOf } from '../../../core/protocol/errors.ts';
 import { homeFolder } from '../../../core/protocol/home.ts';
+import { parseSeat } from '../../../core/protocol/seat-name.ts';
 import { noSuch } from '../../../core/util/suggest.ts';
 import type { TokenLimits } from '../../../host/doors/http/tokens.ts';
 import { define, done, type Flags, type Result } from './command.ts';
@@ -16,14 +17,14 @@ function withLimits(command: Command): Command {
   const addGames = (ids: string, before: string[] = []) => [...before, ...ids.split(',')];
   return command
     .option('--watch-only', 'The client may look, and nothing else')
-    .option('--game <id>', 'The client may use only this game; repeat it for more', addGames);
+    .option('--game <id>', 'The client may use only this game or seat; repeat it for more', addGames);
 }
 
 /** A misspelt game would make a token that is good for nothing. */
 async function limitsOf({ watchOnly, game: games = [] }: LimitFlags): Promise<TokenLimits> {
   const { idsIn, scanPackFolders } = await import('../../../host/packs/catalogue.ts');
   const ids = idsIn(scanPackFolders(homeFolder()));
-  const unknown = games.find((id) => !ids.includes(id));
+  const unknown = games.find((id) => !ids.includes(parseSeat(id)?.packId ?? ''));
   if (unknown !== undefined) throw fault('USAGE', noSuch('game', unknown, ids));
   return { watchOnly, games };
 }
