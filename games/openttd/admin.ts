@@ -1,13 +1,15 @@
 import { GameError, sleep } from 'gamehost/pack';
 import { replyOf, type Incoming, type Outgoing, type Page } from './packets.ts';
-import { explainRefusal } from './receipts.ts';
+import { explainFailure, explainRefusal } from './receipts.ts';
 import { isLaunchable, removePasswordFile } from './server.ts';
-import { noteWorld } from './setback.ts';
-import type { Ctx, Reply, State, World } from './types.ts';
+import type { Ctx, Reply } from './types.ts';
 
 const SCRIPT_PROTOCOL = 1;
 const WELCOME_MS = 8_000;
-const HELD_MS = 700;
+export const HELD_MS = 700;
+/** The server closes the connection before its reason has left, so the two cannot be told apart. */
+const HUNG_UP =
+  'it hung up. Either the password is wrong, or it is OpenTTD 15 or later and lacks allow_insecure_admin_login = true under [network] in its openttd.cfg';
 const FOUNDING = { tries: 10, pauseMs: 200 };
 
 type Greeting = Extract<Incoming, { type: 'welcome' | 'refusal' }>;
@@ -32,10 +34,10 @@ export async function ask<Value>(ctx: Ctx, op: string, args?: object, timeoutMs?
   );
   if (rest.some(({ pages }) => pages !== first.pages))
     throw new GameError('BAD_FRAME', 'The script lost a long answer before it was read.');
-  const { value, refused, failed } = replyOf<Reply<Value>>([first, ...rest].map(({ text }) => text).join(''));
-  if (refused) throw new GameError(refused, explainRefusal(refused));
-  if (failed) throw new GameError('SCRIPT_FAILED', `The game's script failed: ${failed}. Tell the person.`);
-  return value as Value;
+  const reply = replyOf<Reply<Value>>([first, ...rest].map(({ text }) => text).join(''));
+  if (reply.refused) throw new GameError(reply.refused, explainRefusal(reply));
+  if (reply.failed) throw new GameError('SCRIPT_FAILED', explainFailure(reply.failed));
+  return reply.value as Value;
 }
 
 /** The answer to a login carries no id, so it arrives through `receive`. */
@@ -63,7 +65,7 @@ async function join(ctx: Ctx): Promise<string> {
   );
   const answer = await ctx.until(() => greeting, lost ? HELD_MS : WELCOME_MS);
   if (answer?.type === 'welcome') return answer.version;
-  const reason = answer?.reason ?? 'it hung up, as it does when the password is wrong';
+  const reason = answer?.reason ?? HUNG_UP;
   throw new GameError(
     'LOGIN_REFUSED',
     `The server refused the login: ${reason}. Ask the person to check the settings.`,
@@ -71,7 +73,7 @@ async function join(ctx: Ctx): Promise<string> {
 }
 
 /** Undefined if the server answers but its script does not. */
-async function unlessHeld<Value>(ctx: Ctx, asking: Promise<Value>): Promise<Value | undefined> {
+export async function unlessHeld<Value>(ctx: Ctx, asking: Promise<Value>): Promise<Value | undefined> {
   try {
     return await asking;
   } catch (error) {
@@ -100,15 +102,4 @@ export async function connect(ctx: Ctx): Promise<{ version: string }> {
   for (let tries = 0; tries < FOUNDING.tries && (await hello(ctx))?.hasCompany === false; tries++)
     await sleep(FOUNDING.pauseMs);
   return { version };
-}
-
-export async function read(ctx: Ctx): Promise<State> {
-  // Questions queue up behind a held script, so it is asked only the cheapest.
-  const isFree = !ctx.live.held || (await hello(ctx, HELD_MS));
-  const world = isFree ? await unlessHeld(ctx, ask<World>(ctx, 'state')) : undefined;
-  if (!world) return { world: ctx.live.world, held: true };
-  Object.assign(ctx.live, { world, held: false });
-  noteWorld(ctx, world);
-  if (!world.paused) delete ctx.saved.ownPause;
-  return { world, held: false };
 }

@@ -1,9 +1,12 @@
 import { definePack } from 'gamehost/pack';
-import { connect, greeted, read, scriptRequest } from './admin.ts';
+import { connect, greeted, scriptRequest } from './admin.ts';
+import { passTime } from './clock.ts';
 import { lookUp } from './lookups.ts';
 import { decode, encode, replyOf, type Outgoing } from './packets.ts';
+import { read } from './reading.ts';
 import { judge } from './receipts.ts';
 import { doctor, review } from './reports.ts';
+import { loadNamed, saveNamed } from './saves.ts';
 import { launch } from './server.ts';
 import { matchOf, noteAction } from './setback.ts';
 import type { Reply, Types } from './types.ts';
@@ -25,12 +28,16 @@ export default definePack<Types>({
   review,
   doctor,
 
+  closed(ctx, _, reason) {
+    ctx.live.copyEnded = reason;
+  },
+
   receive(ctx, frame) {
     if (frame.type === 'welcome' || frame.type === 'refusal') greeted(frame);
     if (frame.type === 'welcome') ctx.saved.mapSeed = frame.seed;
     if (frame.type === 'chat') ctx.event(frame.text, `player ${frame.client}`);
-    if (frame.type === 'new_game') {
-      ctx.live = {};
+    if (frame.type === 'new_game' && !ctx.live.isPassing) {
+      ctx.live = { isAtDisk: true };
       ctx.report('reset');
     }
     const news =
@@ -38,15 +45,18 @@ export default definePack<Types>({
     if (news) ctx.event(news);
   },
 
-  prepare(ctx, call, { world }) {
+  async prepare(ctx, call, { world }) {
     const answer = lookUp(ctx, call);
     if (answer) return answer;
+    if (call.action === 'pass_time' && world) return passTime(ctx, call.args, world);
+    if (call.action === 'load_game') return loadNamed(ctx, call.args.name);
+    if (call.action === 'save_game') return saveNamed(ctx, call.args.name).then(() => ({ outcome: 'done' }));
     // Stored with the intent, so that the agent can end its pause whatever crashes next.
     if (call.action === 'pause') ctx.saved.ownPause = true;
     if (call.action === 'pause' || call.action === 'unpause')
       return { send: { type: 'console', command: call.action } satisfies Outgoing };
     // The game may keep the script waiting until the pause ends, so the next read must not count on it.
-    if (world?.paused) ctx.live.held = true;
+    if (world?.paused && !world.waits) ctx.live.held = true;
     return { send: scriptRequest(ctx, call.action, call.args) };
   },
 

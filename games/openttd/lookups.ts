@@ -1,14 +1,17 @@
 import { GameError, quote, type Verdict } from 'gamehost/pack';
 import { ask } from './admin.ts';
 import type { Call } from './plugin.js';
-import type { Ctx, Place } from './types.ts';
+import { wayText } from './receipts.ts';
+import { areaText, heightsText, SYMBOLS } from './tiles.ts';
+import type { Ctx, Place, Way } from './types.ts';
 
 /** The `read` actions. The world is too large for a view, so the agent asks for the parts that it needs. */
 
 type Listing<Row> = { total: number; rows: Row[] };
 type Town = { name: string; at: Place; population: number; passengers: number };
 type Industry = { kind: string; at: Place; makes: Record<string, number>; accepts: string[] };
-type Area = { left: number; top: number; rows: string[] };
+type Price = { price: number; isExact: boolean };
+type Plan = Price & { way: Way & { parts: { kind: 'road' | 'bridge'; from: Place; to: Place }[] } };
 type Route = { length: number } | { nearest: Place; gaveUp: boolean };
 
 interface Engine {
@@ -36,21 +39,6 @@ interface Tile {
 const DEFAULT_RADIUS = 7;
 /** On a server that gives scripts little time per tick, a search takes a while. */
 const LOOKUP_MS = 30_000;
-const SYMBOLS: Record<string, string> = {
-  '.': 'flat land',
-  '^': 'slope',
-  '~': 'water',
-  '-': 'road east-west',
-  '|': 'road north-south',
-  '+': 'bend or junction',
-  B: 'bridge or tunnel end',
-  S: 'station',
-  D: 'depot',
-  H: 'building',
-  I: 'industry',
-  '=': 'rail',
-  '#': 'edge',
-};
 
 const facts = (...parts: unknown[]) => parts.filter(Boolean).join(', ');
 const labelled = (label: string, items: string[]) => items.length > 0 && `${label} ${items.join(' ')}`;
@@ -81,24 +69,10 @@ function enginesText(engines: Engine[]): string {
   return [`${engines.length} on sale (id, name, load, km/h, price, cost a year)`, ...engines.map(line)].join('\n');
 }
 
-/** The ruler gives the last digit of each column's x. */
-export function areaText({ left, top, rows }: Area): string {
-  const width = rows[0]?.length ?? 0;
-  const margin = String(top + rows.length - 1).length;
-  const ruler = Array.from({ length: width }, (_, column) => (left + column) % 10);
-  const legend = Object.entries(SYMBOLS).filter(([symbol]) => rows.some((row) => row.includes(symbol)));
-  return [
-    `x ${left} to ${left + width - 1} runs east, y runs south`,
-    `${'x'.padEnd(margin)} ${ruler.join(' ')}`,
-    ...rows.map((row, index) => `${String(top + index).padEnd(margin)} ${row.split('').join(' ')}`),
-    legend.map((entry) => entry.join(' ')).join(', '),
-  ].join('\n');
-}
-
 function tileText({ symbol, corners, exits, farEnd, owner, town, accepts, supplies }: Tile): string {
   return facts(
     SYMBOLS[symbol],
-    new Set(corners).size === 1 ? `height ${corners[0]}` : `heights NW NE SE SW ${corners.join(' ')}`,
+    heightsText(corners),
     labelled('road leads', exits),
     farEnd && `other end ${farEnd.join()}`,
     owner && `owned by ${quote(owner)}`,
@@ -112,6 +86,25 @@ function routeText(route: Route): string {
   if ('length' in route) return `Connected: ${route.length} tiles.`;
   const verdict = route.gaveUp ? 'The network is too large to search in full' : 'Not connected';
   return `${verdict}. The nearest tile reached is ${route.nearest.join()}.`;
+}
+
+function priceText({ price, isExact }: Price): string {
+  return `It would ${price < 0 ? 'bring' : 'cost'} ${isExact ? '' : 'about '}£${Math.abs(price)}.`;
+}
+
+function planText({ way, ...price }: Plan): string {
+  if (way.parts.length === 0) return `There is already a ${wayText(way)}.`;
+  const parts = way.parts.map(({ kind, from, to }) => `${kind} ${from.join()}>${to.join()}`);
+  return `A ${wayText(way)}. ${priceText(price)} connect builds: ${parts.join('; ')}`;
+}
+
+function checkPriced(args: Extract<Call, { action: 'price' }>['args']): void {
+  const needed = { build_stop: ['facing'], build_depot: ['facing'], demolish: [] }[args.of as string] ?? [
+    'to_x',
+    'to_y',
+  ];
+  if (needed.some((name) => !(name in args)))
+    throw new GameError('BAD_ARGUMENTS', `The price of ${args.of} needs ${needed.join(' and ')}.`);
 }
 
 /** Undefined for an action that is not a look-up. */
@@ -139,6 +132,11 @@ export function lookUp(ctx: Ctx, call: Call): Promise<Verdict> | undefined {
       return answer(tileText);
     case 'route':
       return answer(routeText);
+    case 'find_road':
+      return answer(planText);
+    case 'price':
+      checkPriced(call.args);
+      return answer(priceText);
     default:
       return undefined;
   }

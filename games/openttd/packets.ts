@@ -66,8 +66,8 @@ function fieldsOf(frame: Outgoing): number[][] {
     case 'ping':
       return [integer(frame.id ?? 0, 4)];
     case 'console':
-      // The commands that we use ignore arguments, and the server echoes the whole line when it is done.
-      return [string(`${frame.command} ${frame.id}`)];
+      // The commands that we await take one more argument, and the server echoes the whole line when it is done.
+      return [string(frame.id === undefined ? frame.command : `${frame.command} ${frame.id}`)];
     case 'script': {
       const { id, op, company, args = {} } = frame;
       // The game cuts a number at nine digits when it sends it back, so the id travels as text.

@@ -7,6 +7,9 @@ export type Call =
   | { action: 'map'; args: MapArgs }
   | { action: 'tile'; args: TileArgs }
   | { action: 'route'; args: RouteArgs }
+  | { action: 'find_road'; args: FindRoadArgs }
+  | { action: 'price'; args: PriceArgs }
+  | { action: 'connect'; args: ConnectArgs }
   | { action: 'build_road'; args: BuildRoadArgs }
   | { action: 'build_bridge'; args: BuildBridgeArgs }
   | { action: 'build_stop'; args: BuildStopArgs }
@@ -18,6 +21,9 @@ export type Call =
   | { action: 'send_to_depot'; args: SendToDepotArgs }
   | { action: 'sell_vehicle'; args: SellVehicleArgs }
   | { action: 'set_loan'; args: SetLoanArgs }
+  | { action: 'pass_time'; args: PassTimeArgs }
+  | { action: 'save_game'; args: SaveGameArgs }
+  | { action: 'load_game'; args: LoadGameArgs }
   | { action: 'pause'; args: PauseArgs }
   | { action: 'unpause'; args: UnpauseArgs }
   | { action: 'remove_road'; args: RemoveRoadArgs }
@@ -64,6 +70,14 @@ map_size: ("64" | "128" | "256" | "512" | "1024" | "2048" | "4096")
  * The year in which a new world begins
  */
 year: number
+/**
+ * Whether a launched game waits for the agent, or runs while it thinks
+ */
+clock: ("step" | "realtime")
+/**
+ * The match is over after this many years. Default: never
+ */
+years?: number
 }
 
 export interface TownsArgs {
@@ -107,6 +121,31 @@ y: number
 }
 
 export interface RouteArgs {
+x: number
+y: number
+to_x: number
+to_y: number
+}
+
+export interface FindRoadArgs {
+x: number
+y: number
+to_x: number
+to_y: number
+}
+
+export interface PriceArgs {
+of: ("build_road" | "build_bridge" | "build_stop" | "build_depot" | "remove_road" | "demolish")
+x: number
+y: number
+to_x?: number
+to_y?: number
+facing?: ("north" | "east" | "south" | "west")
+truck?: boolean
+bay?: boolean
+}
+
+export interface ConnectArgs {
 x: number
 y: number
 to_x: number
@@ -209,6 +248,20 @@ vehicle: number
 
 export interface SetLoanArgs {
 amount: number
+}
+
+export interface PassTimeArgs {
+days?: number
+months?: number
+years?: number
+}
+
+export interface SaveGameArgs {
+name: string
+}
+
+export interface LoadGameArgs {
+name: string
 }
 
 export interface PauseArgs {

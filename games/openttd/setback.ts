@@ -15,7 +15,12 @@ function worldName({ settings }: Ctx): string {
 /** A save keeps its map's seed, so the seed tells an older save of this game from another game. */
 export function matchOf(ctx: Ctx, { company }: World): MatchFacts {
   const seed = ctx.saved.mapSeed;
-  return { id: `${worldName(ctx)} ${seed}`, seed, score: company?.quarter.value };
+  return { id: `${worldName(ctx)} ${seed}`, seed, score: company?.quarter.value ?? 0 };
+}
+
+/** For a load that the agent asked for, which is no setback. */
+export function forgetProgress(ctx: Ctx): void {
+  delete ctx.saved.progress?.[worldName(ctx)];
 }
 
 export function noteAction(ctx: Ctx, { action, args }: Call, number: number, { message }: Verdict): void {

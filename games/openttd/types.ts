@@ -53,7 +53,10 @@ export interface World {
   /** How many actions this game has seen. A server with an older copy of the script does not say. */
   actions?: number;
   date: [year: number, month: number, day: number];
+  firstYear?: number;
   paused: boolean;
+  /** The script holds the game between the agent's actions. An older copy of the script does not say. */
+  waits?: boolean;
   size: Place;
   towns: number;
   industries: number;
@@ -67,14 +70,38 @@ export interface State {
   held: boolean;
 }
 
+/** A tile that a refusal is blamed on. */
+export interface Culprit {
+  at: Place;
+  symbol: string;
+  corners?: number[];
+}
+
+export interface Way {
+  from: Place;
+  to: Place;
+  length: number;
+}
+
 /** The script's answer to any request. */
 export interface Reply<Value = unknown> {
   value?: Value;
   refused?: string;
+  tiles?: Culprit[];
+  /** What a build that was refused for want of money would have cost. */
+  price?: number;
   /** The script itself went wrong. */
   failed?: string;
   /** Of an action: how many of the game's commands it carried out, and what came of them. */
-  done?: { steps: number; cost: number; station?: number; depot?: number; vehicle?: number; joined?: boolean };
+  done?: {
+    steps: number;
+    cost: number;
+    station?: number;
+    depot?: number;
+    vehicle?: number;
+    joined?: boolean;
+    way?: Way;
+  };
   /** Of an action that changed the game: its place in the world's `actions`. */
   number?: number;
 }
@@ -92,7 +119,15 @@ export interface Types {
   settings: Settings;
   state: State;
   frame: Incoming;
-  live: State;
+  live: State & {
+    isClockSet: boolean;
+    /** The next game that the server loads is this one, further on. */
+    isPassing: boolean;
+    /** The server has been told to load, and answers nothing until it has. */
+    isAtDisk: boolean;
+    autosaved: { day: number; actions: number };
+    copyEnded: string;
+  };
   saved: { ownPause: boolean; mapSeed: number; progress: Record<string, Progress> };
 }
 

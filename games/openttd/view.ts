@@ -1,4 +1,5 @@
 import { quote, section, type Legal, type Row, type Section, type View } from 'gamehost/pack';
+import { finalYear } from './calendar.ts';
 import type { Call } from './plugin.js';
 import { isLaunchable } from './server.ts';
 import type { Company, Ctx, Quarter, State, Station, Vehicle, World } from './types.ts';
@@ -9,10 +10,19 @@ type Action = Call['action'];
 const LISTED = 12;
 /** The game judges a build when it arrives, so only a new world makes one stale. */
 const THIS_WORLD = 'this world';
-const CONSTRUCTION = ['build_road', 'build_bridge', 'build_stop', 'build_depot', 'remove_road', 'demolish'] as const;
+const CONSTRUCTION = [
+  'connect',
+  'build_road',
+  'build_bridge',
+  'build_stop',
+  'build_depot',
+  'remove_road',
+  'demolish',
+] as const;
 const WHILE_PAUSED = new Set<Action>(['start_vehicle', 'stop_vehicle', 'send_to_depot']);
 /** By the game's VehicleState. */
 const STATES = ['running', 'stopped', 'in depot', 'at a station', 'broken down', 'crashed'] as const;
+const WAITS = 'The game waits for you; pass_time runs it.';
 const HELD = `The game's script is not answering, so this view is old. An action that was sent during a pause holds it, and runs when the pause ends: call wait. If none was, ask the person whether the server runs the Gamehost script.`;
 
 const stateOf = ({ state }: Vehicle) => STATES[state] ?? 'running';
@@ -81,6 +91,7 @@ function companySections(company: Company): View['sections'] {
   return {
     company: section({
       name: { text: quote(name), data: name },
+      value: quarter.value,
       money,
       loan: { text: `${loan} of ${maxLoan}, in steps of ${loanStep}`, data: loan },
       quarter: quarterCell(quarter),
@@ -120,7 +131,14 @@ function endOfOwnPause(ctx: Ctx): Legal<Action>[] {
   return ctx.saved.ownPause ? [clockAction('unpause', ctx)] : [];
 }
 
-function legalActions({ paused }: World, company: Company, ctx: Ctx): Legal<Action>[] {
+/** Only a launched server shares its folder with the pack. */
+function saveActions({ settings }: Ctx): Legal<Action>[] {
+  return isLaunchable(settings)
+    ? (['save_game', 'load_game'] as const).map((action) => ({ action, basis: THIS_WORLD }))
+    : [];
+}
+
+function legalActions({ paused, waits }: World, company: Company, ctx: Ctx): Legal<Action>[] {
   const orders = company.vehicles.flatMap((vehicle) => vehicleActions(vehicle, company));
   // The rest waits for the end of a pause, and for the agent's own it would wait for ever.
   if (paused && ctx.saved.ownPause)
@@ -135,7 +153,8 @@ function legalActions({ paused }: World, company: Company, ctx: Ctx): Legal<Acti
     })),
     ...orders,
     { action: 'set_loan', basis },
-    ...(paused ? [] : [clockAction('pause', ctx)]),
+    ...(waits ? [{ action: 'pass_time' as const, basis }] : paused ? [] : [clockAction('pause', ctx)]),
+    ...saveActions(ctx),
   ];
 }
 
@@ -156,28 +175,39 @@ function shortLegal({ vehicles, depots }: Company): View<Action>['legalText'] {
 export function view({ world, held }: State, ctx: Ctx): View<Action> {
   if (!world)
     return { status: 'idle', basis: null, sections: { game: section({ held: HELD }) }, legal: endOfOwnPause(ctx) };
-  const { company, paused } = world;
+  const { company, paused, waits } = world;
+  const last = finalYear(world, ctx.settings);
   const ownPause = paused && ctx.saved.ownPause;
   const game = section({
     date: dateText(world),
     day: { data: world.day },
     paused: {
-      text: paused ? (ownPause ? 'by you' : 'not by you; most actions wait until it ends') : undefined,
+      text: waits
+        ? 'until you call pass_time'
+        : paused
+          ? ownPause
+            ? 'by you'
+            : 'not by you; most actions wait until it ends'
+          : undefined,
       data: paused,
     },
-    map: `${world.size.join('x')}, ${world.towns} towns; look with the actions towns, industries, engines, map, tile, route`,
+    ends: last && `${last}-01-01, with the company's value as the score`,
+    map: `${world.size.join('x')}, ${world.towns} towns; look with the actions towns, industries, engines, map, tile, route, find_road, price`,
     held: held ? HELD : undefined,
     ended: company
       ? undefined
       : `Company ${ctx.settings.company} does not exist: it went bankrupt, or was never founded.`,
   });
-  if (!company) return { status: 'over', basis: null, sections: { game }, legal: [] };
+  if (!company || (last && world.date[0] >= last)) {
+    const legal = saveActions(ctx).filter(({ action }) => action === 'load_game');
+    return { status: 'over', basis: null, sections: { game, ...(company && companySections(company)) }, legal };
+  }
   return {
     status: held ? 'idle' : 'turn',
     basis: [stationPlaces(company), company.vehicles.map(identity)],
     sections: { game, ...companySections(company) },
     legal: held ? endOfOwnPause(ctx) : legalActions(world, company, ctx),
     legalText: shortLegal(company),
-    paused: ownPause && !held ? 'You have paused the game.' : undefined,
+    paused: held ? undefined : waits ? WAITS : ownPause ? 'You have paused the game.' : undefined,
   };
 }

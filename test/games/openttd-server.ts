@@ -1,18 +1,63 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync } from 'node:fs';
+import { cpSync, existsSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { HOW_TO_INSTALL } from '../../games/openttd/server.ts';
 import { findProgram } from '../../host/machine/programs.ts';
-import { ROOT, scratch, writeFiles } from '../support/home.ts';
+import { openHome, ROOT, scratch, writeFiles } from '../support/home.ts';
 import { freePort } from '../support/shared.ts';
 
-export function openttdProgram() {
+export const VERSIONS = [13, 14, 15];
+
+/** 13 is the system's own, and .ci/run unpacks the others. */
+export function openttdProgram(version = 13) {
+  if (version !== 13) {
+    const launcher = `/var/tmp/gamehost-ci/openttd-${version}/launch/openttd`;
+    if (!existsSync(launcher)) throw new Error(`This test needs ${launcher}, which .ci/run unpacks.`);
+    return launcher;
+  }
   const program = findProgram('openttd', { app: 'OpenTTD' }, {}).path;
   if (!program) throw new Error(`This test needs the real game. ${HOW_TO_INSTALL}`);
   return program;
+}
+
+export async function agentIn(home) {
+  const agent = await home.mcp(['openttd', '--json']);
+  const act = (action, args = {}, more = {}) => agent.json('act', { action, args, ...more });
+  const done = async (action, args = {}) => {
+    const reply = await act(action, args);
+    expect(reply.outcome, `${action}: ${reply.message}`).toBe('done');
+    return reply;
+  };
+  const until = (condition) =>
+    expect.poll(() => agent.json('wait', { until: condition }), { timeout: 170_000 }).toMatchObject({ ok: true });
+  return { ...agent, act, done, until, observe: () => agent.json('observe') };
+}
+
+export async function launchedWorld(settings = {}, version = 13) {
+  const ports = { admin_port: await freePort(), game_port: await freePort() };
+  const openttd = { program: openttdProgram(version), seed: 7, ...ports, ...settings };
+  const home = openHome({ config: { games: { openttd } } });
+  const agent = await agentIn(home);
+  const launch = (expected = version) =>
+    expect
+      .poll(() => agent.json('control', { op: 'launch' }))
+      .toMatchObject({ ok: true, gameVersion: expect.stringMatching(`^${expected}\\.`) });
+  const relaunch = async (changes, expected) => {
+    await agent.json('control', { op: 'close' });
+    home.configure({ games: { openttd: { ...openttd, ...changes } } });
+    await launch(expected);
+    return agent.observe();
+  };
+  const kill = async () => {
+    const [{ pid }] = (await agent.json('games')).games[0].launched;
+    process.kill(pid, 'SIGKILL');
+    await home.killHost();
+  };
+  await launch();
+  return { home, agent, launch, relaunch, kill, first: await agent.observe() };
 }
 
 /** Passes traffic on to a port, and keeps what was sent to it. */
@@ -30,7 +75,7 @@ async function startTap(port) {
 }
 
 /** The real game, set up by its owner as docs/games/openttd.md says, with the game's default limits on scripts. */
-export async function startOwnServer(files = {}) {
+export async function startOwnServer(files = {}, gameVersion = 13) {
   const [adminPort, gamePort, password] = [await freePort(), await freePort(), 'open-sesame'];
   const version = '[version]\nini_version = 2\n';
   const dir = writeFiles(scratch(), {
@@ -41,7 +86,7 @@ export async function startOwnServer(files = {}) {
   cpSync(join(ROOT, 'games', 'openttd', 'script'), dir, { recursive: true });
   writeFiles(dir, files);
   const args = ['-d', 'script=4', '-D', `127.0.0.1:${gamePort}`, '-c', join(dir, 'openttd.cfg'), '-x', '-G', '7'];
-  const game = spawn(openttdProgram(), args, { cwd: dir });
+  const game = spawn(openttdProgram(gameVersion), args, { cwd: dir });
   const ended = once(game, 'exit');
   onTestFinished(async () => {
     game.kill('SIGKILL');

@@ -3,36 +3,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isAlive, openHome, ROOT, writeFiles } from '../support/home.ts';
 import { freePort } from '../support/shared.ts';
-import { openttdProgram, startOwnServer } from './openttd-server.ts';
+import { agentIn, launchedWorld, openttdProgram, startOwnServer, VERSIONS } from './openttd-server.ts';
 
-async function agentIn(home) {
-  const agent = await home.mcp(['openttd', '--json']);
-  const act = (action, args = {}, more = {}) => agent.json('act', { action, args, ...more });
-  const done = async (action, args = {}) => {
-    const reply = await act(action, args);
-    expect(reply.outcome, `${action}: ${reply.message}`).toBe('done');
-    return reply;
-  };
-  const until = (condition) =>
-    expect.poll(() => agent.json('wait', { until: condition }), { timeout: 170_000 }).toMatchObject({ ok: true });
-  return { ...agent, act, done, until, observe: () => agent.json('observe') };
-}
-
-async function launchedWorld(settings = {}) {
-  const ports = { admin_port: await freePort(), game_port: await freePort() };
-  const home = openHome({
-    config: { games: { openttd: { program: openttdProgram(), seed: 7, ...ports, ...settings } } },
-  });
-  const agent = await agentIn(home);
-  const launch = () =>
-    expect
-      .poll(() => agent.json('control', { op: 'launch' }))
-      .toMatchObject({ ok: true, gameVersion: expect.stringMatching(/^13\./) });
-  await launch();
-  return { home, agent, launch, first: await agent.observe() };
-}
-
-test('a bus line is built and earns money, and is still there after a close', { timeout: 400_000 }, async () => {
+test('a bus line is built and earns money, and is still there after a close', async () => {
   const { home, agent, launch, first } = await launchedWorld();
   const { act, done } = agent;
   expect(first.view.company).toMatchObject({ money: 100_000, loan: 100_000 });
@@ -56,7 +29,7 @@ test('a bus line is built and earns money, and is still there after a close', { 
   expect(ordered.view.vehicles[vehicle].orders).toEqual(stations.map((station) => [station, false]));
   const { rev } = await done('start_vehicle', { vehicle });
 
-  await agent.until('company.quarter.income > 0');
+  expect((await done('pass_time', { days: 80 })).view.company.quarter.income).toBeGreaterThan(0);
   // Weeks have passed since that view, and the bus has moved.
   const late = await act('stop_vehicle', { vehicle }, { rev });
   expect(late).toMatchObject({ outcome: 'done' });
@@ -67,7 +40,8 @@ test('a bus line is built and earns money, and is still there after a close', { 
 
   const log = readFileSync(join(home.dir, 'launches', 'openttd', 'game.log'), 'utf8');
   const addresses = [...log.matchAll(/Listening on (\S+):\d+/g)].map(([, address]) => address);
-  expect(addresses).toEqual(['127.0.0.1', '127.0.0.1', '127.0.0.1']);
+  // Three listeners, opened anew when time has passed.
+  expect(addresses).toEqual(Array(6).fill('127.0.0.1'));
   const [{ pid }] = (await agent.json('games')).games[0].launched;
   expect(await agent.json('control', { op: 'close' })).toMatchObject({ stopped: true });
   expect(isAlive(pid)).toBe(false);
@@ -80,7 +54,7 @@ test('a bus line is built and earns money, and is still there after a close', { 
 });
 
 test('after a kill, the agent is told what the older save lacks', async () => {
-  const { home, agent, launch } = await launchedWorld();
+  const { agent, launch, kill } = await launchedWorld({ clock: 'realtime' });
   const { depot } = (await agent.done('build_depot', { x: 210, y: 209, facing: 'west' })).data;
   await agent.json('control', { op: 'close' });
   await launch();
@@ -88,24 +62,21 @@ test('after a kill, the agent is told what the older save lacks', async () => {
   const [bus] = (await agent.done('engines')).data;
   await agent.done('buy_vehicle', { depot, engine: bus.id });
 
-  const [{ pid }] = (await agent.json('games')).games[0].launched;
-  process.kill(pid, 'SIGKILL');
-  await home.killHost();
+  await kill();
   await launch();
   const { events, view } = await agent.observe();
   expect(view.vehicles).toBeUndefined();
   expect(events).toEqual([expect.stringMatching(/went back.*are gone: buy_vehicle depot=\d+ .*vehicle \d+, cost £/)]);
   expect(events[0]).not.toContain('build_depot');
   const { matches } = await agent.json('review', { match: 'all' });
-  expect(matches).toMatchObject([
-    { match: 1, seed: expect.any(Number) },
-    { match: 2, parent: 1 },
-  ]);
+  expect(matches).toMatchObject([{ match: 1 }, { match: 2, parent: 1 }]);
+  // The child plays on the same map.
+  expect(matches[0].seed).toBeUndefined();
   expect((await agent.done('set_loan', { amount: 110_000 })).events).toEqual([]);
 });
 
 test("every other action has the game's effects and refusals", async () => {
-  const { home, agent } = await launchedWorld({ allow: ['destructive'] });
+  const { home, agent } = await launchedWorld({ allow: ['destructive'], clock: 'realtime' });
   const { act, done } = agent;
   const refusal = async (action, args) => {
     const { outcome, code } = await act(action, args);
@@ -211,8 +182,6 @@ test("on the owner's server, a build sent while paused is sent once and its late
 test('on a large world the view stays small, and lists come in pages', async () => {
   const { home, agent } = await launchedWorld({ map_size: '1024' });
   expect((await home.run(['observe', 'openttd'])).stdout.length).toBeLessThan(700);
-  // Towns grow, which would change their order between two pages.
-  await agent.done('pause');
   const { total, rows } = (await agent.done('towns')).data;
   expect(total).toBeGreaterThan(200);
   const next = (await agent.done('towns', { offset: 20 })).data.rows;
@@ -237,7 +206,7 @@ test('the pack passes the conformance run', async () => {
 });
 
 // Squirrel looks a name up only when it is reached, and the game gives scripts less than it gives AIs.
-test('every name that the game script uses exists in the game', async () => {
+test.each(VERSIONS)('every name that the game script uses exists in OpenTTD %i', async (version) => {
   const folder = join(ROOT, 'games', 'openttd', 'script', 'game', 'gamehost');
   const source = readdirSync(folder)
     .map((name) => readFileSync(join(folder, name), 'utf8'))
@@ -252,7 +221,9 @@ test('every name that the game script uses exists in the game', async () => {
     GSLog.Info("missing:" + missing + ";");
     while (true) this.Sleep(100);
   } }`;
-  const { output } = await startOwnServer({ 'game/gamehost/main.nut': main });
+  const { output } = await startOwnServer({ 'game/gamehost/main.nut': main }, version);
   await expect.poll(output).toMatch(/missing:.*;/);
-  expect(/missing:(.*);/.exec(output())[1]).toBe(' GSOrder.NoSuchThing');
+  // The script asks whether it may change orders before it does.
+  const clerks = version === 13 ? ' GSOrder.RemoveOrder GSOrder.AppendOrder' : '';
+  expect(/missing:(.*);/.exec(output())[1]).toBe(`${clerks} GSOrder.NoSuchThing`);
 });

@@ -3,9 +3,10 @@ import { createServer } from 'node:net';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { checkView } from '../../core/observation/check-view.ts';
-import { areaText } from '../../games/openttd/lookups.ts';
+import { daysIn } from '../../games/openttd/calendar.ts';
 import { decode, encode, replyOf } from '../../games/openttd/packets.ts';
 import { judge } from '../../games/openttd/receipts.ts';
+import { areaText } from '../../games/openttd/tiles.ts';
 import { view } from '../../games/openttd/view.ts';
 import { openHome } from '../support/home.ts';
 import { freePort } from '../support/shared.ts';
@@ -90,7 +91,7 @@ describe('receipts', () => {
   });
 
   test("the console's receipt is not yet a pause", () => {
-    const pause = (after) => judge({ call: { action: 'pause' }, receipt: { type: 'console_end' }, after });
+    const pause = (after) => judge({ call: { action: 'pause' }, before: {}, receipt: { type: 'console_end' }, after });
     expect([undefined, { world: { paused: false } }, { world: { paused: true } }].map(pause)).toEqual([
       undefined,
       undefined,
@@ -98,6 +99,15 @@ describe('receipts', () => {
     ]);
   });
 });
+
+test.each([
+  [[1950, 1, 31], { months: 1 }, {}, 28],
+  [[1952, 2, 29], { years: 1 }, {}, 365],
+  [[1951, 12, 1], { years: 1, days: 2 }, {}, 368],
+  [[1950, 12, 30], { years: 3 }, { years: 1 }, 2],
+])('from %j, %j with the settings %j is %i days', (date, span, settings, days) =>
+  expect(daysIn(span, { date, firstYear: 1950 }, settings)).toBe(days),
+);
 
 describe('the view', () => {
   const quarter = { income: 0, expenses: 0, delivered: 0, value: 1 };
@@ -140,12 +150,22 @@ describe('the view', () => {
     expect(actions({})).not.toContain('unpause');
   });
 
-  test('a map has a ruler and the legend of what it shows', () => {
-    expect(areaText({ left: 9, top: 9, rows: ['.-', 'H-'] }).split('\n')).toEqual([
-      'x 9 to 10 runs east, y runs south',
-      'x  9 0',
-      '9  . -',
-      '10 H -',
+  test('a map has whole coordinates, heights and the legend of what it shows', () => {
+    expect(
+      areaText({
+        left: 99,
+        top: 9,
+        rows: ['.-', 'H-'],
+        heights: [
+          [9, 10],
+          [0, 1],
+        ],
+      }).split('\n'),
+    ).toEqual([
+      "x runs east, y runs south; a tile's number is the height of its lowest corner",
+      'y\\x 99  100',
+      '9   .9  -10',
+      '10  H0  -1',
       '. flat land, - road east-west, H building',
     ]);
   });

@@ -26,7 +26,10 @@ function Front(args) {
 
 // As the game's own window does, a new depot or bay is joined to a road in front of it.
 function JoinRoad(tile, front) {
-  if (GSRoad.IsRoadTile(front) && !GSRoad.AreRoadTilesConnected(tile, front)) Do(GSRoad.BuildRoad(tile, front));
+  if (GSRoad.IsRoadTile(front) && !GSRoad.AreRoadTilesConnected(tile, front)) {
+    if (::pricing != null) PriceJoin(front, tile);
+    else DoAt(GSRoad.BuildRoad(tile, front), [front]);
+  }
   ::done.joined <- GSRoad.AreRoadTilesConnected(tile, front);
 }
 
@@ -42,27 +45,50 @@ function SetStopped(vehicle, stopped) {
   Do(GSVehicle.StartStopVehicle(vehicle));
 }
 
+function BuildRoad(from, to) {
+  if (!GSRoad.BuildRoad(from, to)) {
+    local code = GSError.GetLastErrorString();
+    RefuseAt(code, RoadCulprits(from, to));
+  }
+  ::done.steps++;
+}
+
+function CheapestBridge(from, to) {
+  local length = GSMap.DistanceManhattan(from, to) + 1;
+  local designs = GSBridgeList_Length(length);
+  designs.Valuate(GSBridge.GetPrice, length);
+  designs.Sort(GSList.SORT_BY_VALUE, GSList.SORT_ASCENDING);
+  return designs.IsEmpty() ? null : designs.Begin();
+}
+
+function BuildBridge(from, to) {
+  local design = CheapestBridge(from, to);
+  if (design == null) Refuse("NO_SUCH_BRIDGE");
+  if (FarEnd(from) == to) Refuse("ERR_ALREADY_BUILT");
+  // The game goes on to build a road piece at each end, and reports only on the last of them.
+  local built = GSBridge.BuildBridge(GSVehicle.VT_ROAD, design, from, to);
+  local code = GSError.GetLastErrorString();
+  if (!built && FarEnd(from) != to) RefuseAt(code, BridgeCulprits(from, to));
+  ::done.steps++;
+}
+
 COMMANDS.build_road <- function (args) {
   local ends = Line(args);
-  Do(GSRoad.BuildRoad(ends[0], ends[1]));
+  BuildRoad(ends[0], ends[1]);
 }
 
 COMMANDS.remove_road <- function (args) {
   local ends = Line(args);
-  Do(GSRoad.RemoveRoad(ends[0], ends[1]));
+  DoAt(GSRoad.RemoveRoad(ends[0], ends[1]), ends);
 }
 
 COMMANDS.build_bridge <- function (args) {
   local ends = Line(args);
-  local length = GSMap.DistanceManhattan(ends[0], ends[1]) + 1;
-  local designs = GSBridgeList_Length(length);
-  if (designs.IsEmpty()) Refuse("NO_SUCH_BRIDGE");
-  designs.Valuate(GSBridge.GetPrice, length);
-  designs.Sort(GSList.SORT_BY_VALUE, GSList.SORT_ASCENDING);
-  if (FarEnd(ends[0]) == ends[1]) Refuse("ERR_ALREADY_BUILT");
-  // The game goes on to build a road piece at each end, and reports only on the last of them.
-  local built = GSBridge.BuildBridge(GSVehicle.VT_ROAD, designs.Begin(), ends[0], ends[1]);
-  Do(built || FarEnd(ends[0]) == ends[1]);
+  BuildBridge(ends[0], ends[1]);
+  if (::pricing == null) return;
+  local step = StepTowards(ends[0], ends[1]);
+  // The game begins at the far end, and stops at a piece that it cannot build.
+  if (PriceJoin(ends[1] + step, ends[1])) PriceJoin(ends[0] - step, ends[0]);
 }
 
 COMMANDS.build_stop <- function (args) {
@@ -70,8 +96,8 @@ COMMANDS.build_stop <- function (args) {
   local front = Front(args);
   local kind = "truck" in args && args.truck ? GSRoad.ROADVEHTYPE_TRUCK : GSRoad.ROADVEHTYPE_BUS;
   local isBay = "bay" in args && args.bay;
-  if (isBay) Do(GSRoad.BuildRoadStation(tile, front, kind, GSStation.STATION_JOIN_ADJACENT));
-  else Do(GSRoad.BuildDriveThroughRoadStation(tile, front, kind, GSStation.STATION_JOIN_ADJACENT));
+  if (isBay) DoAt(GSRoad.BuildRoadStation(tile, front, kind, GSStation.STATION_JOIN_ADJACENT), [tile]);
+  else DoAt(GSRoad.BuildDriveThroughRoadStation(tile, front, kind, GSStation.STATION_JOIN_ADJACENT), [tile]);
   ::done.station <- GSStation.GetStationID(tile);
   if (isBay) JoinRoad(tile, front);
   else ::done.joined <- RoadExits(tile).len() > 0;
@@ -79,7 +105,7 @@ COMMANDS.build_stop <- function (args) {
 
 COMMANDS.build_depot <- function (args) {
   local tile = TileAt(args.x, args.y);
-  Do(GSRoad.BuildRoadDepot(tile, Front(args)));
+  DoAt(GSRoad.BuildRoadDepot(tile, Front(args)), [tile]);
   ::done.depot <- tile;
   JoinRoad(tile, Front(args));
 }
@@ -87,7 +113,7 @@ COMMANDS.build_depot <- function (args) {
 COMMANDS.demolish <- function (args) {
   local tile = TileAt(args.x, args.y);
   // Clearing a stop that stands on a road would take the road too.
-  Do(GSRoad.IsRoadStationTile(tile) ? GSRoad.RemoveRoadStation(tile) : GSTile.DemolishTile(tile));
+  DoAt(GSRoad.IsRoadStationTile(tile) ? GSRoad.RemoveRoadStation(tile) : GSTile.DemolishTile(tile), [tile]);
 }
 
 COMMANDS.buy_vehicle <- function (args) {

@@ -1,7 +1,18 @@
-// In OpenTTD 13.0 a game script cannot change orders, and an AI cannot hear the admin port. So each change is
+// In OpenTTD 13 a game script cannot change orders, and an AI cannot hear the admin port. So there each change is
 // written on a sign of the company's, which its AI (ai/gamehost/main.nut) carries out and then takes down.
 
 const CLERK_TICKS = 100;
+
+function NeedsClerk() {
+  return !("AppendOrder" in GSOrder);
+}
+
+function ChangeOrders(vehicle, tile, verb, ordersAfter) {
+  if (NeedsClerk()) return AskClerk(vehicle, tile, verb, ordersAfter);
+  local flags = GSOrder.OF_NON_STOP_INTERMEDIATE | (verb == "fill" ? GSOrder.OF_FULL_LOAD_ANY : 0);
+  if (!(verb == "drop" ? GSOrder.RemoveOrder(vehicle, 0) : GSOrder.AppendOrder(vehicle, tile, flags))) Refuse("ORDER_REFUSED");
+  ::done.steps++;
+}
 
 function AskClerk(vehicle, tile, verb, ordersAfter) {
   local errand = "gamehost " + verb + " " + vehicle;
@@ -42,6 +53,6 @@ function Round(args, cargo) {
 // The new orders are given before the old ones are dropped, so the vehicle is never without.
 function GiveOrders(vehicle, round) {
   local count = GSOrder.GetOrderCount(vehicle);
-  foreach (order in round) AskClerk(vehicle, order.tile, order.verb, ++count);
-  while (count > round.len()) AskClerk(vehicle, round[0].tile, "drop", --count);
+  foreach (order in round) ChangeOrders(vehicle, order.tile, order.verb, ++count);
+  while (count > round.len()) ChangeOrders(vehicle, round[0].tile, "drop", --count);
 }

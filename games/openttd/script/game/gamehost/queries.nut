@@ -145,7 +145,9 @@ QUERIES.state <- function (args, company) {
     day = day,
     actions = ::actionsDone,
     date = [GSDate.GetYear(day), GSDate.GetMonth(day), GSDate.GetDayOfMonth(day)],
+    firstYear = GSGameSettings.GetValue("game_creation.starting_year"),
     paused = GSGame.IsPaused(),
+    waits = ::clock.waits,
     size = [GSMap.GetMapSizeX(), GSMap.GetMapSizeY()],
     towns = GSTown.GetTownCount(),
     industries = GSIndustry.GetIndustryCount(),
@@ -218,14 +220,17 @@ QUERIES.map <- function (args, company) {
   local left = max(0, args.x - args.radius);
   local top = max(0, args.y - args.radius);
   local rows = [];
+  local heights = [];
   for (local y = top; y <= min(GSMap.GetMapSizeY() - 1, args.y + args.radius); y++) {
     local row = "";
+    heights.append([]);
     for (local x = left; x <= min(GSMap.GetMapSizeX() - 1, args.x + args.radius); x++) {
       row += IsOnMap(x, y) ? Symbol(GSMap.GetTileIndex(x, y)) : "#";
+      heights.top().append(IsOnMap(x, y) ? GSTile.GetMinHeight(GSMap.GetTileIndex(x, y)) : null);
     }
     rows.append(row);
   }
-  return { left = left, top = top, rows = rows };
+  return { left = left, top = top, rows = rows, heights = heights };
 }
 
 QUERIES.tile <- function (args, company) {
@@ -239,17 +244,12 @@ QUERIES.tile <- function (args, company) {
     local sources = GSTile.GetCargoProduction(tile, cargo, 1, 1, reach);
     if (sources > 0) supplies[GSCargo.GetCargoLabel(cargo)] <- sources;
   }
-  // The game calls the corner with the least x and y north; on the agent's map that is the north-west one.
-  local corners = [];
-  foreach (corner in [GSTile.CORNER_N, GSTile.CORNER_W, GSTile.CORNER_S, GSTile.CORNER_E]) {
-    corners.append(GSTile.GetCornerHeight(tile, corner));
-  }
   local owner = GSTile.GetOwner(tile);
   local town = GSTile.GetTownAuthority(tile);
   local farEnd = FarEnd(tile);
   return {
     symbol = Symbol(tile),
-    corners = corners,
+    corners = Corners(tile),
     exits = RoadExits(tile),
     farEnd = farEnd == null ? null : Place(farEnd),
     owner = owner == GSCompany.COMPANY_INVALID ? null : GSCompany.GetName(owner),

@@ -12,7 +12,7 @@ function IsOnMap(x, y) {
 
 // GetTileIndex checks nothing: an x past the edge would name a tile of the next row.
 function TileAt(x, y) {
-  if (!IsOnMap(x, y)) Refuse("OFF_MAP");
+  if (!IsOnMap(x, y)) throw { refused = "OFF_MAP", tiles = [{ at = [x, y], symbol = "#" }] };
   return GSMap.GetTileIndex(x, y);
 }
 
@@ -22,6 +22,32 @@ function Place(tile) {
 
 function Beside(tile, direction) {
   return tile + STEPS[direction][0] + STEPS[direction][1] * GSMap.GetMapSizeX();
+}
+
+function StepTowards(from, to) {
+  return (to - from) / GSMap.DistanceManhattan(from, to);
+}
+
+function IsFlat(tile) {
+  return GSTile.GetSlope(tile) == GSTile.SLOPE_FLAT;
+}
+
+// The game calls the corner with the least x and y north; on the agent's map that is the north-west one.
+function Corners(tile) {
+  local heights = [];
+  foreach (corner in [GSTile.CORNER_N, GSTile.CORNER_W, GSTile.CORNER_S, GSTile.CORNER_E]) {
+    heights.append(GSTile.GetCornerHeight(tile, corner));
+  }
+  return heights;
+}
+
+// A depot or a bay.
+function IsDeadEnd(tile) {
+  return GSRoad.IsRoadDepotTile(tile) || (GSRoad.IsRoadStationTile(tile) && !GSRoad.IsDriveThroughRoadStationTile(tile));
+}
+
+function Entrance(tile) {
+  return GSRoad.IsRoadDepotTile(tile) ? GSRoad.GetRoadDepotFrontTile(tile) : GSRoad.GetRoadStationFrontTile(tile);
 }
 
 function RoadExits(tile) {
@@ -54,7 +80,7 @@ function Symbol(tile) {
   if (FarEnd(tile) != null) return "B";
   if (GSRoad.IsRoadTile(tile)) return RoadSymbol(tile);
   if (GSTile.IsWaterTile(tile)) return "~";
-  if (GSTile.IsBuildable(tile)) return GSTile.GetSlope(tile) == GSTile.SLOPE_FLAT ? "." : "^";
+  if (GSTile.IsBuildable(tile)) return IsFlat(tile) ? "." : "^";
   if (GSTile.HasTransportType(tile, GSTile.TRANSPORT_RAIL)) return "=";
   return GSIndustry.IsValidIndustry(GSIndustry.GetIndustryID(tile)) ? "I" : "H";
 }
