@@ -10,6 +10,8 @@ export const HELD_MS = 700;
 /** The server closes the connection before its reason has left, so the two cannot be told apart. */
 const HUNG_UP =
   'it hung up. Either the password is wrong, or it is OpenTTD 15 or later and lacks allow_insecure_admin_login = true under [network] in its openttd.cfg';
+/** A server that ends while it starts hangs up too, but only once. */
+const LASTING_REFUSALS = 3;
 const FOUNDING = { tries: 10, pauseMs: 200 };
 
 type Greeting = Extract<Incoming, { type: 'welcome' | 'refusal' }>;
@@ -17,6 +19,7 @@ type Hello = { protocol: number; hasCompany: boolean };
 
 /** Not in `live`, which is emptied when the server hangs up after a refusal. */
 let greeting: Greeting | undefined;
+let refusalsInARow = 0;
 
 const hasCode = (error: unknown, code: string) => (error as GameError).code === code;
 
@@ -64,7 +67,14 @@ async function join(ctx: Ctx): Promise<string> {
     (error: unknown) => (hasCode(error, 'LINK_TIMEOUT') ? Promise.reject(error) : true),
   );
   const answer = await ctx.until(() => greeting, lost ? HELD_MS : WELCOME_MS);
+  refusalsInARow = answer?.type === 'welcome' ? 0 : refusalsInARow + 1;
   if (answer?.type === 'welcome') return answer.version;
+  // This code ends a launch, which would otherwise wait for minutes.
+  if (isLaunchable(ctx.settings) && refusalsInARow >= LASTING_REFUSALS)
+    throw new GameError(
+      'BAD_SETTING',
+      'The server at admin_port refuses the login of a launched game. Either it is another server, or the setting program names an OpenTTD that takes no plain login.',
+    );
   const reason = answer?.reason ?? HUNG_UP;
   throw new GameError(
     'LOGIN_REFUSED',

@@ -1,8 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { openHome } from '../support/home.ts';
+import { openHome, scratch } from '../support/home.ts';
+import { freePort } from '../support/shared.ts';
 import { agentIn, launchedWorld, openttdProgram, startOwnServer, VERSIONS } from './openttd-server.ts';
 
 const SIDES = ['east', 'north', 'west', 'south'];
@@ -152,4 +153,15 @@ test("an owner's OpenTTD 15 that refuses plain logins is named, and plays once i
   await agent.until('events.exists(event, event.contains("hello there"))');
   expect((await agent.act('pass_time', { days: 1 })).code).toBe('NOT_LEGAL');
   await buildBusLine(agent);
+});
+
+test('a launch ends at once if the game refuses its login', async () => {
+  const program = join(scratch(), 'openttd');
+  const withoutPlainLogin = `#!/bin/sh\nsed -i /allow_insecure/d openttd.cfg\nexec ${openttdProgram(15)} "$@"\n`;
+  writeFileSync(program, withoutPlainLogin, { mode: 0o755 });
+  const openttd = { program, map_size: '64', admin_port: await freePort(), game_port: await freePort() };
+  expect(await openHome({ config: { games: { openttd } } }).json(['launch', 'openttd'])).toMatchObject({
+    code: 'BAD_SETTING',
+    message: expect.stringContaining('plain login'),
+  });
 });
