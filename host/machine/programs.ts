@@ -15,7 +15,7 @@ function usualFolders(app: string | undefined): string[] {
   return ['/opt/homebrew/bin', '/usr/local/bin', ...(app ? [`/Applications/${app}.app/Contents/MacOS`] : [])];
 }
 
-function whyNoProgram(path: string): string | undefined {
+export function whyNoProgram(path: string): string | undefined {
   let why = 'is not a file';
   try {
     if (!statSync(path).isFile()) return why;

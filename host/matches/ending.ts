@@ -32,8 +32,18 @@ export function newGameAction(declared: object = {}): string {
   return name;
 }
 
-/** `sections` are the game's own: as it ended if `isFinal`, else as it was last read. */
-export function endedView(exit: ProcessExit, action: string, sections: View['sections'], isFinal: boolean): View {
+/**
+ * `last` is the game's own view: as it ended if `isFinal`, else as it was last read. `action` is the host's, and
+ * `packsStart` the pack's own way to a new game, which then does the same.
+ */
+export function endedView(
+  exit: ProcessExit,
+  last: View | undefined,
+  isFinal: boolean,
+  action: string,
+  packsStart?: string,
+): View {
+  const { sections = {}, match } = last ?? {};
   const isOld = !isFinal && Object.keys(sections).length > 0;
   const ended = section({
     how: `The game's program ${howItEnded(exit)}.${isOld ? ' The rest of this view is the last one read before that.' : ''}`,
@@ -46,7 +56,8 @@ export function endedView(exit: ProcessExit, action: string, sections: View['sec
     status: 'over',
     basis: 'ended',
     sections: { ...sections, [sections.ended ? 'program_ended' : 'ended']: ended },
-    legal: [{ action, basis: null }],
+    legal: [action, ...(packsStart ? [packsStart] : [])].map((name) => ({ action: name, basis: null })),
+    match: isFinal ? match : undefined,
     actions: { [action]: NEW_GAME },
     paused: `the game has ended. The action ${action} starts a new one.`,
   };

@@ -1,4 +1,4 @@
-import type { Verdict, View } from '../../core/pack/view.ts';
+import type { Verdict } from '../../core/pack/view.ts';
 import { mainLinkOf, traitsOf } from '../../core/packaging/link-traits.ts';
 import type { CheckedCall } from '../../core/play/actions.ts';
 import type { Attempt, Delivery, Prepared, Reading } from '../../core/play/ports.ts';
@@ -119,7 +119,7 @@ export class ProcessGame {
   /** While the game has ended, the host answers for the pack. */
   prepare({ action }: CheckedCall): Prepared | undefined {
     if (!this.hasEnded) return undefined;
-    if (action !== this.#newGame) this.refuseIfEnded();
+    if (action !== this.#newGame && action !== this.#packsStart) this.refuseIfEnded();
     return { plan: { outcome: 'done', revealed: true }, accept: () => this.#beginAnew(), discard: async () => {} };
   }
 
@@ -174,6 +174,13 @@ export class ProcessGame {
     return newGameAction(this.#parts.manifest().actions);
   }
 
+  /** The manifest's `start`, if a fresh program is all that it asks for. */
+  get #packsStart(): string | undefined {
+    const { start, actions = {} } = this.#parts.manifest();
+    const isPlain = start && traitsOf(this.#mainSpec).driven && !own(actions, start.action)?.input;
+    return isPlain ? start.action : undefined;
+  }
+
   /** False if the call is no move in such a game. */
   #play(call: CheckedCall | undefined): boolean {
     if (!this.#applies) return false;
@@ -224,11 +231,12 @@ export class ProcessGame {
       this.#last = final ?? this.#last;
       verdict = final?.verdict;
     }
-    const sections: View['sections'] = this.#last?.view.sections ?? {};
     const isFinal = this.#lastIs === 'final' || this.#last?.view.status === 'over';
+    // The pack has made its last view of this very screen, so that is wanted only once the view is gone.
+    const shown = isFinal && this.#mainSpec?.type === 'terminal' ? { ...fate, stdout: '' } : fate;
     return {
       state: this.#last?.state ?? '',
-      view: endedView(fate, this.#newGame, sections, isFinal),
+      view: endedView(shown, this.#last?.view, isFinal, this.#newGame, this.#packsStart),
       verdict: attempt && (verdict ?? verdictOf(fate)),
     };
   }

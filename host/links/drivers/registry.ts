@@ -4,6 +4,7 @@ import type { StartDriver } from './driver.ts';
 
 /** Each is loaded when a link of its type is first opened. */
 const DRIVERS: { [Type in LinkSpec['type']]?: () => Promise<{ start: StartDriver }> } = {
+  terminal: () => import('./terminal/index.ts'),
   godot: () => import('./godot/index.ts'),
 };
 

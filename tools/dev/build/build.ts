@@ -27,7 +27,17 @@ const common: BuildOptions = {
   logLevel: 'warning',
   define: stamp,
   // Native code, and libraries that find their own files at run time.
-  external: ['jiti', 'esbuild', '@photostructure/sqlite', 'json-schema-to-typescript', 'bufferutil', 'utf-8-validate'],
+  external: [
+    'jiti',
+    'esbuild',
+    '@photostructure/sqlite',
+    '@lydell/node-pty',
+    '@xterm/headless',
+    'iconv-lite',
+    'json-schema-to-typescript',
+    'bufferutil',
+    'utf-8-validate',
+  ],
 };
 
 /** Single CommonJS files, for the programs that must start as fast as Node. */
@@ -37,6 +47,7 @@ const quickStarters = build({
     cli: 'tools/cli/main.ts',
     host: 'host/main.ts',
     runner: 'host/runner/main.ts',
+    terminal: 'host/links/drivers/terminal/main.ts',
     reaper: 'host/processes/reaper.ts',
     pack: 'core/pack/index.ts',
     documents: 'core/schema/documents.ts',
