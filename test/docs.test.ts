@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { traitsOf } from '../core/packaging/link-traits.ts';
 import { NEXT_STEP } from '../core/protocol/errors.ts';
 import { LIMITS } from '../core/protocol/limits.ts';
 import { gamehost, ROOT } from './support/home.ts';
@@ -55,7 +56,8 @@ test('the README reaches every page, every link leads somewhere, and every comma
 test('only games/ names a game', () => {
   const names = new RegExp(
     `\\b(${readdirSync(join(ROOT, 'games'))
-      .filter((id) => id !== 'go')
+      // A driver's general pack is named after its type of link, which is no game.
+      .filter((id) => id !== 'go' && !traitsOf({ type: id as never }).driven)
       .join('|')})\\b`,
     'i',
   );

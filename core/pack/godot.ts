@@ -57,6 +57,8 @@ export interface GodotControl {
   id: string;
   kind: 'button' | 'menu' | 'item' | 'field' | 'slider' | 'scroll' | 'area';
   text?: string;
+  /** The name of its image, if it has no text. */
+  picture?: string;
   value?: string | number | boolean;
   min?: number;
   max?: number;
@@ -72,6 +74,10 @@ export interface GodotActor {
   velocity?: number[];
   screen?: number[];
   clickable?: boolean;
+  /** Its sprite's animation or file, unless the id says as much. */
+  picture?: string;
+  /** The ids of the texts that it carries. */
+  words?: string[];
 }
 
 /** Rows of text, of which `first` is the top left cell. */
@@ -94,12 +100,12 @@ export interface GodotSight extends GodotReply {
   inputs: string[];
   /** The keys that its scripts name. */
   keys: string[];
-  /** Its scripts read the mouse, or typed letters, themselves. */
-  reads: { mouse: boolean; letters: boolean };
+  /** Its scripts read typed letters themselves. */
+  readsLetters: boolean;
   texts: { id: string; text: string }[];
   controls: GodotControl[];
   actors: GodotActor[];
-  /** How many more actors are in view. */
+  /** How many more actors and controls are in view. */
   unlisted: number;
   terrain: GodotMap[];
   solids: { id: string; from: number[]; to: number[] }[];

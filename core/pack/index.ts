@@ -3,6 +3,7 @@ import type { GameFault, Script } from './player.ts';
 import type { Call, Verdict, View } from './view.ts';
 
 export type { ActionSpec } from '../../schemas/types/manifest.js';
+export type * from './godot.ts';
 export type { FileEntry, Folder, FoundProgram, Platform, ProgramSearch } from './machine.ts';
 export type { GameFault, Observation, Player, Script } from './player.ts';
 export type { Call, Legal, MatchFacts, MatchResult, Row, Section, Status, Verdict, View } from './view.ts';

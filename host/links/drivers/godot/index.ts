@@ -73,9 +73,9 @@ class GodotDriver implements Driver {
 
   async #look(match: Match): Promise<JsonObject> {
     const sight = (match.sight ??= await this.#ask(match, { op: 'look' }));
-    const { actions, keys, reads } = match.imported.inputs;
+    const { actions, keys, readsLetters } = match.imported.inputs;
     const inputs = [...(sight.inputs as string[]), ...actions];
-    return { ...sight, ...match.facts, inputs, keys, reads, faults: match.game.takeFaults() };
+    return { ...sight, ...match.facts, inputs, keys, readsLetters, faults: match.game.takeFaults() };
   }
 
   async #ask({ game }: Match, request: object, leastMs = 0): Promise<JsonObject> {

@@ -15,6 +15,7 @@ export const BRIDGE_FOLDER = 'gamehost_bridge';
 const BRIDGE_SOURCE = join(PACKAGE_ROOT, 'host', 'links', 'drivers', 'godot', 'bridge');
 const INPUTS_FILE = `${BRIDGE_FOLDER}/inputs.json`;
 const PROJECT_FILE = 'project.godot';
+const LFS_POINTER_BYTES = 200;
 const IMPORT_MS = 15 * 60_000;
 /** Another seat may be about to copy from an import that is no longer the newest. */
 const OLD_IMPORT_MS = 60_000;
@@ -37,6 +38,10 @@ window/size/always_on_top=false
 window/subwindows/embed_subwindows=true
 window/vsync/vsync_mode=0
 window/energy_saving/keep_screen_on=false
+[navigation]
+world/map_use_async_iterations=false
+world/region_use_async_iterations=false
+avoidance/thread_model/avoidance_use_multiple_threads=false
 [physics]
 2d/run_on_separate_thread=false
 3d/run_on_separate_thread=false
@@ -130,6 +135,13 @@ export class Project {
       throw noProject(`${this.#folder} is a project of Godot 3 or older. Convert it in Godot 4's project manager.`);
     if (/^run\/main_loop_type\s*=\s*"(?!SceneTree")/m.test(settings))
       throw noProject(`${this.#folder} has a main loop of its own, and gamehost needs that place.`);
+    for (const [path, { from, bytes }] of sources)
+      if (
+        bytes < LFS_POINTER_BYTES &&
+        sources.has(`${path}.import`) &&
+        /^version \S+git-lfs/.test(await readFile(from, 'utf8'))
+      )
+        throw noProject(`${from} is only a Git LFS pointer. Run git lfs pull in the project.`);
     const isDotNet = [...sources.keys()].some((path) => /^[^/]+\.csproj$/.test(path)) && /"C#"/.test(settings);
     if (isDotNet && !this.#godot.version.includes('.NET'))
       throw noProject(

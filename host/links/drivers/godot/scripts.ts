@@ -12,16 +12,21 @@ const code = (pattern: string) => new RegExp(BEGINS + pattern, 'gu');
 
 /** None adds or removes a line, so stacks fit the user's files. */
 const CHANGES: [RegExp, string][] = [
-  [code(String.raw`randomize\(\)`), `seed(${WORLD}.next_seed())`],
+  [code(String.raw`randomize\(\)`), `${WORLD}.reseed()`],
   [code(String.raw`RandomNumberGenerator\.new\(\)`), `${WORLD}.generator()`],
   [code(String.raw`Time\.(get_ticks_[mu]sec|get_unix_time_from_system)\b`), `${WORLD}.$1`],
-  [code(String.raw`Input\.((?:[gs]et_)?mouse_mode)\b`), `${WORLD}.$1`],
+  [code(String.raw`Input\.((?:[gs]et_)?mouse_mode|warp_mouse)\b`), `${WORLD}.$1`],
+  [code(String.raw`Engine\.(get_frames_per_second|get_frames_drawn)\b`), `${WORLD}.$1`],
+  [code(String.raw`RenderingServer\.(frame_pre_draw|frame_post_draw)\b`), `${WORLD}.$1`],
+  [code(String.raw`OS\.(shell_open|shell_show_in_file_manager|alert)\b`), `${WORLD}.$1`],
+  [code(String.raw`ResourceLoader\.(load_threaded_get_status)\b`), `${WORLD}.$1`],
   [code(String.raw`(${RECEIVER})\.(get_(?:global|local)_mouse_position)\(\)`), `${WORLD}.$2($1)`],
   [code(String.raw`(get_(?:global|local)_mouse_position)\(\)`), `${WORLD}.$1(self)`],
   [
     code(String.raw`((?:${RECEIVER}\.)?(?:get_viewport\(\)|get_window\(\)|root|_?viewport))\.(get_mouse_position)\(\)`),
     `${WORLD}.$2($1)`,
   ],
+  [code(String.raw`(?:${RECEIVER}\.)?(?:get_tree\(\)|get_main_loop\(\)|_?tree)\.quit\b`), `${WORLD}.quit`],
   [/\.is_on_screen\(\)/g, '.has_meta(&"gamehost_on_screen")'],
   [/\.randomize\(\)/g, `.set_seed(${WORLD}.next_seed())`],
 ];
@@ -60,7 +65,7 @@ export function steadier(allScripts: string): (path: string, text: string) => st
 export interface InputsUsed {
   actions: string[];
   keys: string[];
-  reads: { mouse: boolean; letters: boolean };
+  readsLetters: boolean;
 }
 
 /** What the scripts read besides the project's own input actions. */
@@ -73,10 +78,7 @@ export function inputsUsed(allScripts: string): InputsUsed {
     keys: found(
       /(?<=\bKEY_)([A-Z\d]|F\d\d?|SPACE|ENTER|ESCAPE|TAB|BACKSPACE|DELETE|LEFT|RIGHT|UP|DOWN|SHIFT|CTRL|ALT)\b/g,
     ).map((key) => key.charAt(0) + key.slice(1).toLowerCase()),
-    reads: {
-      mouse: /InputEventMouse|InputEventScreen|mouse_position|mouse_button/.test(allScripts),
-      letters: /\.unicode\b|\.as_text|get_keycode_string/.test(allScripts),
-    },
+    readsLetters: /\.unicode\b|\.as_text|get_keycode_string/.test(allScripts),
   };
 }
 

@@ -5,6 +5,10 @@ const LISTED := 40
 ## So that what is about to come into view, or is half in it, is listed.
 const MARGIN := 32.0
 const NEAR_3D := 8.0
+## The rank of a sprite or a mesh with no script and no body.
+const BARE := 2
+const BARE_LISTED := 12
+const MOST_LOOKS := 4
 
 var actors := []
 var solids := []
@@ -31,9 +35,11 @@ func add_2d(node: Node2D, within: Dictionary) -> Dictionary:
 	if not _is_actor(node, node is CollisionObject2D, is_solid, is_drawn, within):
 		return within.merged({"in_actor": true}, true) if is_solid or node is Parallax2D or node is ParallaxLayer else within
 	var at: Vector2 = within.to_root * node.get_global_transform_with_canvas().origin
-	if within.clip.grow(MARGIN).has_point(at):
-		_found.append({"node": node, "at": at, "distance": at.distance_to(within.clip.get_center()), "rank": _rank(node)})
-	return within.merged({"in_actor": true}, true)
+	var found := {"node": node, "at": at, "distance": at.distance_to(within.clip.get_center()), "rank": _rank(node), "words": []}
+	if not within.clip.grow(MARGIN).has_point(at):
+		return within.merged({"in_actor": true}, true)
+	_found.append(found)
+	return within.merged({"in_actor": true, "words": found.words}, true)
 
 
 func add_3d(node: Node3D, within: Dictionary) -> Dictionary:
@@ -44,6 +50,9 @@ func add_3d(node: Node3D, within: Dictionary) -> Dictionary:
 		return within
 	var is_solid := node is StaticBody3D and not node is AnimatableBody3D
 	var is_drawn := node is MeshInstance3D or node is SpriteBase3D or node is CSGShape3D
+	# A mesh that carries its own solid body is ground, which the map shows.
+	if is_drawn and not node.get_script() and (node.get("use_collision") or node.get_children().any(func(child: Node) -> bool: return child is StaticBody3D)):
+		is_drawn = false
 	if not _is_actor(node, node is CollisionObject3D, is_solid, is_drawn, within):
 		return within.merged({"in_actor": true}, true) if is_solid else within
 	var place := node.global_position
@@ -56,6 +65,7 @@ func add_3d(node: Node3D, within: Dictionary) -> Dictionary:
 
 
 func finish() -> void:
+	_drop_scenery()
 	var nearest := _nearest(_found)
 	unlisted = _found.size() - nearest.size()
 	for found: Dictionary in _found:
@@ -66,6 +76,11 @@ func finish() -> void:
 		var velocity: Variant = node.get("linear_velocity" if "linear_velocity" in node else "velocity")
 		if (velocity is Vector2 or velocity is Vector3) and _numbers(velocity).any(func(part: float) -> bool: return part != 0):
 			actor.velocity = _numbers(velocity)
+		var picture := _picture_of(node)
+		if picture and not actor.id.to_snake_case().begins_with(picture.to_snake_case()):
+			actor.picture = picture
+		if found.get("words"):
+			actor.words = found.words
 		if found.has("at"):
 			targets[actor.id] = found
 			actor.screen = _numbers(found.at)
@@ -89,6 +104,27 @@ func camera(root: Viewport) -> Dictionary:
 	return {"from": _numbers(seen.position), "to": _numbers(seen.end)}
 
 
+# A few bare sprites may be the whole game. Of many, or beside 3D bodies, those that were placed in the editor and stay there are scenery.
+func _drop_scenery() -> void:
+	var bare := _found.filter(func(found: Dictionary) -> bool: return found.rank == BARE and found.node.owner != null)
+	var has_3d_bodies := _found.any(func(found: Dictionary) -> bool: return found.node is PhysicsBody3D)
+	for found: Dictionary in bare:
+		found.is_scenery = (has_3d_bodies or bare.size() > BARE_LISTED) and not _names.has_moved(found.node)
+	_found = _found.filter(func(found: Dictionary) -> bool: return not found.get("is_scenery"))
+
+
+# What its sprite shows, which may be all that tells a cross from a nought.
+func _picture_of(node: Node) -> String:
+	for part: Node in [node] + node.get_children():
+		if part is AnimatedSprite2D and part.visible:
+			return "" if part.animation == &"default" else str(part.animation)
+		if part is Sprite2D and part.visible and part.texture and not node is PhysicsBody2D:
+			var file: String = "" if part.texture.is_built_in() else part.texture.resource_path.get_file().get_basename()
+			var is_chosen: bool = part.hframes * part.vframes > 1 and not node.has_node(^"AnimationPlayer")
+			return "%s:%d" % [file, part.frame] if is_chosen else file
+	return ""
+
+
 # The parts of an actor, such as its sprite and its hit box, are not listed beside it.
 func _is_actor(node: Node, collides: bool, is_solid: bool, is_drawn: bool, within: Dictionary) -> bool:
 	if node == node.get_tree().current_scene and not collides:
@@ -107,15 +143,25 @@ func _is_actor(node: Node, collides: bool, is_solid: bool, is_drawn: bool, withi
 func _is_figure(node: Node) -> bool:
 	if node is Camera2D or node is Camera3D or node is GridMap:
 		return false
+	var looks := _looks_in(node)
+	return looks <= MOST_LOOKS and (looks > 0 or node.has_method(&"_draw"))
+
+
+# It stops counting once there are too many for one figure.
+func _looks_in(node: Node) -> int:
 	var looks := 0
 	for child in node.get_children():
-		if child is PhysicsBody2D or child is PhysicsBody3D or child is TileMapLayer or child is TileMap or child is GridMap:
-			return false
-		if child.get_script() and child.scene_file_path:
-			return false
-		if child is Sprite2D or child is AnimatedSprite2D or child is Polygon2D or child is ColorRect or child is GeometryInstance3D:
+		if not (child is CanvasItem or child is Node3D):
+			continue
+		var is_whole := child is PhysicsBody2D or child is PhysicsBody3D or child is TileMapLayer or child is TileMap or child is GridMap
+		if is_whole or (child.get_script() and (child.scene_file_path or child.owner == null)):
+			return MOST_LOOKS + 1
+		if child is Sprite2D or child is AnimatedSprite2D or child is Polygon2D or child is ColorRect or child is MeshInstance3D or child is SpriteBase3D:
 			looks += 1
-	return looks in [1, 2, 3] or (looks == 0 and node.has_method(&"_draw"))
+		looks += _looks_in(child)
+		if looks > MOST_LOOKS:
+			break
+	return looks
 
 
 func _takes_clicks(node: Node) -> bool:
@@ -127,7 +173,7 @@ func _takes_clicks(node: Node) -> bool:
 func _rank(node: Node) -> int:
 	if node is CharacterBody2D or node is CharacterBody3D:
 		return 0
-	return 1 if node.get_script() or node is CollisionObject2D or node is CollisionObject3D else 2
+	return 1 if node.get_script() or node is CollisionObject2D or node is CollisionObject3D else BARE
 
 
 func _add_solid(body: StaticBody2D, within: Dictionary) -> void:

@@ -2,19 +2,21 @@ extends RefCounted
 ## The texts of the interface, and the controls that the mouse can reach.
 
 const TEXT_LENGTH := 2000
-const LISTED := 150
+const LISTED := 500
 ## Windows are drawn above every layer.
 const WINDOW_LAYER := 1 << 32
 
 var texts := []
 var controls := []
 var targets := {}
+var unlisted := 0
 
 var _names: RefCounted
 var _windows: Array[Window]
 var _found := []
 ## All that takes the mouse, with its place in the order of drawing.
 var _covers := []
+var _cover_boxes: Array[Rect2] = []
 
 
 func _init(names: RefCounted, root: Window) -> void:
@@ -37,7 +39,7 @@ func add(control: Control, within: Dictionary) -> Dictionary:
 		if takes_mouse and not within.get("is_unreachable"):
 			_covers.append(place)
 		if not (takes_mouse and _add_control(control, place)):
-			_add_text(control)
+			_add_text(control, within)
 	return within.merged({"clip": shown}, true) if control.clip_contents else within
 
 
@@ -65,9 +67,11 @@ func add_window(window: Window) -> Dictionary:
 
 
 func finish() -> void:
+	_cover_boxes.assign(_covers.map(func(cover: Dictionary) -> Rect2: return cover.box))
 	for place: Dictionary in _found:
 		if controls.size() == LISTED:
-			break
+			unlisted += 1
+			continue
 		var at: Variant = _reachable_point(place)
 		if at == null:
 			continue
@@ -90,19 +94,25 @@ func _part_id(base: String) -> String:
 	return id
 
 
-func _add_text(control: Control) -> void:
+func _add_text(control: Control, within: Dictionary) -> void:
 	var text := ""
 	if control is RichTextLabel:
 		text = control.get_parsed_text()
 	elif control is Label or control is Button:
 		text = control.atr(control.text)
+	elif control is TextureRect and control.get_parent() is Container and _picture_of(control):
+		text = "(%s)" % _picture_of(control)
 	elif control is ProgressBar or control is TextureProgressBar:
 		text = "%s of %s" % [String.num(control.value, 2).trim_suffix(".0"), String.num(control.max_value, 2).trim_suffix(".0")]
 	if (control is Label or control is RichTextLabel) and control.visible_characters >= 0:
 		text = text.left(control.visible_characters)
 	text = text.strip_edges().left(TEXT_LENGTH)
-	if text and control.self_modulate.a > 0 and texts.size() < LISTED:
+	var holder := control.get_parent()
+	var is_repeat: bool = holder is Label and holder.text == control.get("text") or holder is BaseButton and _caption(holder) == text
+	if text and control.self_modulate.a > 0 and not is_repeat and texts.size() < LISTED:
 		texts.append({"id": _names.id_of(control), "text": text})
+		if within.in_actor and within.has("words"):
+			within.words.append(texts[-1].id)
 
 
 # False if a player can do nothing with it.
@@ -110,8 +120,13 @@ func _add_control(control: Control, place: Dictionary) -> bool:
 	var entry := {}
 	if control is BaseButton:
 		entry = {"kind": "button", "text": _caption(control), "disabled": control.disabled}
+		var picture := "" if entry.text else _picture_of(control)
+		if picture:
+			entry.picture = picture
 		if control is OptionButton or control is MenuButton:
 			entry.kind = "menu"
+		elif control is ColorPickerButton:
+			entry.value = "#" + control.color.to_html(false)
 		elif control.toggle_mode:
 			entry.value = control.button_pressed
 	elif control is LineEdit or control is TextEdit:
@@ -129,7 +144,7 @@ func _add_control(control: Control, place: Dictionary) -> bool:
 		entry = {"kind": "scroll", "value": bar.value, "min": 0, "max": bar.max_value - bar.page}
 		place = place.merged({"range": bar})
 	elif control.has_method(&"_gui_input") or control.has_method(&"_get_drag_data") or control.has_method(&"_drop_data") or _is_watched(control):
-		_found.append(place.merged({"entry": {"kind": "area"}}))
+		_found.append(place.merged({"entry": {"kind": "area", "picture": _picture_of(control)}}))
 		return false
 	else:
 		return false
@@ -141,6 +156,22 @@ func _is_watched(control: Control) -> bool:
 	return control.gui_input.get_connections().any(
 		func(link: Dictionary) -> bool: return link.callable.get_object() != null and link.callable.get_object().get_script() != null
 	)
+
+
+# The name of its image, which may be all that tells a flag from a mine.
+func _picture_of(control: Control) -> String:
+	var images := [control.get("texture_normal"), control.get("icon"), control.get("texture")]
+	if control is TextureButton and control.disabled and control.texture_disabled:
+		images[0] = control.texture_disabled
+	for child in control.get_children():
+		if child is TextureRect and child.visible and child.texture:
+			images.push_front(child.texture)
+	for image: Variant in images:
+		if image is AtlasTexture and image.is_built_in() and image.atlas:
+			return "%s:%d,%d" % [image.atlas.resource_path.get_file().get_basename(), image.region.position.x, image.region.position.y]
+		if image is Texture2D and not image.is_built_in():
+			return image.resource_path.get_file().get_basename()
+	return ""
 
 
 func _caption(button: BaseButton) -> String:
@@ -184,9 +215,16 @@ func _add_item(place: Dictionary, title: String, box: Rect2, is_chosen: bool, is
 func _reachable_point(place: Dictionary) -> Variant:
 	for share: Vector2 in [Vector2(0.5, 0.5), Vector2(0.1, 0.5), Vector2(0.9, 0.5), Vector2(0.5, 0.1), Vector2(0.5, 0.9)]:
 		var point: Vector2 = place.box.position + place.box.size * share
-		if not _covers.any(func(cover: Dictionary) -> bool: return cover.box.has_point(point) and _hides(cover, place)):
+		if not _is_covered(point, place):
 			return point
 	return null
+
+
+func _is_covered(point: Vector2, place: Dictionary) -> bool:
+	for at in _cover_boxes.size():
+		if _cover_boxes[at].has_point(point) and _hides(_covers[at], place):
+			return true
+	return false
 
 
 func _hides(cover: Dictionary, place: Dictionary) -> bool:

@@ -14,6 +14,8 @@ const GamehostWire := preload("wire.gd")
 const OPENING_FRAMES := 3
 const BEAT_MS := 250
 
+signal _drawing
+signal _drawn
 signal _rested
 
 var _wire := GamehostWire.new()
@@ -34,16 +36,15 @@ func _init() -> void:
 	OS.add_logger(_errors)
 	var start := _wire.read()
 	GamehostWorld.begin(int(start.seed))
+	GamehostWorld.frame_pre_draw = _drawing
+	GamehostWorld.frame_post_draw = _drawn
 	_scene = start.get("scene", ProjectSettings.get_setting("application/run/main_scene"))
 	node_added.connect(_adopt)
 
 
 func _initialize() -> void:
 	if not _has_window:
-		root.size = Vector2i(
-			ProjectSettings.get_setting("display/window/size/viewport_width"),
-			ProjectSettings.get_setting("display/window/size/viewport_height")
-		)
+		root.tree_entered.connect(_size_screen)
 	var packed := load(_scene) as PackedScene if _scene else null
 	var scene := packed.instantiate() if packed else null
 	if scene:
@@ -54,13 +55,23 @@ func _initialize() -> void:
 		_wire.write({"refused": "Its scene %s cannot be loaded." % _scene if _scene else "It has no main scene."})
 
 
+# Headless, the window is 64 pixels square.
+func _size_screen() -> void:
+	for side in 2:
+		var setting: String = ["width", "height"][side]
+		var overridden: int = ProjectSettings.get_setting("display/window/size/window_%s_override" % setting)
+		root.size[side] = overridden if overridden else ProjectSettings.get_setting("display/window/size/viewport_" + setting)
+
+
 func _finalize() -> void:
 	OS.remove_logger(_errors)
 
 
 func _process(delta: float) -> bool:
 	GamehostWorld.frame += 1
+	_drawing.emit()
 	_notifiers.update()
+	_drawn.emit()
 	_sounds.update(delta / maxf(Engine.time_scale, 0.0001))
 	if Time.get_ticks_msec() - _beat_at > BEAT_MS:
 		_beat_at = Time.get_ticks_msec()
@@ -72,6 +83,11 @@ func _adopt(node: Node) -> void:
 	_notifiers.adopt(node)
 	_sounds.adopt(node)
 	_hooks.adopt(node)
+	# These would open the user's browser, or a dialog of the system's.
+	if node is LinkButton:
+		node.uri = ""
+	elif node is FileDialog:
+		node.use_native_dialog = false
 
 
 ## Lets frames pass, and returns when the last one's timers, deletions and deferred calls are done.
@@ -86,7 +102,7 @@ func pass_frames(count: int) -> void:
 func _rest(turns: int) -> void:
 	if turns > 0:
 		_rest.call_deferred(turns - 1)
-	else:
+	elif not GamehostWorld.is_quitting:
 		_rested.emit()
 
 

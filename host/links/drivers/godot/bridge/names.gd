@@ -3,6 +3,7 @@ extends RefCounted
 
 var _ids := {}
 var _holders := {}
+var _first_places := {}
 var _unfit := RegEx.create_from_string("[^\\p{L}\\p{N}_]+")
 
 
@@ -28,6 +29,11 @@ func sweep() -> void:
 		if not node or not node.is_inside_tree():
 			_holders.erase(_ids[instance])
 			_ids.erase(instance)
+
+
+## Since it was first asked.
+func has_moved(node: Node) -> bool:
+	return _first_places.get_or_add(node.get_instance_id(), node.position) != node.position
 
 
 func word(text: String) -> String:

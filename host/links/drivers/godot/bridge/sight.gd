@@ -38,7 +38,7 @@ func take() -> Dictionary:
 		"texts": _controls.texts + _actors.texts,
 		"controls": _controls.controls,
 		"actors": _actors.actors,
-		"unlisted": _actors.unlisted,
+		"unlisted": _actors.unlisted + _controls.unlisted,
 		"terrain": _terrain.maps(_actors.bodies_3d),
 		"solids": _actors.solids,
 	}
