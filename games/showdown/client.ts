@@ -55,7 +55,7 @@ export class Client extends Battle {
   follow(line: Line): void {
     const { kind, args, tags } = line;
     const id = sideOf(args[0]);
-    const subject = id && this[id].active[0];
+    const subject = id && (kind === 'detailschange' ? this.getPokemon(args[0] as PokemonIdent) : this[id].active[0]);
     const borrowers = kind === 'detailschange' ? [] : this.getAllActive().filter((each) => this.#borrowers.has(each));
     const ownAbilities = borrowers.map((monster) => [monster, monster.baseAbility] as const);
     this.add([kind, ...args] as never, tags as never);
@@ -77,6 +77,9 @@ export class Client extends Battle {
 
   #correctAbility(subject: Pokemon, { kind, tags }: Line): void {
     if (kind === '-transform' || (kind === '-ability' && tags.from)) this.#borrowers.add(subject);
+    // The client gives every new form its first ability, which is a guess if the form may have another.
+    if (kind === 'detailschange' && Object.keys(subject.species.abilities).length > 1)
+      subject.ability = subject.baseAbility = '' as ID;
     // The log calls As One by the names of its two halves too.
     if (subject.baseAbility.startsWith('asone') && !this.#borrowers.has(subject))
       subject.ability = subject.baseAbility = idOf(subject.species.abilities[0]) as ID;

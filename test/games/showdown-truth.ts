@@ -29,6 +29,7 @@ class Witness {
   /** This side's team and its log so far, as one id. */
   #known;
   #read = 0;
+  #implied = new Set();
 
   constructor(match, side) {
     this.#match = match;
@@ -104,7 +105,8 @@ class Witness {
     for (const id of isUp ? ANNOUNCED : [])
       if (monster.volatiles[id] && !effects.some((effect) => toID(effect).startsWith(id)))
         this.#fail(`${who}.effects ${id}`, 'missing');
-    if (who === 'you' && isUp && !monster.transformed && !monster.illusion)
+    // Not even its own side is told that a Greninja is the Bond form.
+    if (who === 'you' && isUp && !monster.transformed && !monster.illusion && monster.species.id !== 'greninjabond')
       this.#same('you.form', rows.form?.replace(/ \S+$/, '') ?? monster.details.split(', ')[0], monster.species.name);
   }
 
@@ -147,8 +149,8 @@ class Witness {
     for (const [key, { percent, status, tera }] of Object.entries(foes)) {
       const named = pokemon.find(({ name }) => toID(name) === key);
       const monster = active.illusion === named && active.hp > 0 ? active : named;
-      const isInSight = monster === active && active.hp > 0;
-      if (this.#confused.has(named) && !isInSight) continue;
+      const isInSight = named === (active.illusion ?? active) && active.hp > 0;
+      if ((this.#confused.has(named) || (named === active && active.illusion)) && !isInSight) continue;
       // Regenerator heals on the way out, and nobody is told.
       const mayHaveHealed =
         !isInSight && monster.hp > 0 && percent < percentOf(monster) && canHave(monster, 'regenerator');
@@ -186,7 +188,7 @@ class Witness {
 
   #revealed({ moves = [], ability, item }, monster, definition) {
     for (const id of moves) if (!monster.baseMoves.includes(id)) this.#fail('revealed move', `${monster.name} ${id}`);
-    if (ability && monster.hp > 0)
+    if (ability)
       this.#same('revealed ability', `${monster.name} ${toID(ability)}`, `${monster.name} ${monster.baseAbility}`);
     if (item !== undefined)
       this.#same(
@@ -211,21 +213,31 @@ class Witness {
     for (; this.#read < log.length; this.#read++) if (!isTheirs(this.#read)) this.#known += toID(log[this.#read]);
     const known = this.#known + toID(JSON.stringify(ours.activeRequest));
     const { sets: _, ...sections } = view.sections;
-    const told = JSON.stringify([sections, events, Object.keys(view.definitions), view.legal]).toLowerCase();
-    const words = new Set(told.match(/[a-z0-9]+/g));
-    for (const { name, set, species } of ours.foe.pokemon) {
-      const { abilities, requiredItems } = species;
-      // A form may have one ability or item, and a Z-move comes of one crystal and perhaps one move.
-      const crystal = known.includes('zpower') ? dex.items.get(set.item) : {};
-      const implied = [abilities[0], ...(requiredItems ?? []), crystal.zMove && crystal.name, crystal.zMoveFrom].map(
-        toID,
-      );
-      const secrets = [dex.items.get(set.item).name, set.ability, ...set.moves.map((id) => dex.moves.get(id).name)];
-      for (const secret of [name, ...secrets]) {
+    const told = JSON.stringify([sections, events, Object.keys(view.definitions), view.legal]);
+    const words = new Set(told.toLowerCase().match(/[a-z0-9]+/g));
+    const met = ours.foe.pokemon.filter(({ previouslySwitchedIn }) => previouslySwitchedIn);
+    // A form may have only one ability or item, and a Z-move comes of one crystal and perhaps one move.
+    for (const { species, set } of met) {
+      const abilities = Object.values(species.abilities).filter((name) => dex.abilities.get(name).gen <= dex.gen);
+      const crystal = ours.foe.zMoveUsed ? dex.items.get(set.item) : {};
+      const implied = [
+        abilities.length === 1 && abilities[0],
+        species.requiredItem,
+        crystal.zMove && crystal.name,
+        crystal.zMoveFrom,
+      ];
+      for (const name of implied) this.#implied.add(toID(name));
+    }
+    for (const { name, set } of ours.foe.pokemon) {
+      for (const secret of [
+        name,
+        dex.items.get(set.item).name,
+        set.ability,
+        ...set.moves.map((id) => dex.moves.get(id).name),
+      ]) {
         const id = toID(secret);
-        const isTold = words.has(id) || (secret.includes(' ') && told.includes(secret.toLowerCase()));
-        if (isTold && !known.includes(id) && !(known.includes(toID(name)) && implied.includes(id)))
-          this.#fail('secret', id);
+        const isTold = words.has(id) || (secret.includes(' ') && told.includes(secret));
+        if (isTold && !this.#implied.has(id) && !known.includes(id)) this.#fail('secret', id);
       }
     }
     if (/\d\/\d/.test(JSON.stringify([sections.foes, sections.foe, events]))) this.#fail('secret', 'exact health');
