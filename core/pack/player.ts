@@ -36,6 +36,8 @@ export interface Player<C extends Call = Call, Settings = Record<string, unknown
   waitAtMost(until: string | undefined, seconds: number): Promise<Observation | undefined>;
   /** Whether a CEL condition holds in the state last shown to the script. It reads nothing and does not wait. */
   holds(condition: string): Promise<boolean>;
+  /** Asks a service on one of the pack's further links, such as a model. The main link is the game's, and is refused. */
+  request<Reply = unknown>(link: string, frame: unknown): Promise<Reply>;
   progress(text: string): void;
 }
 

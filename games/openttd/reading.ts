@@ -2,18 +2,20 @@ import { ask, HELD_MS, hello, unlessHeld } from './admin.ts';
 import { setClock } from './clock.ts';
 import { autosave, untilOffDisk } from './saves.ts';
 import { noteWorld } from './setback.ts';
-import type { Ctx, State, World } from './types.ts';
+import { readableWorld } from './shape.ts';
+import type { Ctx, State } from './types.ts';
 
 export async function read(ctx: Ctx): Promise<State> {
   if (ctx.live.isAtDisk) await untilOffDisk(ctx);
   // Questions queue up behind a held script, so it is asked only the cheapest.
   const isFree = !ctx.live.held || (await hello(ctx, HELD_MS));
-  const world = isFree ? await unlessHeld(ctx, ask<World>(ctx, 'state')) : undefined;
+  const world = isFree ? await unlessHeld(ctx, ask(ctx, 'state').then(readableWorld)) : undefined;
   if (!world) return { world: ctx.live.world, held: true };
   if (await setClock(ctx, world)) return read(ctx);
-  await autosave(ctx, world);
+  const isDated = Number.isFinite(world.day);
+  if (isDated) await autosave(ctx, world);
   Object.assign(ctx.live, { world, held: false });
-  noteWorld(ctx, world);
-  if (!world.paused || world.waits) delete ctx.saved.ownPause;
+  if (isDated) noteWorld(ctx, world);
+  if (world.paused === false || world.waits) delete ctx.saved.ownPause;
   return { world, held: false };
 }

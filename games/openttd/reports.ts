@@ -1,13 +1,14 @@
 import type { Check, Review } from 'gamehost/pack';
 import { ask, hello } from './admin.ts';
 import { findProgram, HOW_TO_INSTALL, isLaunchable, latestSave } from './server.ts';
-import type { Ctx, Quarter, World } from './types.ts';
+import { readableWorld } from './shape.ts';
+import type { Ctx, Quarter } from './types.ts';
 import { dateText } from './view.ts';
 
 export async function review(ctx: Ctx): Promise<Review> {
   if (!ctx.connected || ctx.live.held)
     return { figures: {}, notes: ['The figures need a game that answers: observe first.'] };
-  const [world, all] = await Promise.all([ask<World>(ctx, 'state'), ask<Quarter[]>(ctx, 'quarters')]);
+  const [world, all] = await Promise.all([ask(ctx, 'state').then(readableWorld), ask<Quarter[]>(ctx, 'quarters')]);
   const { company } = world;
   if (!company) return { figures: { date: dateText(world) }, notes: ['The company does not exist.'] };
   // The game keeps six years of quarters, and gives zeros for those before the company was founded.

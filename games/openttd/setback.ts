@@ -15,7 +15,8 @@ function worldName({ settings }: Ctx): string {
 /** A save keeps its map's seed, so the seed tells an older save of this game from another game. */
 export function matchOf(ctx: Ctx, { company }: World): MatchFacts {
   const seed = ctx.saved.mapSeed;
-  return { id: `${worldName(ctx)} ${seed}`, seed, score: company?.quarter.value ?? 0 };
+  const score = company?.quarter.value ?? 0;
+  return { id: `${worldName(ctx)} ${seed}`, seed, score: Number.isFinite(score) ? score : undefined };
 }
 
 /** For a load that the agent asked for, which is no setback. */

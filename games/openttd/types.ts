@@ -1,4 +1,4 @@
-import type { Context } from 'gamehost/pack';
+import type { Context, Oddity } from 'gamehost/pack';
 import type { Incoming } from './packets.ts';
 import type { Call, Settings } from './plugin.js';
 
@@ -8,10 +8,10 @@ export interface Station {
   id: number;
   name: string;
   at: Place;
-  bus: boolean;
-  truck: boolean;
+  bus?: boolean;
+  truck?: boolean;
   accepts: string[];
-  waiting: Record<string, [amount: number, rating: number]>;
+  waiting: Record<string, [amount: number, rating: number] | null>;
 }
 
 export interface Vehicle {
@@ -23,7 +23,7 @@ export interface Vehicle {
   /** The game's VehicleState. */
   state: number;
   at: Place;
-  orders: [station: number | null, fullLoad: boolean][];
+  orders: ([station: number | null, fullLoad: boolean] | null)[];
   profit: [thisYear: number, lastYear: number];
   daysLeft: number;
 }
@@ -60,7 +60,9 @@ export interface World {
   size: Place;
   towns: number;
   industries: number;
-  company: Company | null;
+  company?: Company | null;
+  /** Added by the pack, if the script's answer has faults. */
+  odd?: Oddity[];
 }
 
 export interface State {

@@ -1,4 +1,4 @@
-import { quote, section, type Legal, type Row, type Section, type View } from 'gamehost/pack';
+import { oddSection, quote, section, UNKNOWN, type Legal, type Row, type Section, type View } from 'gamehost/pack';
 import { finalYear } from './calendar.ts';
 import type { Call } from './plugin.js';
 import { isLaunchable } from './server.ts';
@@ -25,9 +25,10 @@ const STATES = ['running', 'stopped', 'in depot', 'at a station', 'broken down',
 const WAITS = 'The game waits for you; pass_time runs it.';
 const HELD = `The game's script is not answering, so this view is old. An action that was sent during a pause holds it, and runs when the pause ends: call wait. If none was, ask the person whether the server runs the Gamehost script.`;
 
-const stateOf = ({ state }: Vehicle) => STATES[state] ?? 'running';
+const stateOf = ({ state }: Vehicle) => STATES[state] ?? UNKNOWN;
 const isStopped = (vehicle: Vehicle) => stateOf(vehicle) === 'stopped' || stateOf(vehicle) === 'in depot';
-const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
+const sum = (numbers: unknown[]) =>
+  numbers.every(Number.isFinite) ? (numbers as number[]).reduce((total, number) => total + number, 0) : UNKNOWN;
 
 export function dateText({ date }: World): string {
   return date.map((part) => String(part).padStart(2, '0')).join('-');
@@ -40,7 +41,9 @@ function listed(rows: Row[], noun: string): Section | undefined {
 
 function stationRow(station: Station): Row {
   const { id, name, at, bus, truck, accepts } = station;
-  const kinds = [bus && 'bus', truck && 'truck'].filter(Boolean).join('+') || 'no road stop';
+  const kinds =
+    [bus && 'bus', truck && 'truck'].filter(Boolean).join('+') ||
+    (bus === false && truck === false ? 'no road stop' : UNKNOWN);
   return {
     key: String(id),
     text: `${quote(name)} ${at.join()} ${kinds}, accepts ${accepts.join(' ') || 'nothing'}`,
@@ -51,8 +54,10 @@ function stationRow(station: Station): Row {
 /** Only what the agent decides is told here; what moves is in `traffic`. */
 function vehicleRow(vehicle: Vehicle): Row {
   const { id, cargo, capacity, orders, daysLeft, profit } = vehicle;
-  const state = isStopped(vehicle) || stateOf(vehicle) === 'crashed' ? stateOf(vehicle) : 'in service';
-  const round = orders.map(([station, full]) => `${station ?? 'other'}${full ? '(full)' : ''}`).join('>');
+  const state = isStopped(vehicle) || ['crashed', UNKNOWN].includes(stateOf(vehicle)) ? stateOf(vehicle) : 'in service';
+  const round = orders
+    .map((order) => (order ? `${order[0] ?? 'other'}${order[1] ? '(full)' : ''}` : UNKNOWN))
+    .join('>');
   return {
     key: String(id),
     text: `${capacity} ${cargo}, ${state}, ${round ? `orders ${round}` : 'no orders'}${daysLeft < 0 ? ', worn out' : ''}`,
@@ -64,7 +69,7 @@ function traffic(vehicles: Vehicle[]): Section | undefined {
   if (vehicles.length === 0) return undefined;
   const rows = vehicles.map((vehicle) => {
     const { id, at, load, capacity, profit } = vehicle;
-    const text = `${at.join()} ${stateOf(vehicle)}, load ${load}/${capacity}, profit ${profit[0]}, last year ${profit[1]}`;
+    const text = `${at.join()} ${stateOf(vehicle)}, load ${load}/${capacity}, profit ${profit[0] ?? UNKNOWN}, last year ${profit[1] ?? UNKNOWN}`;
     return { key: String(id), text };
   });
   return { rows, summary: `profit this year ${sum(vehicles.map(({ profit }) => profit[0]))}` };
@@ -73,7 +78,9 @@ function traffic(vehicles: Vehicle[]): Section | undefined {
 function waiting(stations: Station[]): Section | undefined {
   const rows = stations
     .map(({ id, waiting: byCargo }) => {
-      const cargoes = Object.entries(byCargo);
+      const cargoes = Object.entries(byCargo).map(
+        ([cargo, pair]) => [cargo, [pair?.[0] ?? UNKNOWN, pair?.[1] ?? UNKNOWN]] as const,
+      );
       const text = cargoes.map(([cargo, [amount, rating]]) => `${amount} ${cargo} (rating ${rating}%)`).join(', ');
       return { key: String(id), text, data: sum(cargoes.map(([, [amount]]) => amount)) };
     })
@@ -112,10 +119,13 @@ const stationPlaces = ({ stations }: Company) => stations.map(({ id, at }) => [i
 function vehicleActions(vehicle: Vehicle, company: Company): Legal<Action>[] {
   if (stateOf(vehicle) === 'crashed') return [];
   const [args, basis] = [{ vehicle: vehicle.id }, identity(vehicle)];
-  const actions: Action[] = [
-    isStopped(vehicle) ? 'start_vehicle' : 'stop_vehicle',
-    stateOf(vehicle) === 'in depot' ? 'sell_vehicle' : 'send_to_depot',
-  ];
+  const actions: Action[] =
+    stateOf(vehicle) === UNKNOWN
+      ? [...WHILE_PAUSED, 'sell_vehicle']
+      : [
+          isStopped(vehicle) ? 'start_vehicle' : 'stop_vehicle',
+          stateOf(vehicle) === 'in depot' ? 'sell_vehicle' : 'send_to_depot',
+        ];
   const legal: Legal<Action>[] = actions.map((action) => ({ action, args, basis }));
   // With no basis of its own, it rests on the view's, which holds the stations too.
   return company.stations.length > 0 ? [{ action: 'set_orders', args }, ...legal] : legal;
@@ -205,7 +215,7 @@ export function view({ world, held }: State, ctx: Ctx): View<Action> {
   return {
     status: held ? 'idle' : 'turn',
     basis: [stationPlaces(company), company.vehicles.map(identity)],
-    sections: { game, ...companySections(company) },
+    sections: { game, ...companySections(company), odd: oddSection(world.odd) },
     legal: held ? endOfOwnPause(ctx) : legalActions(world, company, ctx),
     legalText: shortLegal(company),
     paused: held ? undefined : waits ? WAITS : ownPause ? 'You have paused the game.' : undefined,

@@ -19,6 +19,7 @@ export function servePack({ send, load, isIdle }: Surroundings): (message: Messa
   let pack: Pack;
   let context: PackContext;
   let playing: Playing;
+  let mainLink: string | undefined;
   const receiving = new Set<Promise<unknown>>();
 
   function playerFor(run: number, memory: JsonObject): Player {
@@ -35,6 +36,10 @@ export function servePack({ send, load, isIdle }: Surroundings): (message: Messa
       wait: relay('wait'),
       waitAtMost: relay('waitAtMost'),
       holds: relay('holds'),
+      async request(link, frame) {
+        if ((link ?? mainLink) === mainLink) throw new Error('a script reaches the main link only through actions');
+        return context.ctx.link(link).request(frame);
+      },
       progress: (text) => host.tell('play', run, 'progress', [text]),
     };
   }
@@ -47,6 +52,7 @@ export function servePack({ send, load, isIdle }: Surroundings): (message: Messa
   const api: RunnerApi = {
     load(setup) {
       context = new PackContext(host, setup);
+      mainLink = setup.mainLink;
       pack = load(setup);
       playing = new Playing(pack, context);
       return { hooks: Object.keys(pack) as HookName[], scripts: Object.keys(pack.flows ?? {}) };

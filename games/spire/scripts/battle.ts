@@ -1,6 +1,6 @@
 import { digest, isObject, sameJson, type Observation } from 'gamehost/pack';
 import type { HandBack } from '../guards.ts';
-import { askDecider, deciderAddress } from './decider.ts';
+import { askDecider, demandDecider } from './decider.ts';
 import { cardPlays, END_TURN, lineOf, pairsOf, winningLine, type Line } from './plays.ts';
 import { atRest, ending, isFighting, offered, sectionsOf, type SpirePlayer } from './seen.ts';
 import { lapseOf, readStrategy, savedStrategy, type Strategy } from './strategy.ts';
@@ -57,7 +57,7 @@ class Consultation {
     if (memory.doubted === question)
       return { reason: 'repeated_state', detail: 'the decider was unsure of this very state' };
     const { choice, confidence, tokens } = await askDecider(
-      settings,
+      this.#player,
       state,
       Object.fromEntries(menu.map(({ label }, id) => [id, label])),
     );
@@ -70,7 +70,7 @@ class Consultation {
 }
 
 export async function battle(player: SpirePlayer, args: Record<string, unknown>) {
-  deciderAddress(player.settings);
+  demandDecider(player.settings);
   const strategy = await (isObject(args.strategy) ? readStrategy(player, args.strategy) : savedStrategy(player));
   const consultation = new Consultation(player);
   let seen = await atRest(player);
