@@ -44,6 +44,7 @@ export function checkView(view: View): View {
   for (const [name, spec] of Object.entries(view.actions ?? {})) {
     demand(isObject(spec) && typeof spec.description === 'string', `action ${name} needs a description`);
     demand(['read', 'write', 'destructive', 'cheat'].includes(spec.kind), `action ${name} needs a kind`);
+    demand(isTextOrAbsent(spec.group), `the group of action ${name} must be text`);
     demand(isTextOrAbsent(spec.gameName), `the gameName of action ${name} must be text`);
     demand(spec.input === undefined || isObject(spec.input), `the input of action ${name} must be a schema`);
   }

@@ -1,3 +1,4 @@
+import type { ActionSpec } from '../../schemas/types/manifest.js';
 import type { Folder, FoundProgram, Platform, ProgramSearch } from './machine.ts';
 import type { GameFault, Script } from './player.ts';
 import type { Call, Verdict, View } from './view.ts';
@@ -118,6 +119,8 @@ export interface Context<T extends PackTypes = PackTypes> {
   findProgram(name: string, search?: ProgramSearch): Promise<FoundProgram>;
   /** `pack`, `game` and `mod` are for reading, and `cache` for writing too. `permissions.files` names further ones. */
   folder(name: 'pack' | 'cache' | 'game' | 'mod' | (string & {})): Folder;
+  /** Whether the owner's `deny` covers an action. Ask before the pack takes one of its own accord, as for a view. */
+  isDenied(action: string, kind: ActionSpec['kind'], gameName?: string): Promise<boolean>;
   /** Whether a program could now listen on this TCP port of 127.0.0.1. */
   isPortFree(port: number): Promise<boolean>;
   /**

@@ -84,6 +84,8 @@ export interface View<Action extends string = string> {
 export interface DeclaredAction extends ActionSpec {
   /** The game's own name for the action, if the pack changed it. The owner's `deny` takes either. */
   gameName?: string;
+  /** A name that several hidden actions share, by which the owner's `allow` takes them all. */
+  group?: string;
 }
 
 export interface Verdict {

@@ -120,7 +120,9 @@ function checkMeaning(manifest: Manifest, files: PackFiles, report: Report): voi
       report(['settings', name, 'default'], `does not fit. ${messageOf(error)}`, 'Correct the default or the type.');
     }
   }
-  for (const [name, { setting, modSetting, userData }] of Object.entries(manifest.permissions?.files ?? {})) {
+  for (const [name, { setting, modSetting, userData, userConfig }] of Object.entries(
+    manifest.permissions?.files ?? {},
+  )) {
     const path = ['permissions', 'files', name];
     if (setting !== undefined && own(settings, setting)?.type !== 'string')
       report(
@@ -129,7 +131,8 @@ function checkMeaning(manifest: Manifest, files: PackFiles, report: Report): voi
         'Add it to settings.',
       );
     if (modSetting && !manifest.mod) report(path, 'has a modSetting, but the pack has no mod', 'Add "mod".');
-    if (!(setting ?? modSetting ?? userData)) report(path, 'has no place', 'Add setting, modSetting or userData.');
+    if (!(setting ?? modSetting ?? userData ?? userConfig))
+      report(path, 'has no place', 'Add setting, modSetting, userData or userConfig.');
   }
   for (const [name, link] of Object.entries(manifest.links ?? {})) {
     const templates = [link.address ?? '', ...(link.command ?? [])].join(' ');

@@ -73,6 +73,6 @@ export class Actions {
   }
 
   #mayUse(action: string, kind: Kind): boolean {
-    return this.#permits(action, kind, own(this.#atRunTime, action)?.gameName);
+    return this.#permits(action, kind, own(this.#atRunTime, action));
   }
 }

@@ -17,7 +17,7 @@ export interface Attempt {
 
 export interface Permits {
   /** Whether the owner lets an action of this kind be listed and taken. */
-  (action: string, kind: Kind, gameName?: string): boolean;
+  (action: string, kind: Kind, declared?: Pick<DeclaredAction, 'gameName' | 'group'>): boolean;
   /** Throws unless the owner's settings as they are now, perhaps long into a flow, clearly let this through. */
   confirm?(attempt: Attempt): void;
 }
@@ -29,17 +29,22 @@ const REMEMBERED_ANSWERS = 10_000;
 /** Each list holds kinds, action names and patterns with `*`. `deny` wins, and is read generously; `allow` is not. */
 export function permits(allow: readonly string[] = [], deny: readonly string[] = [], game = 'game'): Permits {
   const matches = picomatch(allow.filter(Boolean), PATTERN_OPTIONS);
-  const isAllowed: Permits = (action, kind) => !RISKY_KINDS.includes(kind) || allow.includes(kind) || matches(action);
+  const isAllowed: Permits = (action, kind, { group } = {}) =>
+    !RISKY_KINDS.includes(kind) || allow.includes(kind) || matches(action) || (group !== undefined && matches(group));
   if (deny.length === 0) return isAllowed;
   const denials = deny.map((text) => new Denial(game, text));
   // Every legal entry of every view is asked about.
   const answers = new Map<string, boolean>();
-  return (action, kind, gameName) => {
-    const question = `${kind} ${action} ${gameName}`;
+  return (action, kind, declared = {}) => {
+    const { gameName, group } = declared;
+    const question = `${kind} ${action} ${gameName} ${group}`;
     if (answers.size > REMEMBERED_ANSWERS) answers.clear();
     const answer =
       answers.get(question) ??
-      (isAllowed(action, kind) && !denials.some((denial) => denial.covers(action, kind, gameName)));
+      (isAllowed(action, kind, declared) &&
+        !denials.some(
+          (denial) => denial.covers(action, kind, gameName) || (group !== undefined && denial.covers(group, kind)),
+        ));
     answers.set(question, answer);
     return answer;
   };

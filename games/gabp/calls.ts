@@ -31,9 +31,11 @@ export function prepare(ctx: Ctx, { action, args = {} }: Call, { mod, tools }: S
   return { send: request(method, action === 'acknowledge' ? { attentionId: id } : args), timeoutMs };
 }
 
-export function judge({ call: { action }, receipt }: Step<Types>): Verdict {
+export function judge({ call: { action }, receipt, before }: Step<Types>): Verdict {
   const failure = failureOf(receipt);
-  if (failure) return failure;
+  // A query that threw has changed nothing.
+  const isQuery = /^resources?$/.test(action) || before.tools.find(({ key }) => key === action)?.spec.kind === 'read';
+  if (failure) return isQuery ? { ...failure, outcome: 'refused' } : failure;
   const { result } = fieldsOf(receipt);
   const fields = fieldsOf(result);
   if (action === 'resources') return { outcome: 'done', message: resourcesText(fields), data: result };

@@ -1,5 +1,5 @@
 import { quote, type Check } from 'gamehost/pack';
-import { MOST_TOOLS } from './tools.ts';
+import { groupOf, MOST_TOOLS } from './tools.ts';
 import type { Ctx } from './types.ts';
 
 const note = (name: string, detail: string, fix: string): Check => ({ name, status: 'note', detail, fix });
@@ -17,10 +17,19 @@ export function doctor({ settings, secrets, live: { mod, tools = [], leftOut } }
     { name: 'mod', status: 'ok', detail: `${quote(mod.title)} took the token. Tools: ${tools.length}.` },
   ];
   for (const kind of ['cheat', 'destructive']) {
-    const keys = tools.filter(({ spec }) => spec.kind === kind).map(({ key }) => key);
+    const keys = tools.filter(({ spec, isUnvouched }) => spec.kind === kind && !isUnvouched).map(({ key }) => key);
     if (keys.length > 0)
       checks.push({ name: kind, status: 'ok', detail: `Hidden unless allowed: ${keys.join(', ')}.` });
   }
+  const unvouched = tools.filter(({ isUnvouched }) => isUnvouched).map(({ key }) => key);
+  if (unvouched.length > 0)
+    checks.push(
+      note(
+        'unvouched',
+        `Nothing says what these do, so they are hidden unless allowed: ${unvouched.join(', ')}.`,
+        `To allow them all, add ${groupOf(mod)} to the setting allow.`,
+      ),
+    );
   const unknown = settings.observe.filter((name) => !tools.some((tool) => tool.name === name));
   if (unknown.length > 0)
     checks.push(note('observe', `The mod has no tool ${unknown.join(', ')}.`, 'Correct the setting observe.'));

@@ -21,12 +21,12 @@ export function attentionOf(item: unknown): Attention | undefined {
   const entries = listOf(sample).slice(0, SAMPLES).map(fieldsOf);
   return {
     id,
-    severity: textOf(severity, 20),
-    summary: textOf(summary, 1_000),
+    severity: textOf(severity ?? 'attention', 20),
+    summary: textOf(summary ?? '', 1_000),
     blocking: blocking === true,
     stateInvalidated: stateInvalidated === true,
     cause: textOf(causalMethod ?? '', 100) || undefined,
-    sample: entries.map(({ level, message }) => `${textOf(level, 20)}: ${textOf(message, 400)}`),
+    sample: entries.map(({ level, message }) => `${textOf(level ?? 'log', 20)}: ${textOf(message ?? '', 400)}`),
   };
 }
 

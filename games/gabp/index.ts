@@ -1,7 +1,8 @@
-import { definePack, randomSecret } from 'gamehost/pack';
+import { definePack } from 'gamehost/pack';
 import { judge, prepare } from './calls.ts';
 import { doctor } from './doctor.ts';
 import { receive } from './events.ts';
+import { launch } from './launch.ts';
 import { read } from './read.ts';
 import { connect } from './session.ts';
 import type { Types } from './types.ts';
@@ -15,13 +16,9 @@ export default definePack<Types>({
   prepare,
   judge,
   doctor,
+  launch,
 
   concluded(ctx, _, { code }) {
     if (code === 'UNKNOWN_TOOL') ctx.live.listedAt = 0;
-  },
-
-  launch(ctx) {
-    const token = ctx.settings.token ?? (ctx.secrets.token = randomSecret());
-    return { env: { GABP_TOKEN: token } };
   },
 });

@@ -19,6 +19,10 @@ token?: string
  */
 observe: string[]
 /**
+ * Where a launch writes bridge.json, instead of gabp in your configuration folder.
+ */
+config_dir?: string
+/**
  * The event channels to follow. Default: all that the mod offers.
  */
 channels?: string[]

@@ -22,6 +22,7 @@ function sectionNames(tools: string[]): string[] {
 async function observeWith(ctx: Ctx, name: string): Promise<unknown> {
   const tool = ctx.live.tools?.find((listed) => listed.name === name);
   if (!tool) return 'The mod has no such tool.';
+  if (await ctx.isDenied(tool.key, tool.spec.kind, name)) return 'The owner has denied this tool.';
   if (isHeldBack(tool, ctx.live.attention)) return 'Held back until the attention item is acknowledged.';
   return askOr(ctx, toolCall(ctx, name, {}), (why) => `Failed: ${why}`);
 }
@@ -36,7 +37,7 @@ export async function read(ctx: Ctx): Promise<State> {
   const observed: State['observed'] = [];
   if (mod.methods.includes('state/get') && !ctx.live.attention?.blocking) {
     const result = await askOr(ctx, request('state/get'), (why) => ({ state: `Failed: ${why}` }));
-    observed.push(['state', fieldsOf(result).state]);
+    observed.push(['state', fieldsOf(result).state ?? {}]);
   }
   const names = ctx.settings.observe.slice(0, MOST_OBSERVED);
   for (const [at, section] of sectionNames(names).entries())

@@ -14,7 +14,12 @@ async function hello(ctx: Ctx): Promise<unknown> {
   const token = ctx.settings.token ?? ctx.secrets.token;
   if (!token) throw badToken('The mod needs a token.');
   if (token.length < SHORTEST_TOKEN) throw badToken(`A token has at least ${SHORTEST_TOKEN} characters.`);
-  const params = { token, bridgeVersion: manifest.version, platform: ctx.platform, launchId: randomId() };
+  const params = {
+    token,
+    bridgeVersion: manifest.version,
+    platform: ctx.platform,
+    launchId: ctx.saved.launchId ?? randomId(),
+  };
   const response = await ctx.link().request(request('session/hello', params));
   const error = errorOf(response);
   if (error?.code === 'BAD_TOKEN') throw badToken('The mod refused the token, which may change each time it starts.');
@@ -36,8 +41,10 @@ export async function connect(ctx: Ctx): Promise<void> {
   const forAttention = offered.filter((channel) => channel.startsWith('attention/'));
   const wanted = namesOf([...(ctx.settings.channels ?? offered), ...forAttention]);
   const subscribed = await subscribe(ctx, wanted);
+  const name = textOf(app.name ?? welcome.agentId ?? 'unnamed', 100);
   ctx.live.mod = {
-    title: `${textOf(app.name, 100)} ${textOf(app.version, 40)}`.trim(),
+    name,
+    title: `${name} ${textOf(app.version ?? '', 40)}`.trim(),
     methods: namesOf(capabilities.methods),
     subscribed,
     unheard: wanted.filter((channel) => !subscribed.includes(channel)),

@@ -1,63 +1,44 @@
-import { actionName, declaredAction, steadyNow, type ActionSpec } from 'gamehost/pack';
+import { actionName, declaredAction, steadyNow } from 'gamehost/pack';
+import { judgementOf, tagsOf } from './kinds.ts';
+import { labelsFor } from './known-mods.ts';
 import manifest from './plugin.json' with { type: 'json' };
-import type { Ctx, Fields, Tool } from './types.ts';
-import { askOr, fieldsOf, listOf, namesOf, request } from './wire.ts';
+import type { Ctx, Fields, Kind, Mod, Tool } from './types.ts';
+import { askOr, fieldsOf, listOf, request } from './wire.ts';
 
 export const MOST_TOOLS = 500;
 
-const wordSet = (words: string) => new Set(words.split(' '));
-
-/** The protocol does not mark cheats, so they are told by their words. */
-const CHEATS = wordSet(
-  'cheat cheats debug dev devmode god godmode admin script scripts scripting lua eval exec execute command commands cmd ' +
-    'console shell reflection spawn teleport kill heal revive resurrect grant unlock reveal noclip invincible',
+const PASSES_GATE = new Set(
+  'diagnostic health lifecycle observation readonly status telemetry attentionbypass'.split(' '),
 );
-const ALTERS = wordSet('add set give change modify edit max fill');
-const GAINS = wordSet(
-  'gold money silver cash currency item items resource resources health hp stamina xp experience level skill skills ' +
-    'stat stats attribute perk trait renown influence relation troop troops position weather',
-);
-const ADMITS_CHEAT = /\b(cheats?|god ?mode|dev(eloper)? mode|debug (action|command|menu)s?|console commands?)\b/i;
-const DESTROYS = wordSet('destructive delete destroy erase wipe overwrite reset restart quit exit shutdown save load');
-const PASSES_GATE = wordSet('diagnostic health lifecycle observation read-only status telemetry attention-bypass');
 
-function wordsOf(text: string): string[] {
-  return (
-    text
-      .replace(/([a-z0-9])([A-Z])/g, '$1 $2')
-      .toLowerCase()
-      .match(/[a-z]+/g) ?? []
-  );
+/** What the owner writes in `allow` to let the tools of this mod run that nothing vouches for. */
+export function groupOf({ name = '' }: Partial<Mod>): string {
+  return `mod:${name.replace(/[^\p{L}\p{N}_.-]+/gu, '_')}`;
 }
 
-function tagsOf(tool: Fields): string[] {
-  return namesOf(tool.tags).map((tag) => tag.toLowerCase());
-}
-
-export function kindOf(tool: Fields): ActionSpec['kind'] {
-  const tags = tagsOf(tool);
-  const words = wordsOf([tool.name, ...tags].filter((part) => typeof part === 'string').join(' '));
-  const has = (some: Set<string>) => words.some((word) => some.has(word));
-  const admits = typeof tool.description === 'string' && ADMITS_CHEAT.test(tool.description);
-  if (has(CHEATS) || (has(ALTERS) && has(GAINS)) || admits) return 'cheat';
-  if (tags.includes('read-only')) return 'read';
-  return has(DESTROYS) ? 'destructive' : 'write';
-}
-
-function toolOf(listed: Fields): Tool | undefined {
+function toolOf(listed: Fields, labels: Map<string, Kind>): Tool | undefined {
   const { name, description, title, inputSchema } = listed;
   if (typeof name !== 'string') return undefined;
-  const spec = declaredAction(kindOf(listed), description || title, inputSchema);
+  const judgement = judgementOf(listed, labels.get(name));
+  const isUnvouched = judgement === 'unvouched';
+  const spec = declaredAction(isUnvouched ? 'destructive' : judgement, description || title, inputSchema);
   const key = actionName(Object.hasOwn(manifest.actions, name) ? `mod/${name}` : name);
-  return spec && { name, key, spec, passesGate: tagsOf(listed).some((tag) => PASSES_GATE.has(tag)) };
+  const isRisky = judgement === 'cheat' || judgement === 'destructive';
+  return (
+    spec && { name, key, spec, isUnvouched, passesGate: !isRisky && tagsOf(listed).some((tag) => PASSES_GATE.has(tag)) }
+  );
 }
 
 export async function listTools(ctx: Ctx): Promise<void> {
   const result = await askOr(ctx, request('tools/list'), () => undefined);
   ctx.live.listedAt = steadyNow();
   if (result === undefined) return;
-  const listed = listOf(fieldsOf(result).tools);
-  const usable = listed.slice(0, MOST_TOOLS).flatMap((tool) => toolOf(fieldsOf(tool)) ?? []);
+  const listed = listOf(fieldsOf(result).tools).map(fieldsOf);
+  const labels = labelsFor(
+    ctx.live.mod?.name ?? '',
+    listed.map(({ name }) => name),
+  );
+  const usable = listed.slice(0, MOST_TOOLS).flatMap((tool) => toolOf(tool, labels) ?? []);
   ctx.live.tools = [...new Map(usable.map((tool) => [tool.key, tool])).values()];
   ctx.live.leftOut = listed.length - ctx.live.tools.length;
 }

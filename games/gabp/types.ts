@@ -2,6 +2,7 @@ import type { ActionSpec, Call, Context } from 'gamehost/pack';
 import type { Settings } from './plugin.js';
 
 export type Fields = Record<string, unknown>;
+export type Kind = ActionSpec['kind'];
 
 export interface Tool {
   /** As the mod spells it. */
@@ -9,6 +10,8 @@ export interface Tool {
   /** As an agent does. */
   key: string;
   spec: ActionSpec;
+  /** Nothing says what it does, so it counts as destructive. */
+  isUnvouched: boolean;
   /** It may be called while an attention item blocks the rest. */
   passesGate: boolean;
 }
@@ -25,6 +28,7 @@ export interface Attention {
 
 /** What the handshake told. */
 export interface Mod {
+  name: string;
   title: string;
   methods: string[];
   subscribed: string[];
@@ -53,6 +57,7 @@ export interface Types {
     attention: Attention;
     lastSeq: Record<string, number>;
   };
+  saved: { launchId: string };
 }
 
 export type Ctx = Context<Types>;

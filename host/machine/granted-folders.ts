@@ -28,6 +28,13 @@ export function userDataDir(platform = process.platform, env = process.env, home
   return env.XDG_DATA_HOME?.startsWith('/') ? env.XDG_DATA_HOME : join(home, '.local', 'share');
 }
 
+/** Where programs keep a user's configuration. */
+export function userConfigDir(platform = process.platform, env = process.env, home = homedir()): string {
+  if (platform === 'win32') return env.APPDATA || join(home, 'AppData', 'Roaming');
+  if (platform === 'darwin') return join(home, 'Library', 'Application Support');
+  return env.XDG_CONFIG_HOME?.startsWith('/') ? env.XDG_CONFIG_HOME : join(home, '.config');
+}
+
 function gameFolders({ manifest: { mod }, settings }: Grantee): { dir?: string; modDir?: string } {
   if (mod && !isInside('common', join('common', mod.steamFolder)))
     throw fault('BAD_PACK', "mod.steamFolder leaves Steam's library.");
@@ -55,14 +62,18 @@ function absolute(path: unknown, source: string): string | undefined {
   throw fault('BAD_SETTING', `${source} must be an absolute path, not ${JSON.stringify(path)}.`);
 }
 
-function declaredRoot(grantee: Grantee, { setting = '', modSetting: inMod, userData }: FolderSpec): string | undefined {
+function declaredRoot(
+  grantee: Grantee,
+  { setting = '', modSetting: inMod, userData, userConfig }: FolderSpec,
+): string | undefined {
   const [variable] = own(grantee.manifest.settings, setting)?.env ?? [];
   const named =
     absolute(own(grantee.settings, setting), `${setting}${variable ? ` (${variable})` : ''}`) ??
     (inMod && absolute(modSetting(grantee, inMod), `${inMod.key} in the mod's ${inMod.file}`));
-  if (named !== undefined || userData === undefined) return named;
-  refuseUnlessName('userData', userData);
-  return join(userDataDir(), userData);
+  const usual = userData ?? userConfig;
+  if (named !== undefined || usual === undefined) return named;
+  refuseUnlessName(userData === undefined ? 'userConfig' : 'userData', usual);
+  return join(userData === undefined ? userConfigDir() : userDataDir(), usual);
 }
 
 /** Where one of a pack's folders is now, and what the pack may do there. */

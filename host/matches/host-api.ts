@@ -9,6 +9,7 @@ import { isPortFree } from '../machine/ports.ts';
 import { findProgram } from '../machine/programs.ts';
 import type { HostApi, PlayerMethod } from '../runner/protocol.ts';
 import type { Connection } from './connection.ts';
+import type { SeatDenials } from './seat-denials.ts';
 
 export type PlayerHandler = (method: PlayerMethod, args: unknown[]) => Promise<unknown>;
 
@@ -16,6 +17,7 @@ export type PlayerHandler = (method: PlayerMethod, args: unknown[]) => Promise<u
 interface Parts extends Grantee {
   readonly links: LinkSet;
   readonly connection: Connection;
+  readonly denials: SeatDenials;
 }
 
 /** What a runner may ask of the host. `players` has the flow scripts that are running, by number. */
@@ -47,6 +49,8 @@ export function hostApiFor(instance: Parts, players: Map<number, PlayerHandler>)
       const given = args.map((arg) => arg ?? undefined);
       return (folder[method] as (...all: unknown[]) => unknown).apply(folder, given);
     },
+    isDenied: (action, kind, gameName) =>
+      instance.denials.covers(instance.manifest.id, action, kind, gameName ?? undefined),
     isPortFree,
     async play(run, method, args) {
       const play = players.get(run);

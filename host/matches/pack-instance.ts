@@ -25,6 +25,7 @@ import { PackGame } from './pack-game.ts';
 import { PackMemory, type PackMemoryOptions } from './pack-memory.ts';
 import { ProcessGame } from './process-game.ts';
 import { ReadAhead } from './read-ahead.ts';
+import { SeatDenials } from './seat-denials.ts';
 
 export interface InstanceOptions extends PackMemoryOptions {
   pack: StoredPack;
@@ -59,6 +60,7 @@ export class PackInstance extends EventEmitter<InstanceEvents> {
   /** The seats that have joined this one's match. */
   readonly guests = new Map<string, PackGame>();
   readonly scripts = new FlowScripts(this);
+  readonly denials = new SeatDenials(() => (this.settings.deny ?? []) as string[]);
   readonly memory: PackMemory;
   readonly readAhead: ReadAhead;
   readonly supervisor: Supervisor;

@@ -75,6 +75,7 @@ export class PackContext {
       modChecks: (modAnswers = this.ctx.connected) => host.call('modChecks', modAnswers),
       findProgram: (name, search) => host.call('findProgram', name, search),
       folder: (name) => folderAt(host, name, diagnosing),
+      isDenied: (action, kind, gameName) => host.call('isDenied', action, kind, gameName),
       isPortFree: (port) => host.call('isPortFree', port),
       until: (look, ms) => this.#waits.until(look, ms),
     };

@@ -161,6 +161,7 @@ export interface HostApi {
   modChecks(modAnswers: boolean): Check[];
   findProgram(name: string, search: ProgramSearch | undefined): FoundProgram;
   folder(name: string, method: FolderMethod, args: unknown[], seat?: string): unknown;
+  isDenied(action: string, kind: string, gameName: string | undefined): boolean;
   isPortFree(port: number): Promise<boolean>;
   play(run: number, method: PlayerMethod, args: unknown[]): Promise<unknown>;
   /** Carries effects that no other message would. */

@@ -111,6 +111,10 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
       throw settingsConflict(name, open.instance.manifest, conflict, open.instance.settings, settings);
     open ??= this.#create(name, this.#services.registry.pack(packIdOf(name)), explicit, client.env);
     if (client.env && isUnused(open)) open.instance.inherit(client.env);
+    open.instance.denials.note(explicit.deny as string[] | undefined, () => {
+      this.#services.config.read();
+      return this.settingsOf(name, client).settings.deny as string[];
+    });
     for (const each of [...this.othersOf(open), open]) this.#call(each);
     if (typeof settings.record === 'string') open.instance.record(settings.record);
     return { ...open, permits };

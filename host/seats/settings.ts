@@ -84,7 +84,7 @@ export class SeatSettings {
     this.#config.read();
     const { permits, denials } = this.#forAgent(seat, manifest, client);
     const { action, kinds, atRunTime } = attempt;
-    const barred = kinds.find((kind) => !permits(action, kind, own(atRunTime, action)?.gameName));
+    const barred = kinds.find((kind) => !permits(action, kind, own(atRunTime, action)));
     if (barred) throw notAllowed(action, barred);
     try {
       denials.refuseIfInDoubt(attempt);

@@ -17,7 +17,7 @@ function fate(seat, action, { config = {}, pack = PACKS[seat.split(':')[0]], atR
   try {
     const { denials } = mergeSettings(pack, seat, { ...client, configured }, KNOWN);
     if (denials.mistake) throw denials.mistake;
-    if (!denials.permits([])(action, 'write', atRunTime?.[action].gameName)) return 'denied';
+    if (!denials.permits([])(action, 'write', atRunTime?.[action])) return 'denied';
     denials.refuseIfInDoubt({ action, kinds: ['write'], atRunTime });
     return 'allowed';
   } catch (error) {
@@ -135,7 +135,7 @@ test('an action that a game declares is denied by the game’s name, ours, and i
       const action = actionName(name);
       const tool = toolName('neuro', action);
       for (const text of [name, action, tool, `mcp__gamehost__${tool}`])
-        expect(permits([], [text], 'neuro')(action, 'write', name), text).toBe(false);
+        expect(permits([], [text], 'neuro')(action, 'write', { gameName: name }), text).toBe(false);
     }),
     { seed: 1, numRuns: 500 },
   );

@@ -9,7 +9,10 @@ test('the pack passes the conformance run on its stand-in', async () => {
   const standIn = async () => {
     const mod = await new GabpMod().start();
     mods.push(mod);
-    return { settings: { port: mod.port, token: TOKEN, observe: ['colony/status'] }, stop: () => mod.stop() };
+    return {
+      settings: { port: mod.port, token: TOKEN, allow: ['mod:ColonyBridge'], observe: ['colony/status'] },
+      stop: () => mod.stop(),
+    };
   };
   const report = await testPack(join(ROOT, 'games', 'gabp'), { standIn });
   expect(report.ok, report.text).toBe(true);

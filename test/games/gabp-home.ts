@@ -11,7 +11,7 @@ export async function gabpHome(settings = {}, mod = new GabpMod(), args = []) {
   });
   const home = openHome();
   const configure = (more) =>
-    home.configure({ games: { gabp: { port: mod.port, token: TOKEN, ...settings, ...more } } });
+    home.configure({ games: { gabp: { port: mod.port, token: TOKEN, allow: ['mod:*'], ...settings, ...more } } });
   configure();
   const agent = await home.mcp(['gabp', ...args]);
   return { mod, home, agent, configure, act: (action, values) => agent.text('act', { action, args: values }) };

@@ -1,26 +1,11 @@
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 import { expect, test } from 'vitest';
-import { kindOf } from '../../games/gabp/tools.ts';
 import { openHome, ROOT, scratch } from '../support/home.ts';
 import { freePort } from '../support/shared.ts';
 import { gabpHome } from './gabp-home.ts';
 import { GabpMod, tool } from './gabp.ts';
-
-test.each([
-  ['cheat', { name: 'rimbridge/run_lua', tags: ['read-only'] }],
-  ['cheat', { name: 'rimworld/execute_debug_action' }],
-  ['cheat', { name: 'core/run_command' }],
-  ['cheat', { name: 'inventory/add_gold' }],
-  ['cheat', { name: 'setGodMode' }],
-  ['cheat', { name: 'hero/bless', description: 'Needs cheat mode.' }],
-  ['cheat', { name: 'hero/bless', tags: ['Cheat'] }],
-  ['destructive', { name: 'game/load_game' }],
-  ['read', { name: 'colony/status', tags: ['read-only'] }],
-  ['write', { name: 'colony/get_status', tags: ['status'] }],
-  ['write', { name: 'time/set_speed' }],
-  ['write', { name: 'device/evaluate_skill' }],
-])('a %s: %j', (kind, listed) => expect(kindOf(listed)).toBe(kind));
 
 test('tools, state, events and resources reach an agent', async () => {
   const { mod, home, agent, act } = await gabpHome({
@@ -132,10 +117,13 @@ test('a missing, short or wrong token is explained, and a broken frame costs onl
   expect(await agent.text('observe')).toContain('ColonyBridge');
 });
 
-test('a launch gives the mod its port and a token of our making', async () => {
-  const program = join(scratch(), 'mod.cjs');
+test('a launch gives the mod its port and a token of our making, in its environment and in bridge.json', async () => {
+  const folder = join(scratch(), 'gabp');
+  const [program, file] = [join(scratch(), 'mod.cjs'), join(folder, 'bridge.json')];
   const contents = `import { GabpMod } from './gabp.ts';
-    new GabpMod({ token: process.env.GABP_TOKEN }).start(Number(process.env.GABP_SERVER_PORT));`;
+    const { token, transport } = JSON.parse(require('node:fs').readFileSync(${JSON.stringify(file)}, 'utf8'));
+    if (token === process.env.GABP_TOKEN && transport.address === process.env.GABP_SERVER_PORT)
+      new GabpMod({ token }).start(Number(transport.address));`;
   buildSync({
     stdin: { contents, resolveDir: join(ROOT, 'test', 'games') },
     bundle: true,
@@ -143,12 +131,16 @@ test('a launch gives the mod its port and a token of our making', async () => {
     outfile: program,
   });
   const home = openHome({
-    config: { games: { gabp: { port: await freePort(), launch_command: [process.execPath, program] } } },
+    config: {
+      games: { gabp: { port: await freePort(), config_dir: folder, launch_command: [process.execPath, program] } },
+    },
   });
   const agent = await home.mcp(['gabp']);
   try {
     expect(await agent.text('control', { op: 'launch' })).toContain('has started and answers');
     expect(await agent.text('observe')).toContain('ColonyBridge');
+    expect(JSON.parse(readFileSync(file, 'utf8'))).toMatchObject({ transport: { type: 'tcp' } });
+    if (process.platform !== 'win32') expect(statSync(file).mode & 0o077).toBe(0);
   } finally {
     await agent.text('control', { op: 'close' });
   }

@@ -32,12 +32,13 @@ function linkText({ type, address, command }: LinkSpec, manifest: Manifest): str
   return `${traitsOf({ type }).listens ? 'listens on' : type} ${target}`;
 }
 
-function folderText({ setting, modSetting, userData, write }: FolderSpec, { settings }: Manifest): string {
+function folderText({ setting, modSetting, userData, userConfig, write }: FolderSpec, { settings }: Manifest): string {
   const usual = own(settings, setting ?? '')?.default;
   const places = [
     setting && `the folder in the setting ${setting}${usual === undefined ? '' : ` (${String(usual)} unless set)`}`,
     modSetting && `the folder named by ${modSetting.key} in the mod's ${modSetting.file}`,
     userData && `${userData} in your data folder`,
+    userConfig && `${userConfig} in your configuration folder`,
   ];
   return `${write ? 'reads and changes' : 'reads'} ${places.filter(Boolean).join(', else ')}`;
 }

@@ -111,7 +111,11 @@ test('trust is given to one origin, however it is written', () => {
 test('a cache folder appears whole or not at all, also when seats race', async () => {
   const cache = scratch();
   const served = new PackFolder({ name: 'cache', root: cache, isWritable: true });
-  const folder = folderAt({ call: async (_, __, method, args) => served[method](...args) }, 'cache', false);
+  const folder = folderAt(
+    { call: async (_, __, method, args) => served[method](...(args as unknown[])) },
+    'cache',
+    false,
+  );
   const files = (text) => new Map(['a.js', 'deep/b.js'].map((path) => [path, text]));
   await expect(publish(folder, 'broken', new Map([...files('x'), ['a.js/c.js', '']]))).rejects.toThrow();
   await Promise.all(['1', '2', '3'].map((text) => publish(folder, 'whole', files(text))));
