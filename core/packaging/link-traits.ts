@@ -10,6 +10,8 @@ export interface LinkTraits {
   ownsProgram?: boolean;
   /** The other end is a driver in the host, which answers each JSON request in order. */
   driven?: boolean;
+  /** The driver can be started with a seed. */
+  takesSeed?: boolean;
 }
 
 const TRAITS: Record<LinkSpec['type'], LinkTraits> = {
@@ -20,7 +22,7 @@ const TRAITS: Record<LinkSpec['type'], LinkTraits> = {
   process: { ownsProgram: true },
   terminal: { ownsProgram: true, driven: true },
   web: { ownsProgram: true, driven: true },
-  godot: { ownsProgram: true, driven: true },
+  godot: { ownsProgram: true, driven: true, takesSeed: true },
 };
 
 export function traitsOf(link: Pick<LinkSpec, 'type'> | undefined): LinkTraits {

@@ -63,6 +63,8 @@ export class LinkSet {
   readonly #timesClosed = new Map<string, number>();
   readonly #replay?: Replay;
   #requests = 0;
+  /** For the next driver that starts: the seed that a player asked for after a game had ended. */
+  nextSeed?: number;
 
   constructor(options: LinkSetOptions) {
     this.#options = options;
@@ -197,13 +199,17 @@ export class LinkSet {
     } = spec;
     if (type === 'http') return new HttpLink(spec, events);
     if (traitsOf(spec).driven) {
-      const start = async (opened: OpenOptions) =>
-        dialDriver(await loadDriver(type), {
+      const start = async (opened: OpenOptions) => {
+        const seed = this.nextSeed;
+        this.nextSeed = undefined;
+        return dialDriver(await loadDriver(type), {
           ...opened,
           inherited: options.env(),
           timeoutMs,
+          seed,
           cacheDir: String(options.values().cacheDir),
         });
+      };
       return new StreamLink({ ...spec, pair: 'order' }, ENCODINGS.json, start, events);
     }
     const dial = async (opened: OpenOptions): Promise<Transport> => {

@@ -88,7 +88,7 @@ export class PackGame implements Game {
 
   async prepare(call: CheckedCall, { state }: Reading, asking: Asking): Promise<Prepared> {
     const { processGame, connection, supervisor } = this.#parts;
-    const afterTheEnd = processGame.prepare(call);
+    const afterTheEnd = processGame.prepare(call, (seed) => (this.#parts.links.nextSeed = seed));
     if (afterTheEnd) return afterTheEnd;
     await connection.ensure(true);
     const given = await supervisor.call('prepare', { ...this.#prepareOrder(call, asking), state });
@@ -201,6 +201,7 @@ export class PackGame implements Game {
     };
     try {
       const reading = await parts.processGame.read(attempt, fromGame);
+      if (parts.processGame.hasEnded) this.apply({ faults: parts.processGame.takeFaults() });
       parts.problem = undefined;
       return this.#placed(reading);
     } catch (error) {

@@ -1,3 +1,4 @@
+import type { GameFault } from '../../core/pack/player.ts';
 import type { Verdict } from '../../core/pack/view.ts';
 import { mainLinkOf, traitsOf } from '../../core/packaging/link-traits.ts';
 import type { CheckedCall } from '../../core/play/actions.ts';
@@ -56,6 +57,7 @@ export class ProcessGame {
   #repliesUnread = 0;
   readonly #awaitingEnd = new Set<() => void>();
   #toldOfLoss = false;
+  readonly #faults: GameFault[] = [];
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -97,6 +99,11 @@ export class ProcessGame {
     return this.#parts.isReal && Boolean(traitsOf(this.#mainSpec).ownsProgram) && !this.#mainSpec?.engine;
   }
 
+  /** What a driver said had gone wrong when its game ended. Each is given once. */
+  takeFaults(): GameFault[] {
+    return this.#faults.splice(0);
+  }
+
   refuseIfEnded(): void {
     if (this.hasEnded)
       throw fault('NOT_CONNECTED', `The game has ended. The action ${this.#newGame} starts a new one.`);
@@ -117,10 +124,15 @@ export class ProcessGame {
   }
 
   /** While the game has ended, the host answers for the pack. */
-  prepare({ action }: CheckedCall): Prepared | undefined {
+  prepare({ action, args }: CheckedCall, seedNext: (seed: number | undefined) => void): Prepared | undefined {
     if (!this.hasEnded) return undefined;
     if (action !== this.#newGame && action !== this.#packsStart) this.refuseIfEnded();
-    return { plan: { outcome: 'done', revealed: true }, accept: () => this.#beginAnew(), discard: async () => {} };
+    const seed = own(args, this.#parts.manifest().start?.seed ?? '');
+    const accept = () => {
+      seedNext(typeof seed === 'number' ? seed : undefined);
+      return this.#beginAnew();
+    };
+    return { plan: { outcome: 'done', revealed: true }, accept, discard: async () => {} };
   }
 
   send(call: CheckedCall | undefined, send: () => Delivery): Delivery {
@@ -174,11 +186,13 @@ export class ProcessGame {
     return newGameAction(this.#parts.manifest().actions);
   }
 
-  /** The manifest's `start`, if a fresh program is all that it asks for. */
+  /** The manifest's `start`, if a fresh program and its seed are all that it asks for. */
   get #packsStart(): string | undefined {
     const { start, actions = {} } = this.#parts.manifest();
-    const isPlain = start && traitsOf(this.#mainSpec).driven && !own(actions, start.action)?.input;
-    return isPlain ? start.action : undefined;
+    if (!start || !traitsOf(this.#mainSpec).driven) return undefined;
+    const { takesSeed } = traitsOf(this.#mainSpec);
+    const names = Object.keys(own(actions, start.action)?.input?.properties ?? {});
+    return names.every((name) => takesSeed && name === start.seed) ? start.action : undefined;
   }
 
   /** False if the call is no move in such a game. */
@@ -210,7 +224,8 @@ export class ProcessGame {
     return reading;
   }
 
-  #end(exit: ProcessExit): void {
+  #end({ faults = [], ...exit }: ProcessExit): void {
+    this.#faults.push(...faults);
     const { redact, connection, changed } = this.#parts;
     const understood = this.#replies.slice(0, Math.max(0, this.#replies.length - this.#repliesUnread));
     const isText = ['lines', 'delimiter', 'prompt'].includes(this.#mainSpec?.framing?.type ?? 'lines');

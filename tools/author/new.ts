@@ -37,6 +37,8 @@ function templateFiles(template: TemplateName, id: string): Map<string, Buffer |
       else files.set(STORED_AS[path] ?? path, bytes);
     }
   }
+  const chosen = TEMPLATES[template];
+  if ('leavesOut' in chosen) for (const path of chosen.leavesOut) files.delete(path);
   files.set(MANIFEST_FILE, `${JSON.stringify(manifest, null, 2)}\n`);
   return files.set(GIT_ATTRIBUTES, keepingLineEndings(undefined));
 }

@@ -1,10 +1,11 @@
-/** `layers` are folders of tools/assets/templates. */
+/** `layers` are folders of tools/assets/templates. `leavesOut` are files of the common one that go unused. */
 export const TEMPLATES = {
   'in-process': { about: 'The game is code inside the pack', layers: ['in-process'] },
   http: { about: 'The game serves HTTP', layers: ['http'] },
   websocket: { about: 'The game serves a WebSocket, and pushes its state', layers: ['websocket'] },
   tcp: { about: 'The game speaks lines of JSON over TCP', layers: ['lines', 'tcp'] },
   process: { about: 'The game is a child process, on stdin and stdout', layers: ['lines', 'process'] },
+  godot: { about: 'The game is a Godot project, and has no mod', layers: ['godot'], leavesOut: ['game/rules.mjs'] },
 } as const;
 
 export type TemplateName = keyof typeof TEMPLATES;

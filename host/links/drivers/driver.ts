@@ -13,6 +13,8 @@ export interface DriverStart extends OpenOptions {
   timeoutMs: number;
   /** The pack's own folder in the home. */
   cacheDir: string;
+  /** The first game's, if a player has asked for one. It wins over `options`. */
+  seed?: number;
 }
 
 /** Runs a game that has no mod, and speaks for it in JSON. */

@@ -150,8 +150,8 @@ function takeScratch(cache: string): { scratch: string; release: () => void } {
   return { scratch: join(runs, name), release: () => (unlock?.(), void remove(join(runs, name))) };
 }
 
-export const start: StartDriver = async ({ options: given, inherited, cacheDir }, ended) => {
-  const options = (given ?? {}) as GodotOptions;
+export const start: StartDriver = async ({ options: given, inherited, cacheDir, seed }, ended) => {
+  const options: GodotOptions = { ...given, ...(seed !== undefined && { seed }) };
   const env = { ...inherited };
   const temporary = options.leaveNothing ? mkdtempSync(join(tmpdir(), 'gamehost-godot-')) : undefined;
   const cache = temporary ?? join(cacheDir, 'godot');
