@@ -154,6 +154,8 @@ function checkMeaning(manifest: Manifest, files: PackFiles, report: Report): voi
       );
     if (framing?.type === 'prompt' && link.encoding === undefined)
       report(['links', name], 'is framed by a prompt, but has no encoding', 'Add "encoding": "text", or "json".');
+    if (link.charset !== undefined && link.encoding !== 'text')
+      report(['links', name], 'has a charset, which only text has', 'Add "encoding": "text", or remove "charset".');
     if (traitsOf(link).listens && !link.address)
       report(['links', name], 'has no address', 'Add one such as "127.0.0.1:{port}".');
   }

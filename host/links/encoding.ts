@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { LinkSpec } from '../../schemas/types/manifest.js';
+import type { Charset } from './charset.ts';
 import { parseFrame } from './json-frame.ts';
 
 /** Turns frames into bytes and back. Only a pack's own codec is asynchronous, because it runs in the runner. */
@@ -10,16 +11,26 @@ export interface Encoding {
 }
 
 /** A frame of the game's own, unlike a stray line that is not JSON, whose text would come out garbled. */
-export class NotUtf8 extends Error {
-  constructor() {
-    super('the game sent text that is not UTF-8, for which its pack needs "encoding": "codec"');
+export class Garbled extends Error {
+  /** As far as it could be read, which is enough to find its request. */
+  readonly frame: unknown;
+
+  constructor(frame: unknown, charset: string) {
+    const cure = typeof frame === 'string' ? 'the right "charset" on its link' : '"encoding": "codec"';
+    super(`the game sent text that is not ${charset}, for which its pack needs ${cure}`);
+    this.frame = frame;
   }
 }
 
 const utf8 = new TextDecoder();
 
 function unlessGarbled<Frame>(body: Buffer, frame: Frame): Frame {
-  if (!isUtf8(body)) throw new NotUtf8();
+  if (!isUtf8(body)) throw new Garbled(frame, 'UTF-8');
+  return frame;
+}
+
+function asText(frame: unknown): string {
+  if (typeof frame !== 'string') throw new Error('a frame on a text link must be a string');
   return frame;
 }
 
@@ -35,10 +46,20 @@ export const ENCODINGS: Record<Exclude<LinkSpec['encoding'], 'codec' | undefined
   },
   text: {
     binary: false,
-    encode(frame) {
-      if (typeof frame !== 'string') throw new Error('a frame on a text link must be a string');
-      return Buffer.from(frame);
-    },
+    encode: (frame) => Buffer.from(asText(frame)),
     decode: (body) => unlessGarbled(body, utf8.decode(body)),
   },
 };
+
+export function textIn(charset: Charset): Encoding {
+  return {
+    // A WebSocket's text messages can only be UTF-8.
+    binary: true,
+    encode: (frame) => charset.encode(asText(frame)),
+    decode(body) {
+      const text = charset.decode(body);
+      if (text.includes('\ufffd')) throw new Garbled(text, charset.name);
+      return text;
+    },
+  };
+}

@@ -1,5 +1,6 @@
 import { lineSplitter } from '../../core/util/lines.ts';
 import type { FramingSpec } from '../../schemas/types/manifest.js';
+import type { Charset } from './charset.ts';
 import { markedFrame, markedReader, type FrameReader } from './marked-framing.ts';
 
 export interface Framing {
@@ -15,18 +16,22 @@ function tooLarge(maxBytes: number): Error {
   return new Error(`a frame is larger than ${maxBytes} bytes`);
 }
 
-export function framingOf(spec: FramingSpec | undefined, maxBytes: number): Framing {
+export function framingOf(spec: FramingSpec | undefined, maxBytes: number, charset?: Charset): Framing {
   if (spec?.type === 'content-length') return contentLength(maxBytes);
   if (spec?.type === 'length-prefixed') return lengthPrefixed(spec, maxBytes);
-  if (spec?.type === 'delimiter' || spec?.type === 'prompt') return marked(spec, maxBytes);
+  if (spec?.type === 'delimiter' || spec?.type === 'prompt') return marked(spec, maxBytes, charset);
   return lines(spec?.until === 'empty-line', maxBytes);
 }
 
-function marked(spec: FramingSpec, maxBytes: number): Framing {
+function marked(spec: FramingSpec, maxBytes: number, charset?: Charset): Framing {
+  const bytesOf = (mark: string) => charset?.encode(mark) ?? Buffer.from(mark);
   const refuseIfLarge = (bytes: number) => {
     if (bytes > maxBytes) throw tooLarge(maxBytes);
   };
-  return { wrap: (body) => markedFrame(spec, body), reader: (onFrame) => markedReader(spec, refuseIfLarge, onFrame) };
+  return {
+    wrap: (body) => markedFrame(spec, bytesOf, body),
+    reader: (onFrame) => markedReader(spec, bytesOf, refuseIfLarge, onFrame),
+  };
 }
 
 /** Whether the stream's first frame comes unasked, as all that a program prints up to its first prompt does. */

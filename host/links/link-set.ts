@@ -16,9 +16,10 @@ import { systemClock } from '../processes/clock.ts';
 import type { Environment } from '../processes/environment.ts';
 import { isCommon } from '../secrets/forms.ts';
 import { REDACTED, type Redactor } from '../storage/redactor.ts';
+import { charsetOf } from './charset.ts';
 import { dialDriver } from './drivers/driver.ts';
 import { loadDriver } from './drivers/registry.ts';
-import { ENCODINGS, type Encoding } from './encoding.ts';
+import { ENCODINGS, textIn, type Encoding } from './encoding.ts';
 import { framingOf } from './framing.ts';
 import { HttpLink } from './http-link.ts';
 import type { HostLink, Outgoing } from './link.ts';
@@ -44,7 +45,7 @@ export interface LinkSetOptions {
   /** Throws if the link must stay closed. */
   opening(link: string): void;
   closed(link: string, reason: string, code?: number, exit?: ProcessExit): void;
-  unreadable(link: string, why: string): void;
+  unreadable(link: string, why: string, isMissed: boolean): void;
   /** Every frame, for a recording or a developer. */
   traffic(line: RecordingLine): void;
 }
@@ -188,7 +189,7 @@ export class LinkSet {
         this.#timesClosed.set(name, (this.#timesClosed.get(name) ?? 0) + 1);
         options.closed(name, reason, code, exit);
       },
-      unreadable: (why: string) => options.unreadable(name, why),
+      unreadable: (why: string, isMissed: boolean) => options.unreadable(name, why, isMissed),
     };
     if (this.#replay) return this.#replay.link(name, spec, events);
     const {
@@ -212,6 +213,7 @@ export class LinkSet {
       };
       return new StreamLink({ ...spec, pair: 'order' }, ENCODINGS.json, start, events);
     }
+    const charset = charsetOf(spec.charset);
     const dial = async (opened: OpenOptions): Promise<Transport> => {
       if (type !== 'ws-server')
         return DIALS[type as keyof typeof DIALS]({
@@ -220,7 +222,8 @@ export class LinkSet {
           redact: (text) => options.redactor.text(text),
           timeoutMs,
           maxBytes,
-          framing: framingOf(spec.framing, maxBytes),
+          framing: framingOf(spec.framing, maxBytes, charset),
+          charset,
         });
       const refusal = await options.listen(name, opened.address ?? '');
       throw fault(
@@ -228,6 +231,7 @@ export class LinkSet {
         `No game has connected to ws://${opened.address} for this seat yet${refusal ? `; ${refusal}` : ''}.`,
       );
     };
-    return new StreamLink(spec, encoding === 'codec' ? options.codec : ENCODINGS[encoding], dial, events);
+    const usual = encoding === 'codec' ? options.codec : ENCODINGS[encoding];
+    return new StreamLink(spec, charset ? textIn(charset) : usual, dial, events);
   }
 }

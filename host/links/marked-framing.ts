@@ -8,6 +8,8 @@ export interface FrameReader {
   end?(): void;
 }
 
+type BytesOf = (mark: string) => Buffer;
+
 const NEWLINE = 10;
 
 /** Finds a mark in a stream, a byte at a time, in linear time whatever the two hold (Knuth, Morris and Pratt). */
@@ -19,10 +21,10 @@ class MarkFinder {
   readonly #atStart: number;
   #matched = 0;
 
-  constructor(mark: string, beginsLine: boolean) {
+  constructor(mark: string, beginsLine: boolean, bytesOf: BytesOf) {
     const needsBreak = beginsLine && !/^\r?\n/.test(mark);
-    this.size = Buffer.byteLength(mark);
-    this.#sought = Buffer.from(needsBreak ? `\n${mark}` : mark);
+    this.size = bytesOf(mark).length;
+    this.#sought = bytesOf(needsBreak ? `\n${mark}` : mark);
     for (const byte of this.#sought.subarray(1)) this.#fallback.push((this.#matched = this.#after(byte)));
     // A frame's first byte begins a line too.
     this.#matched = this.#atStart = needsBreak ? 1 : 0;
@@ -46,13 +48,14 @@ class MarkFinder {
 /** Empty frames count: a command may print nothing, and its request must still be answered. */
 export function markedReader(
   { type, delimiter = '', prompt = [], midLine, keepPrompt }: FramingSpec,
+  bytesOf: BytesOf,
   refuseIfLarge: (bytes: number) => void,
   onFrame: (body: Buffer) => void,
 ): FrameReader {
   const isPrompt = type === 'prompt';
   // Of two marks that end on one byte, the longer is meant.
   const finders = (isPrompt ? [prompt].flat() : [delimiter])
-    .map((mark) => new MarkFinder(mark, isPrompt && !midLine))
+    .map((mark) => new MarkFinder(mark, isPrompt && !midLine, bytesOf))
     .toSorted((a, b) => b.size - a.size);
   const longest = finders[0]?.size ?? 0;
   let held: Buffer[] = [];
@@ -85,11 +88,11 @@ export function markedReader(
   return Object.assign(read, { end });
 }
 
-export function markedFrame({ type, delimiter = '\n' }: FramingSpec, body: Buffer): Buffer {
+export function markedFrame({ type, delimiter = '\n' }: FramingSpec, bytesOf: BytesOf, body: Buffer): Buffer {
   if (type === 'prompt' && (body.includes(NEWLINE) || body.includes('\r')))
     throw new Error('a frame on this link cannot hold a line break');
-  const frame = Buffer.concat([body, Buffer.from(delimiter)]);
-  if (frame.indexOf(delimiter) < body.length)
+  const frame = Buffer.concat([body, bytesOf(delimiter)]);
+  if (frame.indexOf(bytesOf(delimiter)) < body.length)
     throw new Error(`a frame on this link cannot hold its delimiter ${JSON.stringify(delimiter)}`);
   return frame;
 }

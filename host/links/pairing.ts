@@ -49,8 +49,7 @@ export class Pairing {
 
   /** False if the frame answers nothing, and so is the pack's to receive. */
   claim(frame: unknown): boolean {
-    const id =
-      this.#spec === 'order' ? this.#first() : (valueAt(frame, this.#spec.replyId ?? this.#spec.id) as Id | undefined);
+    const id = this.#idOf(frame);
     const waiter = id === undefined ? undefined : this.#waiters.get(id);
     if (id === undefined || !waiter) return false;
     const wanted = Object.entries(waiter.match ?? {});
@@ -60,9 +59,9 @@ export class Pairing {
     return true;
   }
 
-  /** Where order pairs, an unreadable frame still used up its request's place. False if it answers nothing. */
-  claimUnreadable(error: Error): boolean {
-    const id = this.#spec === 'order' ? this.#first() : undefined;
+  /** An unreadable frame still answers its request, by order or by what is `legible` of it. False if it answers nothing. */
+  claimUnreadable(error: Error, legible?: unknown): boolean {
+    const id = this.#idOf(legible);
     const waiter = id === undefined ? undefined : this.#waiters.get(id);
     if (id === undefined || !waiter || waiter.match) return false;
     this.#waiters.delete(id);
@@ -75,8 +74,9 @@ export class Pairing {
     this.#waiters.clear();
   }
 
-  #first(): Id | undefined {
-    return this.#waiters.keys().next().value;
+  #idOf(frame: unknown): Id | undefined {
+    if (this.#spec === 'order') return this.#waiters.keys().next().value;
+    return valueAt(frame, this.#spec.replyId ?? this.#spec.id) as Id | undefined;
   }
 }
 

@@ -1,5 +1,6 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Readable } from 'node:stream';
+import type { Charset } from './charset.ts';
 import type { GameFault } from '../../core/pack/index.ts';
 
 /** How a linked program ended, and the end of what it printed. */
@@ -17,7 +18,7 @@ const BYTES_KEPT = 16 * 1024;
 const DRAIN_MS = 200;
 
 /** Gives the function that returns the last of what the stream has carried. */
-export function keepTail(stream: Readable): () => string {
+export function keepTail(stream: Readable, charset?: Charset): () => string {
   const chunks: Buffer[] = [];
   let [bytes, isCut] = [0, false];
   stream.on('data', (chunk: Buffer) => {
@@ -26,10 +27,10 @@ export function keepTail(stream: Readable): () => string {
     for (; bytes - (chunks[0]?.length ?? 0) > BYTES_KEPT; isCut = true) bytes -= chunks.shift()?.length ?? 0;
   });
   // Half a line could be half a secret, which nothing would recognise.
-  return () =>
-    Buffer.concat(chunks)
-      .toString()
-      .replace(isCut ? /^.*\n?/ : /^/, '');
+  return () => {
+    const tail = Buffer.concat(chunks);
+    return (charset ? charset.decode(tail) : tail.toString()).replace(isCut ? /^.*\n?/ : /^/, '');
+  };
 }
 
 /** Resolves when the child has ended and its output has been read. */

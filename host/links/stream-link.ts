@@ -4,7 +4,7 @@ import type { Delivery } from '../../core/play/ports.ts';
 import { fault, messageOf } from '../../core/protocol/errors.ts';
 import { Mutex } from '../../core/util/time.ts';
 import type { LinkSpec } from '../../schemas/types/manifest.js';
-import { NotUtf8, type Encoding } from './encoding.ts';
+import { Garbled, type Encoding } from './encoding.ts';
 import { opensWithGreeting } from './framing.ts';
 import { type HostLink, type LinkEvents, type Outgoing } from './link.ts';
 import { Pacer, type Ticket } from './pacer.ts';
@@ -14,6 +14,11 @@ import type { Transport } from './transports.ts';
 
 /** Beyond this, the link stops reading until the pack has caught up, so a flood stays in the game's own buffers. */
 const BACKLOG = { frames: 256, bytes: 16 * 1024 * 1024 };
+
+interface StreamEvents extends LinkEvents {
+  /** With `isMissed`, the game meant the frame and no request has failed for it, so the view may be out of date. */
+  unreadable(why: string, isMissed: boolean): void;
+}
 
 /** All that ends with one connection. */
 interface Connection {
@@ -32,7 +37,7 @@ export class StreamLink implements HostLink {
   readonly #spec: LinkSpec;
   readonly #encoding: Encoding;
   readonly #dial: (options: OpenOptions) => Promise<Transport>;
-  readonly #events: LinkEvents & { unreadable(why: string): void };
+  readonly #events: StreamEvents;
   #connection?: Connection;
   #opening?: Promise<void>;
   #closings = 0;
@@ -41,7 +46,7 @@ export class StreamLink implements HostLink {
     spec: LinkSpec,
     encoding: Encoding,
     dial: (options: OpenOptions) => Promise<Transport>,
-    events: LinkEvents & { unreadable(why: string): void },
+    events: StreamEvents,
   ) {
     this.#spec = spec;
     this.#encoding = encoding;
@@ -134,10 +139,10 @@ export class StreamLink implements HostLink {
     const dispatch = (frame: unknown) =>
       connection !== this.#connection || pairing?.claim(frame) ? undefined : this.#events.frame(frame);
     const unreadable = (error: unknown) => {
-      this.#events.unreadable(messageOf(error));
       const why = fault('BAD_FRAME', `The game's reply cannot be read: ${messageOf(error)}`);
-      // Going on without a frame that the game meant would show a state that is out of date.
-      if (!pairing?.claimUnreadable(why) && error instanceof NotUtf8) this.#end(connection, error.message);
+      const isMeant = error instanceof Garbled;
+      const isRefusedToItsAsker = pairing?.claimUnreadable(why, isMeant ? error.frame : undefined);
+      this.#events.unreadable(messageOf(error), isMeant && !isRefusedToItsAsker);
     };
     let handled: Promise<unknown> | undefined;
     try {

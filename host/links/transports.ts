@@ -8,6 +8,7 @@ import { readPaced } from '../../core/util/paced-reading.ts';
 import { startChild } from '../processes/children.ts';
 import type { Environment } from '../processes/environment.ts';
 import { errnoOf } from '../storage/files.ts';
+import type { Charset } from './charset.ts';
 import type { Framing } from './framing.ts';
 import { shownAddress } from './link.ts';
 import { exitOf, keepTail, type ProcessExit } from './process-exit.ts';
@@ -31,6 +32,7 @@ export interface Dial extends OpenOptions {
   timeoutMs: number;
   maxBytes: number;
   framing: Framing;
+  charset?: Charset;
   /** What a program gets besides the pack's own `env`. */
   inherited?: Environment;
   /** Takes secrets out of a program's last words, before they are cut. */
@@ -179,12 +181,13 @@ export function dialProcess({
   env,
   inherited,
   framing,
+  charset,
   redact,
 }: Dial): Promise<Transport> {
   return new Promise((resolve, reject) => {
     const child = startChild(program, args, { cwd, env: { ...inherited, ...env } }) as ChildProcessWithoutNullStreams;
     // Paused, so that no frame goes by before the transport is started.
-    const [printed, complained] = [keepTail(child.stdout.pause()), keepTail(child.stderr)];
+    const [printed, complained] = [keepTail(child.stdout.pause(), charset), keepTail(child.stderr, charset)];
     child.stdin.on('error', () => {});
     const ended = exitOf(child).then(({ code, signal }): Parameters<TransportEvents['closed']> => {
       const [stdout, stderr] = [printed(), complained()];

@@ -309,7 +309,11 @@ export class PackInstance extends EventEmitter<InstanceEvents> {
         if (link !== this.links.mainName) void this.#notify('closed', link, reason);
         else if (!this.processGame.closed(reason, exit)) this.connection.lost(reason, code);
       },
-      unreadable: (link, why) => log.debug({ seat, link }, `a frame was dropped: ${why}`),
+      unreadable: (link, why, isMissed) => {
+        log.debug({ seat, link }, `a frame was dropped: ${why}`);
+        if (isMissed)
+          this.game.apply({ events: [[`A frame was refused, so this view may lack what it said: ${why}.`]] });
+      },
       traffic: (line) => {
         this.processGame.heard(line);
         this.#recorder?.add(line);
