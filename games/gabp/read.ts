@@ -2,7 +2,7 @@ import { distinctKeys, GameError, steadyNow } from 'gamehost/pack';
 import { attentionOf } from './events.ts';
 import { listTools } from './tools.ts';
 import type { Attention, Ctx, State, Tool } from './types.ts';
-import { ask, askOr, fieldsOf, request, toolCall } from './wire.ts';
+import { askOr, fieldsOf, request, toolCall } from './wire.ts';
 
 /** Nothing announces a changed list of tools. */
 const LIST_AGAIN_MS = 30_000;
@@ -31,8 +31,11 @@ export async function read(ctx: Ctx): Promise<State> {
   const { mod, listedAt = 0 } = ctx.live;
   if (!mod) throw new GameError('LINK_LOST', 'The link was lost after the handshake.');
   if (steadyNow() - listedAt > LIST_AGAIN_MS) await listTools(ctx);
-  if (mod.methods.includes('attention/current'))
-    ctx.live.attention = attentionOf(fieldsOf(await ask(ctx, request('attention/current'))).attention);
+  if (mod.methods.includes('attention/current')) {
+    // If the mod cannot say, what its events told stands.
+    const current = await askOr(ctx, request('attention/current'), () => undefined);
+    if (current !== undefined) ctx.live.attention = attentionOf(fieldsOf(current).attention);
+  }
 
   const observed: State['observed'] = [];
   if (mod.methods.includes('state/get') && !ctx.live.attention?.blocking) {

@@ -1,4 +1,4 @@
-import { GameError, isObject, textOf, type Verdict } from 'gamehost/pack';
+import { isObject, textOf, type Verdict } from 'gamehost/pack';
 import type { Ctx, Fields } from './types.ts';
 
 export const VERSION = 'gabp/1';
@@ -46,13 +46,6 @@ export function errorOf(response: unknown): { code: string; message: string } | 
   const named = Object.keys(CODES).find((name) => CODES[name]?.some((known) => known === code));
   const detail = data === undefined || data === null ? '' : ` ${textOf(data, ERROR_CHARS)}`;
   return { code: named ?? 'MOD_ERROR', message: `${textOf(message, ERROR_CHARS)} (${textOf(code, 20)})${detail}` };
-}
-
-export async function ask(ctx: Ctx, frame: object): Promise<unknown> {
-  const response = await ctx.link().request(frame);
-  const error = errorOf(response);
-  if (error) throw new GameError(error.code, `The mod answered: ${error.message}`);
-  return fieldsOf(response).result;
 }
 
 /** For what a mod may lack or fail at without making the game unplayable. A failing link still throws. */

@@ -81,6 +81,15 @@ test("one entry in allow opens a mod's unvouched tools and no cheat, and a gette
   expect(mod.calls).toEqual(['colony/get_mood', 'colony/build']);
 });
 
+test('a mod that fails to tell its attention item can still be played', async () => {
+  const mod = new GabpMod();
+  mod.recorded = ({ method }) => method === 'attention/current' && { type: 'response', error: { code: -32603 } };
+  const { agent } = await seatAt(mod);
+  const { text } = agent();
+  await text('observe', {});
+  expect(await text('act', { action: 'colony/status' })).toMatch(/^done/);
+});
+
 test('a denied tool is not called for the view, wherever and whenever the denial is written', async () => {
   const mod = new GabpMod();
   const { agent, configure } = await seatAt(mod, { observe: ['colony/status'] });

@@ -58,7 +58,7 @@ const SHAPES: Record<string, Shape> = {
     ...optional(names, 'disabledBonds drawnDisabledBonds bannedChess'),
     ...optional(['any'], 'factions offers'),
     'paused?': 'boolean',
-    'rerollVote?': { id: 'number', proposerId: 'string', voters: names, agreed: names },
+    'rerollVote?': { 'id!': 'number', proposerId: 'string', voters: names, agreed: names },
     'bossPairs?': [names],
     players: [
       {

@@ -56,18 +56,19 @@ const { taken, preparing } = moments();
 test('no odd field in a frame breaks the view or takes away the way on', async () => {
   const seen = new Set();
   for (const { action, frames, me } of taken) {
-    const viewAfter = (sent, { path }) => {
+    const viewAfter = (sent, { path, how }) => {
       // A frame without its type is no frame.
       if (/^\w+\.\w+(\.t)?$/.test(path)) return undefined;
       const ctx = { live: { playerId: me, simulator: { is: 'ready' } }, saved: {}, event() {} };
       for (const frame of [...Object.values(frames), ...Object.values(sent)]) receiveFromGame(ctx, copy(frame));
       const view = checkView(viewOf(sceneOf(copy(stateOf(ctx)), GAME_DATA, ctx.saved.match)));
       reviewOf(ctx.saved.match, GAME_DATA);
-      // Dropping a seat's whole entry says that it is not in the match.
-      if (!path.endsWith('players.0')) expect(view.legal.map((entry) => entry.action)).toContain(action);
+      // Dropping a seat's whole entry says that it is not in the match, and another phase or id is no gap.
+      if (!path.endsWith('players.0') && !how.startsWith('a'))
+        expect(view.legal.map((entry) => entry.action)).toContain(action);
       return withoutRawFrames(view);
     };
-    expect(await oddFieldFaults(frames, viewAfter, { seen }), action).toEqual([]);
+    expect(await oddFieldFaults(frames, viewAfter, { seen, mistyped: true }), action).toEqual([]);
   }
 });
 
