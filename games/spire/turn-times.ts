@@ -6,6 +6,8 @@ import type { Ctx, RunLog, Spire } from './types.ts';
 /** A turn lasts from its first action to the rest after its last. What the game did not take of that was thinking. */
 
 export function noteSending({ live }: Ctx, game: Game, now: number): void {
+  // A person has finished the fight, so that turn's time is not known.
+  if (!game.player?.hand) delete live.turn;
   if (game.battle && live.turn?.name !== turnOf(game))
     live.turn = { name: turnOf(game), began: now, gameMs: 0, sent: now };
   if (live.turn) live.turn.sent = now;

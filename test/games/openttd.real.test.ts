@@ -33,6 +33,7 @@ test('a bus line is built and earns money, and is still there after a close', as
   // Weeks have passed since that view, and the bus has moved.
   const late = await act('stop_vehicle', { vehicle }, { rev });
   expect(late).toMatchObject({ outcome: 'done' });
+  expect([first, ordered, late].map(({ view }) => view.odd)).toEqual([undefined, undefined, undefined]);
   expect(late.view.game.day).toBeGreaterThan(ordered.view.game.day + 5);
   const review = await agent.json('review');
   expect(review.figures).toMatchObject({ stations: 2, vehicles: 1 });

@@ -23,8 +23,9 @@ async function startDecider() {
     });
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
-  return Object.assign(decider, { url: `http://127.0.0.1:${server.address().port}/v1/systemone` });
+  const close = () => server.close().closeAllConnections();
+  onTestFinished(close);
+  return Object.assign(decider, { close, url: `http://127.0.0.1:${server.address().port}/v1/systemone` });
 }
 
 async function battleTable(settings = {}) {
@@ -149,6 +150,12 @@ test('battle hands back on danger, doubt and budget, and plays nothing when the 
   expect(await battle({ max: 1 })).toEqual({ reason: 'step_budget', steps: 1 });
   fight(toad(50), {}, ['ARMAMENTS']);
   expect(await battle()).toEqual({ reason: 'needs_decision', steps: 1 });
+
+  decider.close();
+  fight(toad(49));
+  expect(await flow('battle')).toMatchObject({ ok: false, failure: { code: 'DECIDER_FAILED' } });
+  fight(toad(6));
+  expect(await battle()).toEqual({ reason: 'left_combat', steps: 1 });
 });
 
 test('a saved strategy narrows the menu, lapses with its conditions, and ends with its run', async () => {

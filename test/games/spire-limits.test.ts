@@ -146,6 +146,12 @@ test('review gives the time of each turn, and whose it was', async () => {
   await act({ action: 'play_card', args: { card: 'DEFEND_IRONCLAD' } }, game, 700);
   vi.advanceTimersByTime(5_000);
   await act({ action: 'end_turn', args: {} }, { ...game, battle: { ...game.battle, round: 2 } }, 4_000);
+  game.battle.round = 2;
+  await act({ action: 'play_card', args: { card: 'DEFEND_IRONCLAD' } }, game, 700);
+  const { state: shop } = await seat.read(staged('Shop'));
+  const leave = { action: 'proceed', args: {} };
+  await seat.prepare(leave, shop);
+  seat.conclude({ call: leave, before: shop, receipt: replied({ status: 'ok' }), after: shop });
   expect(pack.review(seat.ctx).figures).toMatchObject({
     turns: 1,
     'seconds per turn': expect.stringContaining('median 9.7'),
