@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { Manifest, SettingSpec } from '../../schemas/types/manifest.js';
 import { fault } from '../protocol/errors.ts';
 import { parseSeat } from '../protocol/seat-name.ts';
@@ -73,6 +74,8 @@ export function explicitSettings(
     const given = owners.reduceRight((value, owner) => own(set, `${owner}.${name}`) ?? value, own(set, name));
     if (given !== undefined) explicit[name] = settingValue(`--set ${name}`, spec, given);
     else if (variable) explicit[name] = settingValue(variable, spec, env[variable]);
+    const path = spec.path && explicit[name];
+    if (path && typeof path === 'string' && env.PWD) explicit[name] = resolve(env.PWD, path);
   }
   for (const key of Object.keys(set)) {
     const [name = '', game] = key.split('.').toReversed();

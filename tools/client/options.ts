@@ -56,11 +56,22 @@ export function readEnvFile(file: string): [name: string, value: string][] {
 
 /** As with Node's own --env-file, a variable that is already set wins, and then a later file. Denials add up instead. */
 export function environment(files: string | string[] = []): Record<string, string | undefined> {
-  if (files.length === 0) return process.env;
-  return withDenialsAdded([...[files].flat().flatMap(readEnvFile), ...Object.entries(process.env)], denialVariable);
+  // The host resolves a setting's path against PWD, which only a POSIX shell keeps true.
+  const own = { ...process.env, PWD: workingFolder() };
+  if (files.length === 0) return own;
+  return withDenialsAdded([...[files].flat().flatMap(readEnvFile), ...Object.entries(own)], denialVariable);
 }
 
 let clientsMade = 0;
+
+/** Undefined if it has been deleted, which stops no command. */
+function workingFolder(): string | undefined {
+  try {
+    return process.cwd();
+  } catch {
+    return undefined;
+  }
+}
 
 export function clientOptions(
   flags: ClientFlags,
