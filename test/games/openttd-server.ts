@@ -1,6 +1,6 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync } from 'node:fs';
+import { cpSync, mkdirSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
@@ -11,13 +11,19 @@ import { freePort } from '../support/shared.ts';
 
 export const VERSIONS = [13, 14, 15];
 
-/** 13 is the system's own, and .ci/run unpacks the others. */
+const UNPACKED = '/var/tmp/gamehost-ci';
+const SUITES = { 14: 'trixie', 15: 'forky' };
+
+// On import, so that a first download counts against no test's time. Test files run side by side, hence the lock.
+mkdirSync(UNPACKED, { recursive: true });
+for (const [version, suite] of Object.entries(SUITES)) {
+  const folder = `${UNPACKED}/openttd-${version}`;
+  execFileSync('flock', [`${folder}.lock`, join(ROOT, '.ci', 'unpack'), suite, folder, 'openttd', 'openttd-opengfx']);
+}
+
+/** 13 is the system's own. */
 export function openttdProgram(version = 13) {
-  if (version !== 13) {
-    const launcher = `/var/tmp/gamehost-ci/openttd-${version}/launch/openttd`;
-    if (!existsSync(launcher)) throw new Error(`This test needs ${launcher}, which .ci/run unpacks.`);
-    return launcher;
-  }
+  if (version in SUITES) return `${UNPACKED}/openttd-${version}/launch/openttd`;
   const program = findProgram('openttd', { app: 'OpenTTD' }, {}).path;
   if (!program) throw new Error(`This test needs the real game. ${HOW_TO_INSTALL}`);
   return program;
