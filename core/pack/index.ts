@@ -9,6 +9,7 @@ export type { FileEntry, Folder, FoundProgram, Platform, ProgramSearch } from '.
 export type { GameFault, Observation, Player, Script } from './player.ts';
 export type { Call, Legal, MatchFacts, MatchResult, Row, Section, Status, Verdict, View } from './view.ts';
 export { actionName, declaredAction, sectionOf, textOf } from './declared.ts';
+export { isOpen, isOverdue, sideOf, startClock, type Duel } from './duel.ts';
 export { GameError } from '../protocol/errors.ts';
 export { isObject } from '../util/json.ts';
 export { shapeOf } from '../schema/tool-schema.ts';

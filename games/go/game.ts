@@ -1,7 +1,7 @@
 import { GameError, randomSeed } from 'gamehost/pack';
 import { ask, askPoints } from './engine.ts';
 import type { Call } from './plugin.js';
-import { moverOf, other, PASS, type Ctx, type Game, type Position, type Result } from './types.ts';
+import { colorOf, moverOf, other, PASS, toMove, type Ctx, type Game, type Position, type Result } from './types.ts';
 
 type Options = NonNullable<Extract<Call, { action: 'start' }>['args']>;
 
@@ -14,12 +14,16 @@ function mostHandicap(size: number): number {
   return size === 7 || size % 2 === 0 ? 4 : 9;
 }
 
-export function newGame(options: Options = {}): Game {
+export function newGame(seat: string, options: Options = {}): Game {
   const { size = 9, color = 'black', level = 5, handicap = 0, seed = randomSeed(1e9) } = options;
   const most = mostHandicap(size);
   if (handicap > most)
     throw new GameError('BAD_ARGUMENTS', `A board of size ${size} takes at most ${most} handicap stones.`);
-  return { size, color, level, handicap, seed, komi: options.komi ?? (handicap > 0 ? 0.5 : 6.5), moves: [] };
+  const { opponent, clock: seconds, komi = handicap > 0 ? 0.5 : 6.5 } = options;
+  if (seconds !== undefined && opponent !== 'seat')
+    throw new GameError('BAD_ARGUMENTS', 'A clock needs opponent=seat.');
+  const duel = opponent === 'seat' ? { seats: [seat], seconds } : undefined;
+  return { size, color, level, handicap, seed, komi, duel, moves: [] };
 }
 
 /** Brings the engine to the game's position, whatever it held before. */
@@ -31,14 +35,14 @@ export async function setUp(ctx: Ctx, game: Game): Promise<void> {
 }
 
 export async function playMove(ctx: Ctx, game: Game, move: string): Promise<void> {
-  await ask(ctx, `play ${game.color} ${move}`);
+  await ask(ctx, `play ${toMove(game)} ${move}`);
   await record(ctx, game, move);
 }
 
 /** Lets the engine move, if it is its turn. */
 export async function answer(ctx: Ctx, game: Game): Promise<void> {
   const engine = other(game.color);
-  if (game.result || moverOf(game, game.moves.length) !== engine) return;
+  if (game.result || game.duel || toMove(game) !== engine) return;
   // Seeded for each move, so that a new engine goes on as the last would have.
   await ask(ctx, `set_random_seed ${game.seed + game.moves.length}`);
   const move = (await ask(ctx, `genmove ${engine}`, THINK_MS)).toUpperCase();
@@ -60,12 +64,14 @@ async function score(ctx: Ctx): Promise<Result> {
 }
 
 export async function readPosition(ctx: Ctx, game: Game): Promise<Position> {
+  const you = colorOf(game, ctx.seat);
   const [black, white, byBlack, byWhite, playable] = await Promise.all([
     askPoints(ctx, 'list_stones black'),
     askPoints(ctx, 'list_stones white'),
     ask(ctx, 'captures black'),
     ask(ctx, 'captures white'),
-    game.result ? [] : askPoints(ctx, `all_legal ${game.color}`),
+    game.result || toMove(game) !== you ? [] : askPoints(ctx, `all_legal ${you}`),
   ]);
-  return { game, stones: { black, white }, captures: { black: Number(byBlack), white: Number(byWhite) }, playable };
+  const captures = { black: Number(byBlack), white: Number(byWhite) };
+  return { game, you, stones: { black, white }, captures, playable };
 }

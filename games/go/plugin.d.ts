@@ -2,6 +2,7 @@
 
 export type Call =
   | { action: 'start'; args: StartArgs }
+  | { action: 'join'; args: JoinArgs }
   | { action: 'play'; args: PlayArgs }
   | { action: 'pass'; args: PassArgs }
   | { action: 'resign'; args: ResignArgs };
@@ -35,6 +36,18 @@ komi?: number
  * Steers the engine's choice among equal moves.
  */
 seed?: number
+/**
+ * Default: engine. With seat, the next seat to join is the opponent.
+ */
+opponent?: ("engine" | "seat")
+/**
+ * Seconds for each move against a seat. Who takes longer loses.
+ */
+clock?: number
+}
+
+export interface JoinArgs {
+
 }
 
 export interface PlayArgs {

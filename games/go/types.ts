@@ -1,12 +1,13 @@
-import type { Context } from 'gamehost/pack';
+import { sideOf, type Context, type Duel } from 'gamehost/pack';
 import type { Call, Settings } from './plugin.js';
 
 export type Color = 'black' | 'white';
 
 export interface Result {
   winner: Color | 'nobody';
-  /** Absent after a resignation. */
+  /** Absent after a resignation, or a loss on time. */
   points?: number;
+  onTime?: boolean;
   dead: string[];
 }
 
@@ -15,7 +16,10 @@ export interface Game {
   /** Counts the seat's games, so that two with one seed are told apart. */
   number?: number;
   size: number;
+  /** That of the seat that began the game. */
   color: Color;
+  /** Set if the opponent is another seat. */
+  duel?: Duel;
   level: number;
   handicap: number;
   komi: number;
@@ -27,6 +31,7 @@ export interface Game {
 
 export interface Position {
   game: Game;
+  you: Color;
   stones: Record<Color, string[]>;
   /** The stones that each side has taken. */
   captures: Record<Color, number>;
@@ -47,6 +52,14 @@ export const PASS = 'PASS';
 
 export function other(color: Color): Color {
   return color === 'black' ? 'white' : 'black';
+}
+
+export function colorOf({ color, duel }: Game, seat: string): Color {
+  return sideOf(duel, seat) === 0 ? color : other(color);
+}
+
+export function toMove(game: Game): Color {
+  return moverOf(game, game.moves.length);
 }
 
 /** Who makes the move with this index. Handicap stones stand for black's first move. */

@@ -1,7 +1,7 @@
-import { section, type MatchFacts, type Section, type View } from 'gamehost/pack';
+import { isOpen, section, type MatchFacts, type Section, type View } from 'gamehost/pack';
 import { colorsOf, columnsOf, groupsOf, rowsOf } from './board.ts';
 import type { Call } from './plugin.js';
-import { moverOf, PASS, type Game, type Position, type Result } from './types.ts';
+import { moverOf, PASS, toMove, type Game, type Position, type Result } from './types.ts';
 
 type GoView = View<Call['action']>;
 
@@ -19,11 +19,15 @@ export function view(position: Position | null): GoView {
       match: null,
       paused: 'no game has been started.',
     };
-  const { game, playable } = position;
+  const { game, you, playable } = position;
   const sections = { game: facts(position), board: board(position), moves: history(game) };
   const basis = [game.seed, game.moves, game.result ?? null];
-  const match = matchOf(game);
+  const match = matchOf(position);
   if (game.result) return { status: 'over', basis, match, sections, legal: START };
+  const resign = { action: 'resign', basis: game.number } as const;
+  if (isOpen(game.duel)) return { status: 'idle', basis, match, sections, legal: [...START, resign] };
+  const deadline = game.duel?.due;
+  if (toMove(game) !== you) return { status: 'idle', basis, match, sections, legal: [resign], deadline };
   const plays = playable.map((at) => ({ action: 'play' as const, args: { at }, aliases: { at: [at.toLowerCase()] } }));
   return {
     status: 'turn',
@@ -32,27 +36,32 @@ export function view(position: Position | null): GoView {
     sections: { ...sections, weak: weakGroups(position) },
     legal: [...plays, { action: 'pass' }, { action: 'resign' }],
     legalText: { play: playText(position) },
-    paused: 'it is your move.',
+    deadline,
+    paused: game.duel ? undefined : 'it is your move.',
   };
 }
 
-function matchOf({ number = 0, size, color, level, handicap, komi, seed, result }: Game): MatchFacts {
+function matchOf({ game, you }: Position): MatchFacts {
+  const { number = 0, size, color, level, handicap, komi, seed, duel, result } = game;
   const args = { size, color, level, ...(handicap > 0 && { handicap }), komi, seed };
-  const match = { id: number, seed, start: { action: 'start', args }, others: [`GNU Go level ${level}`] };
+  const match = duel
+    ? { id: number, seed, open: !result && isOpen(duel) }
+    : { id: number, seed, start: { action: 'start', args }, others: [`GNU Go level ${level}`] };
   if (!result) return match;
   const { winner, points } = result;
   if (winner === 'nobody') return { ...match, result: 'drawn', score: 0 };
-  return winner === color
+  return winner === you
     ? { ...match, result: 'won', score: points }
     : { ...match, result: 'lost', score: points && -points };
 }
 
-function facts({ game, captures }: Position): Section {
+function facts({ game, you, captures }: Position): Section {
   const last = game.moves.at(-1);
   return section({
-    you: { text: `${game.color} (${MARKS[game.color]})`, data: game.color },
+    you: { text: `${you} (${MARKS[you]})`, data: you },
     komi: game.komi,
-    level: game.level,
+    level: game.duel ? undefined : game.level,
+    waiting: !game.result && isOpen(game.duel) ? 'for another seat to join' : undefined,
     last: last && { text: `${moverOf(game, game.moves.length - 1)} ${last === PASS ? 'passed' : last}`, data: last },
     captured: { text: `${captures.black} by black, ${captures.white} by white`, data: captures },
     result: game.result && { text: resultText(game.result), data: game.result },
@@ -60,8 +69,8 @@ function facts({ game, captures }: Position): Section {
   });
 }
 
-export function resultText({ winner, points, dead }: Result): string {
-  const how = points === undefined ? 'resignation' : `${points} points`;
+export function resultText({ winner, points, onTime, dead }: Result): string {
+  const how = onTime ? 'time' : points === undefined ? 'resignation' : `${points} points`;
   const outcome = winner === 'nobody' ? 'a draw' : `${winner} wins by ${how}`;
   return dead.length > 0 ? `${outcome}; dead: ${dead.join(' ')}` : outcome;
 }
@@ -89,7 +98,7 @@ function weakGroups(position: Position): Section {
   const weak = groupsOf(position).filter(({ liberties }) => liberties.length <= FEW_LIBERTIES);
   const rows = weak.map((group) => {
     const { color, stones, liberties } = group;
-    const owner = color === position.game.color ? 'yours' : 'theirs';
+    const owner = color === position.you ? 'yours' : 'theirs';
     const count = stones.length > 1 ? `, ${stones.length} stones` : '';
     const danger = liberties.length === 1 ? 'in atari at' : 'liberties';
     return { key: stones[0] ?? '', text: `${owner}${count}, ${danger} ${liberties.join(' ')}`, data: group };

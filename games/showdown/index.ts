@@ -1,21 +1,39 @@
-import { definePack, randomSeed, type Context, type Review, type Verdict } from 'gamehost/pack';
+import {
+  definePack,
+  GameError,
+  isOpen,
+  isOverdue,
+  randomSeed,
+  sideOf,
+  startClock,
+  type Context,
+  type Duel,
+  type Review,
+  type Verdict,
+} from 'gamehost/pack';
 import { choicesOf } from './choices.ts';
 import { library } from './library.ts';
 import { Match, newScript, type Script } from './match.ts';
 import { narrate } from './narration.ts';
-import type { Call } from './plugin.js';
+import type { Call, Settings } from './plugin.js';
 import { foeOf, type SideId } from './protocol.ts';
 import { lookUp } from './reference.ts';
 import { NO_BATTLE, resultOf, viewOf, type BattleView } from './view.ts';
 
 /** The state is the view itself, so nothing hidden ever leaves the runner. */
-type Types = { call: Call; state: BattleView; saved: { script: Script } };
+type Types = { call: Call; settings: Settings; state: BattleView; saved: { script: Script; duel?: Duel } };
 
-const PLAYER = 'p1';
+type Start = Extract<Call, { action: 'start' }>['args'];
+
+const SIDES = ['p1', 'p2'] as const;
 
 let cached: Match | undefined;
 /** The state is read both before and after each action, so half of the reads find it unchanged. */
-let shown: { match: Match; inputs: number; view: BattleView } | undefined;
+const shown: Partial<Record<SideId, { match: Match; moment: string; view: BattleView }>> = {};
+
+function sideAt({ saved, seat }: Context<Types>): SideId {
+  return SIDES[sideOf(saved.duel, seat)];
+}
 
 /** Seed and format give the teams. */
 function isSame(a: Script, b: Script): boolean {
@@ -24,24 +42,51 @@ function isSame(a: Script, b: Script): boolean {
 }
 
 /** The battle that `saved` describes. It is replayed only after a reload, a restart or a write that failed. */
-async function matchOf({ saved: { script } }: Context<Types>): Promise<Match | undefined> {
+async function matchOf({ saved: { script, duel } }: Context<Types>): Promise<Match | undefined> {
   if (!script) return undefined;
   if (!cached || !isSame(cached.script, script)) {
     cached = new Match(await library(), script);
-    cached.takeLines(PLAYER);
+    if (!isOpen(duel)) for (const side of duel ? SIDES : SIDES.slice(0, 1)) cached.takeLines(side);
   }
   return cached;
 }
 
 function commit(ctx: Context<Types>, match: Match, verdict: Verdict): Verdict {
   ctx.saved.script = { ...match.script, inputs: [...match.script.inputs] };
-  for (const sentence of narrate(match.takeLines(PLAYER), PLAYER)) ctx.event(sentence);
+  const { duel } = ctx.saved;
+  for (const seat of isOpen(duel) ? [] : (duel?.seats ?? [ctx.seat])) {
+    const side = SIDES[sideOf(duel, seat)];
+    for (const sentence of narrate(match.takeLines(side), side)) ctx.tell(seat, sentence);
+  }
   return { ...verdict, revealed: true };
 }
 
-function commandFor(match: Match, call: Call): string | undefined {
+async function start(ctx: Context<Types>, { seed: chosen, clock: seconds, ...args }: Start): Promise<Verdict> {
+  const { format = 'gen9randombattle', opponent = 'smart' } = args;
+  if (seconds !== undefined && opponent !== 'seat')
+    throw new GameError('BAD_ARGUMENTS', 'A clock needs opponent=seat.');
+  // Whoever chose the seed would know the other seat's team.
+  const isTaken = opponent !== 'seat' || ctx.settings.repeatable;
+  const seed = (isTaken ? chosen : undefined) ?? randomSeed(2 ** 47);
+  const simulator = await library();
+  const number = (ctx.saved.script?.number ?? 0) + 1;
+  cached = new Match(simulator, newScript(simulator, { number, seed, format, opponent }));
+  ctx.saved.duel = opponent === 'seat' ? { seats: [ctx.seat], seconds } : undefined;
+  const message = chosen !== undefined && !isTaken ? 'Against a seat, the seed is drawn, not chosen.' : undefined;
+  return commit(ctx, cached, { outcome: 'done', message });
+}
+
+/** Whoever still has to choose loses. */
+function callTime(ctx: Context<Types>, match: Match): void {
+  const [late, alsoLate] = SIDES.filter((side) => !match.request(side).wait);
+  match.play(alsoLate ? 'tie' : 'forfeit', late);
+  for (const seat of ctx.saved.duel?.seats ?? []) ctx.tell(seat, 'The time for the decision ran out.');
+  commit(ctx, match, { outcome: 'done' });
+}
+
+function commandFor(match: Match, side: SideId, call: Call): string | undefined {
   if (call.action === 'forfeit') return 'forfeit';
-  return choicesOf(match.request(PLAYER)).find((choice) =>
+  return choicesOf(match.request(side)).find((choice) =>
     'to' in choice
       ? call.action === 'switch' && choice.to === call.args.to
       : call.action === 'move' && choice.name === call.args.move && choice.boost === call.args.boost,
@@ -49,29 +94,38 @@ function commandFor(match: Match, call: Call): string | undefined {
 }
 
 export default definePack<Types>({
+  connect: ({ saved }) => startClock(saved.duel),
+
   async read(ctx) {
     const match = await matchOf(ctx);
     if (!match) return NO_BATTLE;
-    const { length } = match.script.inputs;
-    if (shown?.match !== match || shown.inputs !== length)
-      shown = { match, inputs: length, view: viewOf(match, PLAYER) };
-    return shown.view;
+    const { duel } = ctx.saved;
+    if (!match.battle.ended && isOverdue(duel)) callTime(ctx, match);
+    const side = sideAt(ctx);
+    const moment = `${match.script.inputs.length} ${duel?.seats.length} ${duel?.due}`;
+    if (shown[side]?.match !== match || shown[side].moment !== moment)
+      shown[side] = { match, moment, view: viewOf(match, side, duel) };
+    return shown[side].view;
   },
   view: (state) => state,
 
   async prepare(ctx, call) {
-    if (call.action === 'start') {
-      const { seed = randomSeed(2 ** 47), format = 'gen9randombattle', opponent = 'smart' } = call.args;
-      const simulator = await library();
-      const number = (ctx.saved.script?.number ?? 0) + 1;
-      cached = new Match(simulator, newScript(simulator, { number, seed, format, opponent }));
-      return commit(ctx, cached, { outcome: 'done' });
-    }
+    if (call.action === 'start') return start(ctx, call.args);
     const match = await matchOf(ctx);
-    const command = match && commandFor(match, call);
+    const { duel } = ctx.saved;
+    if (match && duel && call.action === 'join') {
+      duel.seats.push(ctx.seat);
+      startClock(duel);
+      return commit(ctx, match, { outcome: 'done' });
+    }
+    const side = sideAt(ctx);
+    const command = match && commandFor(match, side, call);
     if (!match || !command)
       return { outcome: 'refused', code: 'NOT_LEGAL', message: 'That boost is not on offer with that move.' };
-    if (match.play(command)) return commit(ctx, match, { outcome: 'done' });
+    const { rounds } = match;
+    const isPlayed = match.play(command, side);
+    if (match.rounds !== rounds) startClock(duel);
+    if (isPlayed) return commit(ctx, match, { outcome: 'done' });
     const message =
       'Something of the foe prevents that: you are trapped, or the move is sealed. The turn has not been used.';
     return commit(ctx, match, { outcome: 'no_effect', code: 'UNAVAILABLE', message });
@@ -84,20 +138,22 @@ export default definePack<Types>({
   async review(ctx): Promise<Review> {
     const match = await matchOf(ctx);
     if (!match) return { figures: {} };
-    const knowledge = match.knowledge(PLAYER);
-    const foe = foeOf(PLAYER);
+    const own = sideAt(ctx);
+    if (isOpen(ctx.saved.duel)) return { figures: {} };
+    const knowledge = match.knowledge(own);
+    const foe = foeOf(own);
     const series = (name: string, side: SideId) => ({
       name,
       points: knowledge.course.map((point, x) => ({ x, y: point[side] })),
     });
     return {
       figures: {
-        result: resultOf(match, PLAYER) ?? 'in progress',
+        result: resultOf(match, own) ?? 'in progress',
         turns: knowledge.turn,
-        'yours standing': knowledge.of(PLAYER).left,
+        'yours standing': knowledge.of(own).left,
         'foes standing': knowledge.of(foe).left,
       },
-      series: [series('your health %', PLAYER), series('foe health %', foe)],
+      series: [series('your health %', own), series('foe health %', foe)],
     };
   },
 });

@@ -12,9 +12,9 @@ export interface Script {
   number?: number;
   seed: number;
   format: string;
-  opponent: keyof typeof OPPONENTS;
+  opponent: keyof typeof OPPONENTS | 'seat';
   teams: [string, string];
-  /** Such as `p1 move 2`, or `p1 forfeit`. */
+  /** Such as `p1 move 2`, `p1 forfeit`, or `p1 tie` when both sides ran out of time. */
   inputs: string[];
 }
 
@@ -33,7 +33,7 @@ export function newScript({ TeamGenerators, Teams }: Library, options: Omit<Scri
   return { ...options, teams: [team('p1'), team('p2')], inputs: [] };
 }
 
-/** A running battle. `play` is for p1 against the built-in p2; all that is read of it can be read for either side. */
+/** A running battle. A built-in opponent is always p2. */
 export class Match {
   readonly script: Script;
   readonly battle: Battle;
@@ -65,6 +65,16 @@ export class Match {
     return { ...request, slots };
   }
 
+  /** Counts what the side has done and been asked. The other side's choice, until it is played, does not change it. */
+  progress(side: SideId): number[] {
+    return [this.script.inputs.filter((input) => input.startsWith(side)).length, this.rounds];
+  }
+
+  /** How often the simulator has gone on from the choices that it asked for. */
+  get rounds(): number {
+    return this.battle.inputLog.length;
+  }
+
   /** It follows the log only when asked, so a side that nobody looks at costs nothing. */
   knowledge(side: SideId): Knowledge {
     const knowledge = (this.#knowledge[side] ??= new Knowledge(this.dex));
@@ -78,10 +88,12 @@ export class Match {
   }
 
   /** Plays the player's command, and the opponent's up to the player's next decision. False if it turned out not to be possible. */
-  play(command: string): boolean {
-    if (!this.#apply(`p1 ${command}`)) return false;
+  play(command: string, side: SideId = 'p1'): boolean {
+    const { opponent } = this.script;
+    if (!this.#apply(`${side} ${command}`)) return false;
+    if (opponent === 'seat') return true;
     for (let tries = 0; !this.battle.ended && this.request('p1').wait; tries++) {
-      const choice = tries < 50 ? this.pick('p2', this.script.opponent) : undefined;
+      const choice = tries < 50 ? this.pick('p2', opponent) : undefined;
       if (!choice) throw new GameError('STUCK', 'The simulator asks nobody for a choice. Forfeit, and start again.');
       this.#apply(`p2 ${choice.command}`);
     }
@@ -89,7 +101,7 @@ export class Match {
   }
 
   /** The choice of a built-in player, made from what that side may know. */
-  pick(side: SideId, player: Script['opponent']): ReturnType<(typeof OPPONENTS)['random']> {
+  pick(side: SideId, player: keyof typeof OPPONENTS): ReturnType<(typeof OPPONENTS)['random']> {
     const request = this.request(side);
     let draws = 0;
     const random = () => drawn(this.script.seed, `${side} ${this.#choices} ${draws++}`, 4) / 2 ** 32;
@@ -107,7 +119,9 @@ export class Match {
   #apply(input: string): boolean {
     const [side, command] = [input.slice(0, 2) as SideId, input.slice(3)];
     this.script.inputs.push(input);
-    const accepted = command === 'forfeit' ? this.battle.lose(side) : this.battle.choose(side, command);
+    const { battle } = this;
+    const accepted =
+      command === 'forfeit' ? battle.lose(side) : command === 'tie' ? battle.tie() : battle.choose(side, command);
     if (accepted || side === 'p2') this.#choices++;
     return Boolean(accepted);
   }

@@ -2,12 +2,16 @@
 
 export type Call =
   | { action: 'start'; args: StartArgs }
+  | { action: 'join'; args: JoinArgs }
   | { action: 'move'; args: MoveArgs }
   | { action: 'switch'; args: SwitchArgs }
   | { action: 'forfeit'; args: ForfeitArgs };
 
 export interface Settings {
-
+/**
+ * A battle between seats takes the seed that it is given. Whoever gives it can then know both teams.
+ */
+repeatable?: boolean
 }
 
 export interface StartArgs {
@@ -16,7 +20,15 @@ export interface StartArgs {
  */
 seed?: number
 format?: ("gen1randombattle" | "gen2randombattle" | "gen3randombattle" | "gen4randombattle" | "gen5randombattle" | "gen6randombattle" | "gen7randombattle" | "gen8randombattle" | "gen9randombattle")
-opponent?: ("smart" | "random")
+opponent?: ("smart" | "random" | "seat")
+/**
+ * Seconds for each decision against a seat. Who takes longer loses.
+ */
+clock?: number
+}
+
+export interface JoinArgs {
+
 }
 
 export interface MoveArgs {

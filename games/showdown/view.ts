@@ -1,4 +1,13 @@
-import { section, type Legal, type MatchFacts, type Row, type Section, type View } from 'gamehost/pack';
+import {
+  isOpen,
+  section,
+  type Duel,
+  type Legal,
+  type MatchFacts,
+  type Row,
+  type Section,
+  type View,
+} from 'gamehost/pack';
 import { choicesOf, teamKeys, type Choice } from './choices.ts';
 import { definitionsOf, speedRange } from './definitions.ts';
 import type { Seen, SideKnowledge, Turns } from './knowledge.ts';
@@ -36,17 +45,26 @@ export function resultOf({ battle }: Match, side: SideId): 'won' | 'lost' | 'tie
 function factsOf(match: Match, side: SideId): MatchFacts {
   const { number = 0, seed, format, opponent } = match.script;
   const result = resultOf(match, side);
+  const facts = { id: number, seed, result: result === 'tied' ? 'drawn' : result } as const;
+  if (opponent === 'seat') return facts;
+  return { ...facts, start: { action: 'start', args: { seed, format, opponent } }, others: [`built-in ${opponent}`] };
+}
+
+/** The team stays hidden until the other seat is in, so that nobody starts again and again for a better one. */
+function waitingView(match: Match): BattleView {
+  const { format, number } = match.script;
   return {
-    id: number,
-    seed,
-    start: { action: 'start', args: { seed, format, opponent } },
-    others: [`built-in ${opponent}`],
-    result: result === 'tied' ? 'drawn' : result,
+    status: 'idle',
+    basis: number,
+    match: { ...factsOf(match, 'p1'), open: true },
+    sections: { battle: section({ format, state: 'waiting for another seat to join' }) },
+    legal: [START],
   };
 }
 
 /** Made only from that side's own request and its part of the log. */
-export function viewOf(match: Match, side: SideId): BattleView {
+export function viewOf(match: Match, side: SideId, duel?: Duel): BattleView {
+  if (isOpen(duel)) return waitingView(match);
   const { dex, script } = match;
   const request = match.request(side);
   const knowledge = match.knowledge(side);
@@ -94,8 +112,9 @@ export function viewOf(match: Match, side: SideId): BattleView {
     revealed: section(Object.fromEntries(theirs.seen.map((seen) => [seen.key, revealed(seen)]))),
   };
   return {
-    status: result ? 'over' : 'turn',
-    basis: [script.seed, script.format, script.inputs.length],
+    status: result ? 'over' : request.wait ? 'idle' : 'turn',
+    basis: [script.seed, script.format, duel ? match.progress(side) : script.inputs.length],
+    deadline: result ? undefined : duel?.due,
     match: factsOf(match, side),
     sections,
     legal: result

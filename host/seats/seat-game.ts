@@ -35,6 +35,9 @@ export class SeatGame implements Game {
   readonly #parts: Parts;
   #listener?: GameListener;
   #game: PackGame;
+  /** The number of the last shared match whose end was read for this seat. */
+  #endShownOf?: number;
+  endShown?: Promise<void>;
   host?: SeatGame;
   readonly guests = new Set<SeatGame>();
 
@@ -70,8 +73,8 @@ export class SeatGame implements Game {
     this.#game.listen((this.#listener = listener));
   }
 
-  read(attempt?: Attempt): Promise<Reading> {
-    return this.#game.read(attempt);
+  async read(attempt?: Attempt): Promise<Reading> {
+    return this.#taken(await this.#game.read(attempt));
   }
 
   translate(step: JsonObject, state: string, first: string): ReturnType<Game['translate']> {
@@ -88,7 +91,7 @@ export class SeatGame implements Game {
   async readAndPrepare(call: CheckedCall, expected: Reading, asking: Asking): ReturnType<Game['readAndPrepare']> {
     if (this.#joins(call) || this.#leavesMatch(call, expected)) return { reading: await this.read() };
     const { reading, prepared } = await this.#game.readAndPrepare(call, expected, asking);
-    return { reading, prepared: prepared && this.#told(prepared) };
+    return prepared ? { reading, prepared: this.#told(prepared) } : { reading: this.#taken(reading) };
   }
 
   send(plan: Send, checked: Reading): ReturnType<Game['send']> {
@@ -140,8 +143,37 @@ export class SeatGame implements Game {
     }
   }
 
-  #joins({ action }: CheckedCall): boolean {
+  #joins({ action }: Pick<CheckedCall, 'action'>): boolean {
     return Boolean(own(this.manifest.actions, action)?.joins);
+  }
+
+  #taken(reading: Reading): Reading {
+    this.#showEnd(reading);
+    return this.#withJoins(reading);
+  }
+
+  /** Each seat's result comes from its own view, so the others read theirs although no client may look again. */
+  #showEnd({ view }: Reading): void {
+    if (resultOf(view) === undefined) return;
+    for (const other of this.others) {
+      const { reader, history, table } = other.#parts.seat();
+      if (other.#endShownOf === table.match?.number) continue;
+      other.#endShownOf = table.match?.number;
+      other.endShown = reader.read().then(
+        (sight) => history.saw(sight),
+        () => {},
+      );
+    }
+  }
+
+  /** Only the host knows whether another seat waits, so it is the host that lists the actions that join. */
+  #withJoins(reading: Reading): Reading {
+    const { view } = reading;
+    if (view.match !== null && resultOf(view) === undefined) return reading;
+    const joins = Object.keys(this.manifest.actions ?? {}).filter((action) => this.#joins({ action }));
+    if (joins.length === 0 || !this.#parts.waiting()) return reading;
+    const legal = [...view.legal, ...joins.map((action) => ({ action, basis: null }))];
+    return { ...reading, view: { ...view, legal } };
   }
 
   #leavesMatch({ action }: CheckedCall, { view }: Reading): boolean {
@@ -155,6 +187,7 @@ export class SeatGame implements Game {
     const accept = () => {
       const after = prepared.accept();
       for (const other of this.others) other.#parts.seat().history.catchUp();
+      if (after) this.#showEnd(after);
       return after;
     };
     return { ...prepared, accept };

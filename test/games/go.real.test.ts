@@ -145,3 +145,32 @@ test('small letters are taken, columns stay straight, and captures, result and s
   }
   expect(told.white).toBeGreaterThan(0);
 });
+
+test('two seats play one game, each from its own side, and a checkpoint brings back a game against the engine', async () => {
+  const host = hostInProcess(openHome());
+  const seat = (name, game) => {
+    const agent = host.agent({ name, env: { PATH }, set: { allow: 'cheat' } });
+    return (op, args) => agent.json(op, { game, ...args });
+  };
+  const [ann, bob] = [seat('ann', 'go'), seat('bob', 'go:2')];
+  const play = async (player, at) => {
+    expect(await player('wait')).toMatchObject({ status: 'turn' });
+    return player('act', at ? { action: 'play', args: { at } } : { action: 'pass' });
+  };
+  await ann('act', { action: 'start', args: { size: 5, opponent: 'seat' } });
+  expect(await bob('act', { action: 'join' })).toMatchObject({ status: 'idle', view: { game: { you: 'white' } } });
+  expect(await bob('act', { action: 'pass' })).toMatchObject({ code: 'NOT_LEGAL' });
+  await play(ann, 'B1');
+  await play(bob, 'A1');
+  expect((await play(ann, 'A2')).events).toEqual(['black A2 captured 1 of theirs: A1']);
+  expect((await bob('wait')).events).toEqual(['black A2 captured 1 of yours: A1']);
+  await play(bob);
+  const { result, score } = await play(ann);
+  expect(await bob('review')).toMatchObject({ result: result === 'won' ? 'lost' : 'won', score: -score });
+
+  const opening = await bob('act', { action: 'start', args: SMALL });
+  await bob('control', { op: 'checkpoint', text: 'empty' });
+  const tried = await play(bob, 'E5');
+  expect((await bob('control', { op: 'restore', text: 'empty' })).view).toEqual(opening.view);
+  expect((await play(bob, 'E5')).view).toEqual(tried.view);
+});

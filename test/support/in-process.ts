@@ -11,7 +11,7 @@ export function hostInProcess(home, { place = inProcess(), ledger = new Ledger()
   const agent = (options = {}) => {
     const client = sessionClient({ env: {}, ...options }, 'test-agent');
     return {
-      json: async (op, args) => (await host.call({ ...client, json: true }, op, args)).body,
+      json: async (op, args) => JSON.parse(JSON.stringify((await host.call({ ...client, json: true }, op, args)).body)),
       text: async (op, args) => (await host.call(client, op, args)).text,
     };
   };

@@ -8,7 +8,7 @@ import { edit, newPack, statuses } from './authoring.ts';
 const node = (cwd, ...args) => spawnSync(process.execPath, args, { cwd, env: CLEAN_ENV, encoding: 'utf8' });
 const typeCheck = (dir) => node(dir, join(ROOT, 'node_modules', 'typescript', 'bin', 'tsc'));
 
-test.each(['in-process', 'http', 'websocket', 'tcp', 'process'])(
+test.each(['in-process', 'two-player', 'http', 'websocket', 'tcp', 'process'])(
   'the %s template passes pack, check, test and the type checker untouched',
   async (template) => {
     const home = openHome();
@@ -22,7 +22,7 @@ test.each(['in-process', 'http', 'websocket', 'tcp', 'process'])(
       deltas: 'passed',
       size: 'passed',
       reload: 'passed',
-      'dropped-link': template === 'in-process' ? 'skipped' : 'passed',
+      'dropped-link': ['in-process', 'two-player'].includes(template) ? 'skipped' : 'passed',
       secrets: 'skipped',
     });
     expect(await home.json(['check', dir])).toMatchObject({ ok: true, findings: [] });

@@ -1,6 +1,7 @@
 /** `layers` are folders of tools/assets/templates. `leavesOut` are files of the common one that go unused. */
 export const TEMPLATES = {
   'in-process': { about: 'The game is code inside the pack', layers: ['in-process'] },
+  'two-player': { about: 'The same, and two seats can play each other', layers: ['two-player'] },
   http: { about: 'The game serves HTTP', layers: ['http'] },
   websocket: { about: 'The game serves a WebSocket, and pushes its state', layers: ['websocket'] },
   tcp: { about: 'The game speaks lines of JSON over TCP', layers: ['lines', 'tcp'] },

@@ -12,7 +12,7 @@ import { shorten } from '../../../core/util/text.ts';
 import type { Ledger } from '../../storage/ledger.ts';
 import { seated, type Handler } from '../request.ts';
 import { afterLines, callLine, entriesNamed, stepsOf, toldOf, type Step } from './steps.ts';
-import { summaryLine, summaryOf, timingLine } from './summary.ts';
+import { summaryLine, summaryOf, timingLine, withOpponents } from './summary.ts';
 
 type Seated = ReturnType<typeof seated>;
 /** Takes the pack's secrets out of what clients have passed, which the ledger holds as it was. */
@@ -24,10 +24,11 @@ const MATCHES_IN_TEXT = 45;
 const FIGURES_CHARS = 3_500;
 const PAGE_CHARS = LIMITS.replyChars - 300;
 
-export const review: Handler<'review'> = (request, { game, id, match, from, step }) => {
+export const review: Handler<'review'> = async (request, { game, id, match, from, step }) => {
   const open = seated(request, game);
   const { ledger } = request.services;
   const reader: Reader = { ...open, ledger, hide: (value) => open.instance.redactor.data(value) };
+  await open.game.endShown;
   open.seat.history.catchUp();
   if (id) return outcomesOf(reader, id);
   if (match?.trim().toLowerCase() === 'all') return matchList(reader, from || undefined);
@@ -61,7 +62,7 @@ function outcomesOf({ name, seat, store, hide }: Reader, id: string): Reply {
 function matchList({ name, ledger, seat, caller }: Reader, from: number | undefined): Reply {
   const count = caller.json ? LIMITS.reviewPage : MATCHES_IN_TEXT;
   const found = ledger.matches.standings(name, from === undefined ? count : count + 1, from);
-  const matches = found.slice(0, count).map((standing) => summaryOf(standing, seat.table.match));
+  const matches = found.slice(0, count).map((standing) => summaryOf(withOpponents(ledger, standing), seat.table.match));
   const next = found[count]?.match.number;
   const total = ledger.matches.count(name);
   const lines = [
@@ -102,7 +103,7 @@ async function matchReview(reader: Reader, standing: Standing | undefined, from:
   const { firstEntry = totals.lastEntry + 1, lastEntry } = totals;
   const entries = store.between(Math.max(firstEntry, lastEntry - LATEST + 1), lastEntry + (isPresent ? 1 : 0));
   const history = hide(entries.map(toldOf)).slice(-LATEST);
-  const summary = summaryOf(standing, seat.table.match);
+  const summary = summaryOf(withOpponents(ledger, standing), seat.table.match);
   const timing = {
     actions: actionsIn(totals),
     outcomes: totals.outcomes,

@@ -2,8 +2,18 @@ import { actionsIn, decisionsIn, type Match, type Standing } from '../../../core
 import { resultText } from '../../../core/play/match/told.ts';
 import { counted, indented, shorten } from '../../../core/util/text.ts';
 import { seconds } from '../../../core/util/time.ts';
+import type { Ledger } from '../../storage/ledger.ts';
 
 export type Summary = ReturnType<typeof summaryOf>;
+
+/** Adds the clients of the other seats to the players of a match between seats. */
+export function withOpponents({ matches }: Ledger, standing: Standing): Standing {
+  const { match, part } = standing;
+  if (!match.shared) return standing;
+  const seats = matches.seatsOf(match.number).filter((seat) => seat !== part.seat);
+  const others = seats.flatMap((seat) => matches.standing(seat, match.number)?.part.clients ?? []);
+  return { ...standing, part: { ...part, others: [...others, ...(part.others ?? [])] } };
+}
 
 /** A seed can give away all that is hidden, so a seat that did not choose it learns it when the match is over. */
 export function summaryOf({ match, part, totals }: Standing, present: Match | undefined) {
