@@ -15,6 +15,8 @@ export { isObject } from '../util/json.ts';
 export { shapeOf } from '../schema/tool-schema.ts';
 export { getBody } from './link-helpers.ts';
 export { mend, oddSection, UNKNOWN, type Oddity, type Shape } from './mend.ts';
+export type * from './terminal.ts';
+export { terminalFault, terminalScreen, terminalVerdict } from './terminal-helpers.ts';
 export { quote } from '../util/text.ts';
 export { digest, randomId, randomSecret, randomSeed, sameJson, sleep, steadyNow } from './values.ts';
 export { distinctKeys, section } from './view-helpers.ts';

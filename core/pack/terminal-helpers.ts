@@ -1,4 +1,5 @@
 import { GameError } from '../protocol/errors.ts';
+import { quote } from '../util/text.ts';
 import type { GameFault } from './player.ts';
 import type { TerminalReply, TerminalRequest, TerminalScreen } from './terminal.ts';
 import type { Verdict } from './view.ts';
@@ -25,9 +26,13 @@ export async function terminalScreen(
 export function terminalVerdict(receipt: TerminalReply): Verdict {
   if (receipt.error)
     return { outcome: receipt.error.code === 'BAD_ARGUMENTS' ? 'refused' : 'unknown', ...receipt.error };
-  const { keys = 0, left = 0 } = receipt.typed ?? {};
+  const { keys = 0, left = 0, stoppedAt } = receipt.typed ?? {};
   if (left === 0) return { outcome: 'done' };
-  const [code, why] = receipt.exit ? ['GAME_ENDED', 'The game ended'] : ['LINK_TIMEOUT', 'The time was up'];
+  const [code, why] = receipt.exit
+    ? ['GAME_ENDED', 'The game ended']
+    : stoppedAt
+      ? ['INTERRUPTED', `Typing stopped at ${quote(stoppedAt)}`]
+      : ['LINK_TIMEOUT', 'The time was up'];
   return { outcome: keys > 0 ? 'partial' : 'refused', code, message: `${why} after ${keys} of ${keys + left} keys.` };
 }
 

@@ -31,6 +31,8 @@ export type TerminalRequest =
       keys: string;
       /** Each is typed only if the screen then shows the text `on`. The first miss ends the list. */
       answers?: { on: string; keys: string }[];
+      /** No further key is typed once the screen shows one of these texts. */
+      stopAt?: string[];
       /** Lets this much time pass afterwards. Default 0, or 50 with `hold`. */
       ms?: number;
     };
@@ -75,7 +77,7 @@ export interface TerminalScreen {
   /** How many requests have typed something in this run. */
   inputs: number;
   /** For `keys`: how many were typed, how many were not, and how many of `answers` were given. */
-  typed?: { keys: number; left: number; answers: number };
+  typed?: { keys: number; left: number; answers: number; stoppedAt?: string };
   exit?: { code: number | null; signal: string | null; files?: Record<string, string> };
   error?: undefined;
 }

@@ -7,6 +7,7 @@ export const TEMPLATES = {
   tcp: { about: 'The game speaks lines of JSON over TCP', layers: ['lines', 'tcp'] },
   process: { about: 'The game is a child process, on stdin and stdout', layers: ['lines', 'process'] },
   godot: { about: 'The game is a Godot project, and has no mod', layers: ['godot'], leavesOut: ['game/rules.mjs'] },
+  terminal: { about: 'The game runs in a terminal, and has no mod', layers: ['terminal'] },
 } as const;
 
 export type TemplateName = keyof typeof TEMPLATES;

@@ -108,16 +108,22 @@ export class Session {
     return screen;
   }
 
-  async type({ keys, answers = [], ms }: Extract<TerminalRequest, { keys: string }>): Promise<TerminalScreen> {
+  async type({
+    keys,
+    answers = [],
+    stopAt = [],
+    ms,
+  }: Extract<TerminalRequest, { keys: string }>): Promise<TerminalScreen> {
     const program = this.#program;
     const { hold } = this.#setup;
     const [first, later] = [keysOf(keys), answers.map(({ on, keys: text }) => ({ on, keys: keysOf(text) }))];
-    const typed = { keys: 0, left: 0, answers: 0 };
+    const typed: NonNullable<TerminalScreen['typed']> = { keys: 0, left: 0, answers: 0 };
     const until = performance.now() + TYPING_MS;
     const typeAll = async (all: string[]) => {
       typed.left += all.length;
       for (const key of all) {
-        if (program.isGone || performance.now() > until) return;
+        typed.stoppedAt = await this.#shown(stopAt);
+        if (typed.stoppedAt || program.isGone || performance.now() > until) return;
         typed.keys++;
         await this.#press(key, --typed.left === 0 || needsRest(key));
       }
@@ -127,7 +133,7 @@ export class Session {
     if (hold) program.hold(false);
     await typeAll(first);
     for (const answer of later) {
-      if (typed.left > 0 || !(await this.#screen()).rows.some((row) => row.includes(answer.on))) break;
+      if (typed.left > 0 || (await this.#shown([answer.on])) === undefined) break;
       await typeAll(answer.keys);
       typed.answers++;
     }
@@ -148,6 +154,13 @@ export class Session {
     const isMoving = this.#setup.hold || !this.#atRest;
     const atRest = await this.#program.rest(key, quietMs, isMoving ? 2 * quietMs : Infinity);
     if (restsFully || !isMoving) this.#atRest = atRest;
+  }
+
+  /** The first of the texts that is on the screen. */
+  async #shown(texts: string[]): Promise<string | undefined> {
+    if (texts.length === 0) return undefined;
+    const { rows } = await this.#screen();
+    return texts.find((text) => rows.some((row) => row.includes(text)));
   }
 
   async #pass(ms: number): Promise<void> {
