@@ -6,7 +6,7 @@ import { decode, encode, replyOf, type Outgoing } from './packets.ts';
 import { read } from './reading.ts';
 import { judge } from './receipts.ts';
 import { doctor, review } from './reports.ts';
-import { loadNamed, saveNamed } from './saves.ts';
+import { checkpoint, restore } from './saves.ts';
 import { launch } from './server.ts';
 import { matchOf, noteAction } from './setback.ts';
 import type { Reply, Types } from './types.ts';
@@ -25,6 +25,8 @@ export default definePack<Types>({
   view: (state, ctx) => ({ ...view(state, ctx), match: state.world ? matchOf(ctx, state.world) : null }),
   judge,
   launch,
+  checkpoint,
+  restore,
   review,
   doctor,
 
@@ -49,8 +51,6 @@ export default definePack<Types>({
     const answer = lookUp(ctx, call);
     if (answer) return answer;
     if (call.action === 'pass_time' && world) return passTime(ctx, call.args, world);
-    if (call.action === 'load_game') return loadNamed(ctx, call.args.name);
-    if (call.action === 'save_game') return saveNamed(ctx, call.args.name).then(() => ({ outcome: 'done' }));
     // Stored with the intent, so that the agent can end its pause whatever crashes next.
     if (call.action === 'pause') ctx.saved.ownPause = true;
     if (call.action === 'pause' || call.action === 'unpause')

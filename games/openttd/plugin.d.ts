@@ -22,8 +22,6 @@ export type Call =
   | { action: 'sell_vehicle'; args: SellVehicleArgs }
   | { action: 'set_loan'; args: SetLoanArgs }
   | { action: 'pass_time'; args: PassTimeArgs }
-  | { action: 'save_game'; args: SaveGameArgs }
-  | { action: 'load_game'; args: LoadGameArgs }
   | { action: 'pause'; args: PauseArgs }
   | { action: 'unpause'; args: UnpauseArgs }
   | { action: 'remove_road'; args: RemoveRoadArgs }
@@ -254,14 +252,6 @@ export interface PassTimeArgs {
 days?: number
 months?: number
 years?: number
-}
-
-export interface SaveGameArgs {
-name: string
-}
-
-export interface LoadGameArgs {
-name: string
 }
 
 export interface PauseArgs {

@@ -75,7 +75,6 @@ function passed(before: World, now: World): Verdict {
 function judgeByWorld({ call, before: { world: before }, after }: Step<Types>): Verdict | undefined {
   const now = after?.held ? undefined : after?.world;
   if (call.action === 'pass_time') return before && now && now.day > before.day ? passed(before, now) : undefined;
-  if (call.action === 'load_game') return now && { outcome: 'done', message: `It is ${dateText(now)} again.` };
   return after?.world?.paused === (call.action === 'pause') ? { outcome: 'done' } : undefined;
 }
 

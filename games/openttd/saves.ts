@@ -1,4 +1,4 @@
-import { GameError, type Send } from 'gamehost/pack';
+import { digest, GameError } from 'gamehost/pack';
 import type { Outgoing } from './packets.ts';
 import { clockCommand, GAME_START, isLaunchable, isWhole, worldFolder } from './server.ts';
 import { forgetProgress } from './setback.ts';
@@ -9,7 +9,6 @@ import type { Ctx, World } from './types.ts';
 const DISK_MS = 100_000;
 /** A larger map takes so long to save that it is saved less often. */
 const TILES_SAVED_PER_ACTION = 512 * 512;
-const NAMED = 'named-';
 
 const fileOf = (ctx: Ctx, save: string) => `${worldFolder(ctx)}/save/${save}.sav`;
 
@@ -40,23 +39,25 @@ export async function loading(ctx: Ctx, save: string, afterwards: string): Promi
   return { type: 'console', command: 'exec scripts/load.scr' };
 }
 
-export function saveNamed(ctx: Ctx, name: string): Promise<void> {
-  return saveTo(ctx, fileOf(ctx, NAMED + name));
+export async function checkpoint(ctx: Ctx, name: string): Promise<string> {
+  if (!isLaunchable(ctx.settings))
+    throw new GameError('NOT_SUPPORTED', 'Checkpoints need a server that gamehost has launched.');
+  const save = `checkpoint-${digest(`${ctx.seat} ${name}`).slice(0, 16)}`;
+  await saveTo(ctx, fileOf(ctx, save));
+  return save;
 }
 
-export async function loadNamed(ctx: Ctx, name: string): Promise<Send> {
-  const cache = ctx.folder('cache');
-  if (!ctx.replaying && !(await isWhole(cache, fileOf(ctx, NAMED + name)))) {
-    const files = (await cache.list(`${worldFolder(ctx)}/save`)).filter((file) => file.name.startsWith(NAMED));
-    const others = files.map((file) => file.name.slice(NAMED.length, -'.sav'.length)).filter((other) => other !== name);
-    throw new GameError(
-      'NO_SUCH_SAVE',
-      `This world has no whole save named ${name}. Others: ${others.join(', ') || 'none'}.`,
-    );
-  }
+export async function restore(ctx: Ctx, handle: unknown): Promise<void> {
+  const save = String(handle);
+  if (!ctx.replaying && !(await isWhole(ctx.folder('cache'), fileOf(ctx, save))))
+    throw new GameError('NO_SUCH_SAVE', `The world ${ctx.settings.world} has no whole save for that checkpoint.`);
   ctx.live.isPassing = false;
   forgetProgress(ctx);
-  return { send: await loading(ctx, NAMED + name, clockCommand(ctx.settings)), resets: true };
+  const before = ctx.live;
+  ctx.link().send(await loading(ctx, save, clockCommand(ctx.settings)));
+  // The news of a loaded game replaces `live`.
+  if (!(await ctx.until(() => ctx.live !== before, DISK_MS)))
+    throw new GameError('LOAD_FAILED', 'The game did not load the save of that checkpoint.');
 }
 
 /** A game that waits does not save by itself, so it is saved before the agent is shown what has changed. */

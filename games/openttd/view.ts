@@ -141,13 +141,6 @@ function endOfOwnPause(ctx: Ctx): Legal<Action>[] {
   return ctx.saved.ownPause ? [clockAction('unpause', ctx)] : [];
 }
 
-/** Only a launched server shares its folder with the pack. */
-function saveActions({ settings }: Ctx): Legal<Action>[] {
-  return isLaunchable(settings)
-    ? (['save_game', 'load_game'] as const).map((action) => ({ action, basis: THIS_WORLD }))
-    : [];
-}
-
 function legalActions({ paused, waits }: World, company: Company, ctx: Ctx): Legal<Action>[] {
   const orders = company.vehicles.flatMap((vehicle) => vehicleActions(vehicle, company));
   // The rest waits for the end of a pause, and for the agent's own it would wait for ever.
@@ -164,7 +157,6 @@ function legalActions({ paused, waits }: World, company: Company, ctx: Ctx): Leg
     ...orders,
     { action: 'set_loan', basis },
     ...(waits ? [{ action: 'pass_time' as const, basis }] : paused ? [] : [clockAction('pause', ctx)]),
-    ...saveActions(ctx),
   ];
 }
 
@@ -209,8 +201,7 @@ export function view({ world, held }: State, ctx: Ctx): View<Action> {
       : `Company ${ctx.settings.company} does not exist: it went bankrupt, or was never founded.`,
   });
   if (!company || (last && world.date[0] >= last)) {
-    const legal = saveActions(ctx).filter(({ action }) => action === 'load_game');
-    return { status: 'over', basis: null, sections: { game, ...(company && companySections(company)) }, legal };
+    return { status: 'over', basis: null, sections: { game, ...(company && companySections(company)) }, legal: [] };
   }
   return {
     status: held ? 'idle' : 'turn',

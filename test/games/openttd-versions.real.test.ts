@@ -54,8 +54,9 @@ test.each(VERSIONS)(
   'OpenTTD %i waits, and the same play gives the same year whatever comes between',
   async (version) => {
     const { home, agent, first, launch, kill } = await launchedWorld({ years: 2, allow: ['cheat'] }, version);
-    const { act, done } = agent;
-    await done('save_game', { name: 'start' });
+    const { done } = agent;
+    const control = (op, text) => agent.json('control', { op, text });
+    expect(await control('checkpoint', 'start')).toMatchObject({ ok: true });
     expect((await buildBusLine(agent)).view.game.date).toBe('1950-01-01');
     expect(await agent.json('wait', { until: 'company.money > 1000000' })).toMatchObject({
       message: expect.stringContaining('pass_time'),
@@ -74,11 +75,11 @@ test.each(VERSIONS)(
     await launch();
     expect(await agent.observe()).toMatchObject({ view: loan.view, match: first.match });
 
-    expect(await act('load_game', { name: 'other' })).toMatchObject({
-      code: 'NO_SUCH_SAVE',
+    expect(await control('restore', 'other')).toMatchObject({
+      code: 'NOT_FOUND',
       message: expect.stringContaining('start'),
     });
-    expect((await done('load_game', { name: 'start' })).view).toEqual(first.view);
+    expect((await control('restore', 'start')).view).toEqual(first.view);
     await buildBusLine(agent);
     expect((await done('pass_time', { months: 12 })).view).toEqual(year.view);
     expect((await done('pass_time')).view.game.date).toBe('1951-02-01');
