@@ -1,0 +1,72 @@
+import type { WebAction } from '../../../../core/pack/web.ts';
+
+/** What the driver and its script in the page say to each other. */
+
+export const PAGE_API = '__gamehostDriver';
+/** The script's name in stacks. */
+export const PAGE_SCRIPT = 'gamehost-driver.js';
+
+export interface PageSetup {
+  seed: number;
+  seedsCrypto: boolean;
+}
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** `x` and `y` are its centre in the window. */
+export interface Thing extends Point {
+  name: string;
+  width: number;
+  height: number;
+  text?: string;
+}
+
+export interface Control extends Thing {
+  /** Such as `disabled` or `checked`. */
+  notes: string[];
+  takes?: 'text' | string[];
+}
+
+export interface Grid {
+  /** The centres of its columns and rows. */
+  xs: number[];
+  ys: number[];
+  cells: string[][];
+  /** What the cells shown as empty look like, if others differ only in looks. */
+  blank?: string;
+}
+
+export interface Scenery {
+  texts: Thing[];
+  controls: Control[];
+  grids: Grid[];
+  objects: Thing[];
+  canvases: Thing[];
+}
+
+export interface PageSight extends Scenery {
+  keys: string[];
+  /** The directions in which the page goes on. */
+  more: string[];
+  state?: unknown;
+  actions: WebAction[];
+}
+
+export interface PageApi {
+  /** Runs frames for a moment, and says how many. `isLeaving`: another document is on its way. */
+  step(frames: number): Promise<{ done: number; isLeaving: boolean }>;
+  /** Resolves when this document has loaded, or has not been left after all. */
+  arrive(): Promise<void>;
+  look(): PageSight;
+  /** Shows the end of short animations for a picture, or goes back. */
+  pose(isPosing: boolean): Promise<void>;
+  /** Ends short animations, so that things are where `look` said. */
+  land(): void;
+  /** Picks an option of the list at a point. Undefined if no list is there. */
+  choose(at: Point, label: string): boolean | undefined;
+  selectTyped(): void;
+  call(name: string, args: object): Promise<string | undefined>;
+}
