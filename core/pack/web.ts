@@ -50,7 +50,7 @@ export interface WebReceipt {
 }
 
 export interface WebAbout extends WebReceipt {
-  /** The browser's path. Without one, `absence` says what to install. */
+  /** The browser's path. Without one, `absence` says why. */
   browser?: string;
   absence?: string;
 }

@@ -13,8 +13,8 @@ import { framingOf } from '../../framing.ts';
 import { keepTail } from '../../process-exit.ts';
 
 const NAMES = ['google-chrome', 'google-chrome-stable', 'chromium', 'chromium-browser', 'microsoft-edge'];
-const NONE_FOUND =
-  'No Chrome, Edge or Chromium was found. Install one (on Debian: apt install chromium), or give its full path in the setting browser.';
+const HOW_TO_INSTALL =
+  'Install Chrome, Edge or Chromium (on Debian: apt install chromium), or give its full path in the setting browser.';
 const PROFILE = 'gamehost-browser-';
 const START_MS = 45_000;
 const MESSAGE_BYTES = 256 * 1024 * 1024;
@@ -64,7 +64,7 @@ function usualPlaces(): string[] {
 export function findBrowser(browser: string | undefined): FoundProgram {
   if (browser) return findProgram('chromium', { setting: 'browser' }, { browser });
   const path = usualPlaces().find(existsSync) ?? NAMES.map((name) => findProgram(name, {}, {}).path).find(Boolean);
-  return path ? { path } : { absence: NONE_FOUND };
+  return path ? { path } : { absence: 'No browser was found.' };
 }
 
 function removeProfile(dir: string): void {
@@ -113,7 +113,7 @@ export interface Launch extends Pick<WebOptions, 'browser' | 'window' | 'sandbox
 /** Starts the browser as any other child, so that it cannot outlive the host. */
 export async function launchBrowser({ browser, window, sandbox, flags, env, signal }: Launch): Promise<Browser> {
   const { path, absence } = findBrowser(browser);
-  if (path === undefined) throw fault('NOT_CONNECTED', absence);
+  if (path === undefined) throw fault('NOT_CONNECTED', `${absence} ${HOW_TO_INSTALL}`);
   signal.throwIfAborted();
   const profile = newProfile();
   // As root the browser refuses to start with its sandbox.

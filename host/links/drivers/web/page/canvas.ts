@@ -80,7 +80,10 @@ function draw(context: Context, [image, ...numbers]: [HTMLImageElement | HTMLCan
   const carried = marks.get(image) ?? [];
   const part = fromWidth < image.width || fromHeight < image.height ? `_${fromX | 0}_${fromY | 0}` : '';
   const picture = 'src' in image ? fileName(image.src) + part : undefined;
-  erase(context, (old) => (old.frame < frame || (old.picture === picture && sameBox(old.box, box))) && covers(box, old));
+  erase(
+    context,
+    (old) => (old.frame < frame || (old.picture === picture && sameBox(old.box, box))) && covers(box, old),
+  );
   if (picture) return add(context, { box, frame, picture });
   const [across, down] = [width / fromWidth, height / fromHeight];
   const source = { left: fromX, top: fromY, right: fromX + fromWidth, bottom: fromY + fromHeight };
@@ -121,7 +124,13 @@ function linesOf(drawn: Mark[]): { box: Box; text: string }[] {
     const isLetter = text.length === 1;
     if (last?.isLetters && isLetter && last.box.top === box.top && Math.abs(gap) < size / 2)
       Object.assign(last, { box: union(last.box, box), text: last.text + text });
-    else if (last?.box.top === box.top && /[a-z]:?\s*$/i.test(last.text) && /^\d/.test(text) && gap > 0 && gap < 3 * size)
+    else if (
+      last?.box.top === box.top &&
+      /[a-z]:?\s*$/i.test(last.text) &&
+      /^\d/.test(text) &&
+      gap > 0 &&
+      gap < 3 * size
+    )
       Object.assign(last, { box: union(last.box, box), text: `${last.text.trimEnd()} ${text}`, isLetters: false });
     else lines.push({ box, text, isLetters: isLetter });
   }

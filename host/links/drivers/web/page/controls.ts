@@ -18,7 +18,8 @@ export function isControl(element: Element, style: CSSStyleDeclaration, box: DOM
   if (link instanceof HTMLAnchorElement && link.protocol !== 'javascript:' && link.origin !== location.origin)
     return false;
   if (link === element) return true;
-  if (box.width * box.height > innerWidth * innerHeight * LARGEST_SHARE || element.matches('html, body, canvas')) return false;
+  if (box.width * box.height > innerWidth * innerHeight * LARGEST_SHARE || element.matches('html, body, canvas'))
+    return false;
   const parent = element.parentElement;
   return (
     hearsClicks(element) || (style.cursor === 'pointer' && !(parent && getComputedStyle(parent).cursor === 'pointer'))
