@@ -6,6 +6,7 @@ import type { StartDriver } from './driver.ts';
 const DRIVERS: { [Type in LinkSpec['type']]?: () => Promise<{ start: StartDriver }> } = {
   terminal: () => import('./terminal/index.ts'),
   godot: () => import('./godot/index.ts'),
+  web: () => import('./web/index.ts'),
 };
 
 export async function loadDriver(type: LinkSpec['type']): Promise<StartDriver> {

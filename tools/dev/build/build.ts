@@ -6,6 +6,7 @@ import { build, type BuildOptions } from 'esbuild';
 import { buildConsole } from './console.ts';
 import { writeSchemaTypes } from './schema-types.ts';
 import { precompiledValidators } from './validators.ts';
+import { buildWebPage } from './web-page.ts';
 
 const root = join(dirname(fileURLToPath(import.meta.url)), '..', '..', '..');
 const dist = join(root, 'dist');
@@ -29,6 +30,7 @@ const common: BuildOptions = {
   // Native code, and libraries that find their own files at run time.
   external: [
     'jiti',
+    'playwright-core',
     'esbuild',
     '@photostructure/sqlite',
     '@lydell/node-pty',
@@ -92,7 +94,7 @@ const modules = build({
 });
 
 const [results] = await Promise.all([
-  Promise.all([quickStarters, modules, buildConsole(root, dist)]),
+  Promise.all([quickStarters, modules, buildConsole(root, dist), buildWebPage(root, dist)]),
   writeSchemaTypes(root),
 ]);
 rmSync(dist, { recursive: true, force: true });

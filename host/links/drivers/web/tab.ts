@@ -67,6 +67,8 @@ export class Tab {
       await context.addInitScript(
         `eval(${JSON.stringify(`{const SETUP = ${JSON.stringify(setup)};\n${script}}\n//# sourceURL=${PAGE_SCRIPT}`)})`,
       );
+      // A served folder has no address, so the browser takes it for a public site. Older browsers do not ask.
+      if (site.isLocal) await context.grantPermissions(['local-network-access']).catch(() => {});
       const page = await context.newPage();
       const tab = new Tab(page, await context.newCDPSession(page), options);
       await tab.#load();

@@ -83,7 +83,7 @@ function looksOf(element: Element): string | undefined {
   if (isFaint(style) || style.visibility !== 'visible') return undefined;
   for (const child of [...element.children].toReversed()) {
     const looks = looksOf(child);
-    if (looks && isSeenAt(child, centreOf(child.getBoundingClientRect()))) return looks;
+    if (looks && isSeenAt(child, centreOf(child.getBoundingClientRect()), true)) return looks;
   }
   const drawn = ['::after', '::before'].map((part) => getComputedStyle(element, part));
   const shape = drawn.find(({ content }) => content === '""');

@@ -32,10 +32,11 @@ function stackAt(element: Element, { x, y }: Point): Element[] {
 }
 
 /** Whether it is there to be seen: not cut off, turned away or under something opaque. */
-export function isSeenAt(element: Element, point: Point): boolean {
+export function isSeenAt(element: Element, point: Point, orItsContent = false): boolean {
   const stack = stackAt(element, point);
-  const at = stack.findIndex((other) => element.contains(other));
-  return at >= 0 && !stack.slice(0, at).some((above) => !above.contains(element) && isOpaque(above, element));
+  const at = stack.findLastIndex((other) => element.contains(other));
+  const mayHide = (above: Element) => !above.contains(element) && !(orItsContent && element.contains(above));
+  return at >= 0 && !stack.slice(0, at).some((above) => mayHide(above) && isOpaque(above, element));
 }
 
 /** The browser does not find what lets clicks through, so until the returned function is called nothing does. */
