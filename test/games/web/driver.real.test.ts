@@ -117,6 +117,9 @@ test('errors, rejections and hangs are faults with a stack, and the game can beg
     legal: [{ action: 'restart' }],
     faults: [{ kind: 'hang', stack: expect.stringMatching(/^at spin \(probe\.js:\d+\)/) }],
   });
+  expect((await agent.result('observe', { game, screenshot: true })).content.map(({ type }) => type)).toContain(
+    'image',
+  );
   expect(await act('restart')).toMatchObject({ outcome: 'done', status: 'turn' });
   await agent.json('control', { game, op: 'close' });
   await expect.poll(() => browsersOf(home.hostPid())).toEqual([]);
@@ -153,7 +156,8 @@ test('a page reaches its own folder and the allowed origins, and nothing else', 
 
 test('a game at an address plays, and its recording stands in for it', async () => {
   const page = '<p id=n>0</p><script>onkeydown = () => (n.textContent = Math.random())</script>';
-  const { url } = await site((_, response) => response.setHeader('content-type', 'text/html').end(page));
+  const headers = { 'content-type': 'text/html', 'content-security-policy': "script-src 'unsafe-inline'" };
+  const { url } = await site((_, response) => response.writeHead(200, headers).end(page));
   const record = join(scratch(), 'wire.jsonl');
   const live = await play({ url, record });
   const { view } = await live.act('press', { key: 'Space' });

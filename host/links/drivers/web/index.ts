@@ -76,8 +76,8 @@ class WebDriver implements Driver {
     if (request.do === 'restart') return this.#begin(request.seed).then(() => ({}));
     const game = this.#game ?? (await this.#begin(this.#options.seed));
     if (request.do === 'look') return this.#look(game);
-    if (game.tab.isDead) throw fault('NOT_LEGAL', 'The page is gone. Use restart.');
     if (request.do === 'picture') return { mimeType: 'image/png', base64: await game.tab.picture() };
+    if (game.tab.isDead) throw fault('NOT_LEGAL', 'The page is gone. Use restart.');
     game.seenAt = undefined;
     return (await game.hands.perform(request as Input).catch(unlessDead)) ?? {};
   }

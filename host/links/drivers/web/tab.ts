@@ -32,6 +32,8 @@ const OPENING_FRAMES = 30;
 /** A page that only ever leads to the next is given up. */
 const MOST_PAGES = 10;
 const MOST_NEWS = 20;
+/** The clipboard is the owner's. */
+const NO_PASTING = `addEventListener('paste', (event) => (event.preventDefault(), event.stopImmediatePropagation()), true)`;
 
 /** One game: a page with a fresh profile, its virtual clock, and what went wrong in it. */
 export class Tab {
@@ -49,11 +51,13 @@ export class Tab {
   #becameIdle = () => {};
   #died = () => {};
   #documents = 0;
+  /** Of a page that has hung. */
+  #lastPicture?: string;
   frame = 0;
   isDead = false;
 
   static async open(browser: Browser, options: TabOptions): Promise<Tab> {
-    const { site, seed, viewport } = options;
+    const { site, viewport } = options;
     const context = await browser.newContext({
       viewport,
       locale: 'en-US',
@@ -62,11 +66,7 @@ export class Tab {
       serviceWorkers: 'block',
     });
     try {
-      const setup: PageSetup = { seed, seedsCrypto: site.isLocal };
-      const script = readFileSync(builtFile('web-page.js'), 'utf8');
-      await context.addInitScript(
-        `eval(${JSON.stringify(`{const SETUP = ${JSON.stringify(setup)};\n${script}}\n//# sourceURL=${PAGE_SCRIPT}`)})`,
-      );
+      await context.addInitScript(NO_PASTING);
       // A served folder has no address, so the browser takes it for a public site. Older browsers do not ask.
       if (site.isLocal) await context.grantPermissions(['local-network-access']).catch(() => {});
       const page = await context.newPage();
@@ -101,12 +101,16 @@ export class Tab {
     work.catch(() => {});
     const result = this.isDead ? LATE : await within(systemClock, ms, Promise.race([work, died]));
     if (result !== LATE) return result as Value;
-    if (!this.isDead)
-      this.#die({
-        kind: 'hang',
-        message: `The page did not answer for ${seconds(ms)}.`,
-        stack: await this.#stackNow(),
-      });
+    if (!this.isDead) {
+      const stack = await this.#stackNow();
+      const picture = await within(
+        systemClock,
+        PAUSE_MS,
+        this.#capture().catch(() => undefined),
+      );
+      if (picture !== LATE) this.#lastPicture = picture;
+      this.#die({ kind: 'hang', message: `The page did not answer for ${seconds(ms)}.`, stack });
+    }
     throw new PageDied();
   }
 
@@ -143,9 +147,11 @@ export class Tab {
   }
 
   async picture(): Promise<string> {
+    if (this.#lastPicture) return this.#lastPicture;
+    if (this.isDead) throw fault('NOT_LEGAL', 'The page is gone, and has left no picture.');
     await this.ask('pose', true);
     try {
-      return (await this.inTime(this.#session.send('Page.captureScreenshot', { format: 'png' }), LOAD_MS)).data;
+      return await this.inTime(this.#capture(), LOAD_MS);
     } finally {
       await this.ask('pose', false);
     }
@@ -155,6 +161,10 @@ export class Tab {
     this.isDead = true;
     this.#died();
     this.#context.close().catch(() => {});
+  }
+
+  async #capture(): Promise<string> {
+    return (await this.#session.send('Page.captureScreenshot', { format: 'png' })).data;
   }
 
   async #askOnce<Name extends keyof PageApi>(name: Name, ...args: Parameters<PageApi[Name]>): Promise<Answer<Name>> {
@@ -173,8 +183,13 @@ export class Tab {
   }
 
   async #load(): Promise<void> {
-    const { site } = this.#options;
+    const { site, seed } = this.#options;
+    const setup: PageSetup = { seed, seedsCrypto: site.isLocal };
+    const script = readFileSync(builtFile('web-page.js'), 'utf8');
+    const source = `{const SETUP = ${JSON.stringify(setup)};\n${script}}\n//# sourceURL=${PAGE_SCRIPT}`;
     await Promise.all([
+      this.#session.send('Page.enable'),
+      this.#session.send('Page.addScriptToEvaluateOnNewDocument', { source }),
       this.#context.route('**', (route) => this.#route(route).catch(() => route.abort().catch(() => {}))),
       this.#session.send('Runtime.enable'),
       // Only a debugger that is already there can tell where a page hangs.

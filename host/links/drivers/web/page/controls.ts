@@ -15,7 +15,11 @@ export function nameOf(element: Element): string {
 export function isControl(element: Element, style: CSSStyleDeclaration, box: DOMRect): boolean {
   if (element.matches(NATIVE)) return true;
   const link = element.closest('a[href]');
-  if (link instanceof HTMLAnchorElement && link.protocol !== 'javascript:' && link.origin !== location.origin)
+  if (
+    link instanceof HTMLAnchorElement &&
+    !/^(javascript|data):/.test(link.protocol) &&
+    link.origin !== location.origin
+  )
     return false;
   if (link === element) return true;
   if (box.width * box.height > innerWidth * innerHeight * LARGEST_SHARE || element.matches('html, body, canvas'))

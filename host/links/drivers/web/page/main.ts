@@ -148,5 +148,3 @@ if (window === top ? location.protocol.startsWith('http') : apiOf(parent)) {
   installListeners();
   Object.defineProperty(window, PAGE_API, { value: api });
 }
-// The clipboard is the owner's.
-addEventListener('paste', (event) => (event.preventDefault(), event.stopImmediatePropagation()), true);

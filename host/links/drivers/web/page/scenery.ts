@@ -128,7 +128,8 @@ function sceneryOf({ boxes, controls, sprites, pieces }: Survey): ReturnType<typ
     const inside = [...texts].filter(
       ([owner, text]) => isInCell(owner) || (!controls.has(owner) && liesIn(lattice, text)),
     );
-    const isShown = [...cells].some((cell) => isSeenAt(cell, centreOf(boxes.get(cell) as Box), true)) || inside.length > 0;
+    const isShown =
+      [...cells].some((cell) => isSeenAt(cell, centreOf(boxes.get(cell) as Box), true)) || inside.length > 0;
     const grid =
       isShown &&
       gridOf(
