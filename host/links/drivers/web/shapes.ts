@@ -56,9 +56,12 @@ export interface PageSight extends Scenery {
 }
 
 export interface PageApi {
-  /** Runs frames for a moment, and says how many. `isLeaving`: another document is on its way. */
-  step(frames: number): Promise<{ done: number; isLeaving: boolean }>;
-  /** Resolves when this document has loaded, or has not been left after all. */
+  /**
+   * Runs frames for a moment, and says how many. `isLeaving`: another document is on its way. A document that has had no
+   * frame yet runs none and says `isNew`, unless the driver knows that it `opens` one.
+   */
+  step(frames: number, opens: boolean): Promise<{ done: number; isLeaving?: boolean; isNew?: boolean }>;
+  /** Resolves only if this document has not been left after all. */
   arrive(): Promise<void>;
   look(): PageSight;
   /** Shows the end of short animations for a picture, or goes back. */

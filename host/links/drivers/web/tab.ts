@@ -50,7 +50,6 @@ export class Tab {
   #faults = new Map<number | string, Fault>();
   #becameIdle = () => {};
   #died = () => {};
-  #documents = 0;
   /** Of a page that has hung. */
   #lastPicture?: string;
   frame = 0;
@@ -129,14 +128,13 @@ export class Tab {
   /** When another page opens, its opening frames pass instead of the rest. */
   async step(frames: number): Promise<void> {
     for (let left = frames, pages = 0; left > 0 && pages < MOST_PAGES;) {
-      const documents = this.#documents;
       try {
-        const { done, isLeaving } = await this.#askOnce('step', left);
+        const { done, isLeaving, isNew } = await this.#askOnce('step', left, pages > 0);
         this.frame += done;
         left -= done;
         if (isLeaving) await this.#askOnce('arrive');
         await this.#idle();
-        if (documents === this.#documents) continue;
+        if (!isNew) continue;
       } catch (error) {
         if (!(error instanceof PageLeft)) throw error;
       }
@@ -281,7 +279,6 @@ export class Tab {
 
   #watchScripts(): void {
     const session = this.#session;
-    session.on('Runtime.executionContextsCleared', () => this.#documents++);
     session.on('Debugger.scriptParsed', ({ scriptId, url }) => url && this.#scripts.set(scriptId, url));
     session.on('Runtime.exceptionRevoked', ({ exceptionId }) => this.#faults.delete(exceptionId));
     session.on(

@@ -2,7 +2,7 @@ import { PAGE_API, type PageApi, type PageSetup, type PageSight, type Point } fr
 import { advanceAnimations, finishShortAnimations, installAnimations, pose, skipAhead } from './animations.ts';
 import { installCanvas } from './canvas.ts';
 import { installChance } from './chance.ts';
-import { elapsed, installClock, tick } from './clock.ts';
+import { elapsed, frame as framesPassed, installClock, tick } from './clock.ts';
 import { callHook, hookActions, hookState } from './hook.ts';
 import { installListeners, keysNamed } from './listeners.ts';
 import { installLoading, loaded } from './loading.ts';
@@ -82,7 +82,8 @@ const api: FrameApi = {
   frame,
   pose,
   land: finishShortAnimations,
-  async step(frames) {
+  async step(frames, opens) {
+    if (framesPassed === 0 && !opens) return { done: 0, isNew: true };
     const until = realNow() + SLICE_MS;
     let done = 0;
     await nextTask();
