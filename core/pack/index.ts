@@ -8,6 +8,7 @@ export type * from './godot.ts';
 export type { FileEntry, Folder, FoundProgram, Platform, ProgramSearch } from './machine.ts';
 export type { GameFault, Observation, Player, Script } from './player.ts';
 export type { Call, Legal, MatchFacts, MatchResult, Row, Section, Status, Verdict, View } from './view.ts';
+export type * from './web.ts';
 export { actionName, declaredAction, sectionOf, textOf } from './declared.ts';
 export { isOpen, isOverdue, sideOf, startClock, type Duel } from './duel.ts';
 export { GameError } from '../protocol/errors.ts';

@@ -8,6 +8,7 @@ export const TEMPLATES = {
   process: { about: 'The game is a child process, on stdin and stdout', layers: ['lines', 'process'] },
   godot: { about: 'The game is a Godot project, and has no mod', layers: ['godot'], leavesOut: ['game/rules.mjs'] },
   terminal: { about: 'The game runs in a terminal, and has no mod', layers: ['terminal'] },
+  web: { about: "The game is a web page, played in the user's browser", layers: ['web'] },
 } as const;
 
 export type TemplateName = keyof typeof TEMPLATES;
