@@ -19,10 +19,10 @@ type Ctx = Context<Types>;
 /** The driver gives these before the page has heard of anything. */
 const REFUSALS = ['BAD_ARGUMENTS', 'NOT_LEGAL', 'BAD_SETTING', 'NOT_CONNECTED'];
 
-function open({ settings, link }: Ctx): Promise<void> {
-  const { root, url, origins, seed, window, width, height, browser, sandbox, hang_seconds: hangSeconds } = settings;
+function open(ctx: Ctx): Promise<void> {
+  const { root, url, origins, seed, window, width, height, browser, sandbox, hang_seconds: hangSeconds } = ctx.settings;
   const options: WebOptions = { root, url, origins, seed, window, width, height, browser, sandbox, hangSeconds };
-  return link().open({ options });
+  return ctx.link().open({ options });
 }
 
 async function ask<Reply>(ctx: Ctx, request: WebRequest): Promise<Reply> {

@@ -13,11 +13,12 @@ const FRAMES = 600;
 const ARROWS = ['ArrowLeft', 'ArrowDown', 'ArrowRight', 'ArrowUp'];
 
 async function served(lab, root) {
-  const server = createServer((request, response) =>
-    readFile(join(root, new URL(request.url, 'http://localhost').pathname)).then(
-      (body) => response.end(body),
-      () => response.writeHead(404).end(),
-    ),
+  const server = createServer(
+    (request, response) =>
+      void readFile(join(root, new URL(request.url, 'http://localhost').pathname)).then(
+        (body) => response.end(body),
+        () => response.writeHead(404).end(),
+      ),
   );
   await once(server.listen(0, '127.0.0.1'), 'listening');
   lab.defer(() => server.close().closeAllConnections());

@@ -23,7 +23,9 @@ async function ask<Reply>(ctx: Context<Types>, request: WebRequest): Promise<Rep
 }
 
 export default definePack<Types>({
-  connect: async (ctx) => void (await ask(ctx, { do: 'about' })),
+  async connect(ctx) {
+    await ask(ctx, { do: 'about' });
+  },
   async read(ctx) {
     // `state` comes from the page's hook. Without one, make your state from `sections`.
     const { id, state, events, faults } = await ask<WebSight>(ctx, { do: 'look' });

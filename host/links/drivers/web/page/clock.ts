@@ -31,7 +31,8 @@ export function elapsed(): number {
 function addTimer(handler: TimerHandler, delay: unknown, args: unknown[], repeats: boolean): number {
   const asked = Math.max(0, Number(delay) | 0);
   const ms = depth > NESTING.depth ? Math.max(asked, NESTING.ms) : asked;
-  const run = () => void (typeof handler === 'function' ? handler.apply(window, args) : window.eval(String(handler)));
+  const run = (): unknown =>
+    typeof handler === 'function' ? handler.apply(window, args) : window.eval(String(handler));
   timers.set(++lastId, { due: now + ms, run, every: repeats ? Math.max(ms, NESTING.ms) : undefined, depth: depth + 1 });
   return lastId;
 }
