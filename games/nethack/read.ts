@@ -8,6 +8,7 @@ const MONSTER = /[a-zA-Z@&';:~]/g;
 const OBJECT = /[)[%?/=!("*$0`+]/g;
 /** What the game says on the way to a command that the pack types in full. */
 const ROUTINE = /^(Where do you want to travel to\?|\(For instructions type a '\?'\))/;
+const ASKS_FOR_PLACE = /For instructions type|Pick an object\./;
 
 const type = (ctx: Ctx, keys: string, answers?: { on: string; keys: string }[]) =>
   terminalScreen(ctx.link(), { keys, answers });
@@ -99,7 +100,7 @@ export async function readGame(ctx: Ctx): Promise<State> {
   let asking = askingOf(screen);
   if (asking.is === 'command') said.push(screen.rows[0] ?? '');
   if (!last) ctx.live.isPicking = false;
-  if (said.at(-1)?.includes('For instructions type') && !ctx.live.isTravelling) ctx.live.isPicking = true;
+  if (ASKS_FOR_PLACE.test(said.at(-1) ?? '') && !ctx.live.isTravelling) ctx.live.isPicking = true;
   if (asking.is === 'command' && ctx.live.isPicking) asking = { is: 'place' };
   const news = said.filter((text) => text && !(ctx.live.isTravelling && ROUTINE.test(text)));
   for (const text of news) ctx.event(text);
