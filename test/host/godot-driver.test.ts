@@ -13,6 +13,7 @@ const steady = (script) => steadier(script)('a.gd', script).replaceAll('Gamehost
 test.each([
   ['\trandomize()\r\n', '\tW.reseed()\r\n'],
   ['var r := RandomNumberGenerator.new(); r.randomize()', 'var r := W.generator(); r.set_seed(W.next_seed())'],
+  ['is_on_screen()', 'has_meta(&"gamehost_on_screen")'],
   ['OS.shell_open(url)', 'W.shell_open(url)'],
   ['x = Time.get_ticks_msec() - y', 'x = W.get_ticks_msec() - y'],
   ['Input.mouse_mode = Input.MOUSE_MODE_CAPTURED', 'W.mouse_mode = Input.MOUSE_MODE_CAPTURED'],

@@ -98,6 +98,11 @@ class GodotDriver implements Driver {
     try {
       const game = await this.#engineFor(imported);
       const greeting = await game.ask({ seed, scene: options.scene || undefined }, LOADING_MS);
+      if (!game.hasDialled && hasWindow && options.display !== 'window') {
+        // A display may be named that is gone, or that cannot draw.
+        this.#parts.hasWindow = false;
+        return await this.#begin(seed);
+      }
       if (!greeting || greeting.refused) throw await whyNotBegun(game, greeting, before && ended);
       const match = (this.#match = { game, imported, greeting, facts: { run: randomBytes(6).toString('hex'), seed } });
       void game.exit.then((exit) => this.#match === match && ended(`Godot ${howItEnded(exit)}`, exit));

@@ -28,11 +28,14 @@ export class RunningGame {
   #replied?: (reply: JsonObject | undefined) => void;
   #watchdog?: NodeJS.Timeout;
   #hang?: string;
+  /** The engine has come up far enough to run the bridge. */
+  hasDialled = false;
   hasEnded = false;
 
   private constructor({ child, exit }: Started, door: BridgeDoor, userFolder: string) {
     this.#child = child;
     this.#bridge = door.bridge.then((socket) => {
+      this.hasDialled = true;
       const split = lineSplitter(LIMITS.frameBytes, (line) => this.#heard(line));
       return socket.on('data', (chunk: Buffer) => split(chunk) || this.kill()).resume();
     });

@@ -27,7 +27,7 @@ const CHANGES: [RegExp, string][] = [
     `${WORLD}.$2($1)`,
   ],
   [code(String.raw`(?:${RECEIVER}\.)?(?:get_tree\(\)|get_main_loop\(\)|_?tree)\.quit\b`), `${WORLD}.quit`],
-  [/\.is_on_screen\(\)/g, '.has_meta(&"gamehost_on_screen")'],
+  [/\bis_on_screen\(\)/g, 'has_meta(&"gamehost_on_screen")'],
   [/\.randomize\(\)/g, `.set_seed(${WORLD}.next_seed())`],
 ];
 

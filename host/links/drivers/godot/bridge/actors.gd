@@ -7,6 +7,8 @@ const MARGIN := 32.0
 const NEAR_3D := 8.0
 ## The rank of a sprite or a mesh with no script and no body.
 const BARE := 2
+## The rank of what is likely to be the player, who is listed even out of view.
+const PLAYER := -1
 const BARE_LISTED := 12
 const MOST_LOOKS := 4
 
@@ -15,7 +17,7 @@ var solids := []
 var texts := []
 var targets := {}
 var unlisted := 0
-## The bodies that move: characters first, and the nearest to the camera first.
+## The bodies that move: the player first.
 var bodies_3d: Array[Node3D] = []
 
 var _names: RefCounted
@@ -36,7 +38,7 @@ func add_2d(node: Node2D, within: Dictionary) -> Dictionary:
 		return within.merged({"in_actor": true}, true) if is_solid or node is Parallax2D or node is ParallaxLayer else within
 	var at: Vector2 = within.to_root * node.get_global_transform_with_canvas().origin
 	var found := {"node": node, "at": at, "distance": at.distance_to(within.clip.get_center()), "rank": _rank(node), "words": []}
-	if not within.clip.grow(MARGIN).has_point(at):
+	if not within.clip.grow(MARGIN).has_point(at) and found.rank != PLAYER:
 		return within.merged({"in_actor": true}, true)
 	_found.append(found)
 	return within.merged({"in_actor": true, "words": found.words}, true)
@@ -59,7 +61,7 @@ func add_3d(node: Node3D, within: Dictionary) -> Dictionary:
 	var found := {"node": node, "distance": eye.global_position.distance_to(place) if eye else 0.0, "rank": _rank(node)}
 	if eye and eye.is_position_in_frustum(place):
 		found.at = within.to_root * eye.unproject_position(place)
-	if found.has("at") or found.distance < NEAR_3D or (eye and node.is_ancestor_of(eye)):
+	if found.has("at") or found.distance < NEAR_3D or found.rank == PLAYER:
 		_found.append(found)
 	return within.merged({"in_actor": true}, true)
 
@@ -171,7 +173,11 @@ func _takes_clicks(node: Node) -> bool:
 
 
 func _rank(node: Node) -> int:
-	if node is CharacterBody2D or node is CharacterBody3D:
+	if node is CollisionObject2D or node is CollisionObject3D:
+		var eye := node.get_viewport().get_camera_3d()
+		if node.name.to_lower() == "player" or (eye and node.is_ancestor_of(eye)):
+			return PLAYER
+	if node is CharacterBody2D or node is CharacterBody3D or node is VehicleBody3D:
 		return 0
 	return 1 if node.get_script() or node is CollisionObject2D or node is CollisionObject3D else BARE
 
