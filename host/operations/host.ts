@@ -101,7 +101,12 @@ export class Host {
   }
 
   /** Takes no more calls, gives actions in flight `ms` to finish, and ends every child. Names the seats whose game is lost. */
-  async stop(ms: number): Promise<string[]> {
+  stop(ms: number): Promise<string[]> {
+    return this.close(ms, endChildren);
+  }
+
+  /** As `stop`, for one of several hosts in a process: it ends only the children of its own seats. */
+  async close(ms: number, endOthers = async () => {}): Promise<string[]> {
     const { seats, ledger, onStop, log } = this.services;
     this.#stopping = true;
     const why = fault('HOST_RESTARTED', 'The host is stopping.');
@@ -109,7 +114,7 @@ export class Host {
       seats.all().map(async (open) => ((await seats.close(open, ms, why)) ? open.name : [])),
     );
     await Promise.allSettled([...onStop].map(async (stop) => stop()));
-    await endChildren();
+    await endOthers();
     await ledger.close();
     log.info('host stopped');
     return lost.flat();

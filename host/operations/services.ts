@@ -36,12 +36,14 @@ export interface Footing {
   home: string;
   confirmHome?: () => void;
   ledger?: Ledger;
+  log?: Log;
   place?: RunnerPlace;
 }
 
-export function openServices({ home, confirmHome = () => {}, ledger = Ledger.open(home), place }: Footing): Services {
+export function openServices(footing: Footing): Services {
+  const { home, confirmHome = () => {}, ledger = Ledger.open(home), place } = footing;
   const redactor = new Redactor();
-  const log = openLog(home, redactor);
+  const log = footing.log ?? openLog(home, redactor);
   const config = new ConfigFile(home);
   ledger.matches.oldBytesLimit = () => config.last.historyMb * 2 ** 20;
   const folders = [join(home, 'games'), join(home, 'pins')];

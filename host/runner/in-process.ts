@@ -8,7 +8,7 @@ import { servePack } from './serve.ts';
  * Runs packs in this very process, for tests and evaluations. Messages still pass as JSON and in order, so a pack
  * behaves as it does in a runner, but nothing contains it. `define` gives a pack's hooks without compiling its files.
  */
-export function inProcess(define?: (pack: StoredPack) => Pack): RunnerPlace {
+export function inProcess(define?: (pack: StoredPack) => Pack, load = loadPack): RunnerPlace {
   return {
     compile: async (pack) => (define ? { code: '', sourceMap: '', findings: [] } : CHILD_PROCESS.compile(pack)),
     open(events, { pack }) {
@@ -21,7 +21,7 @@ export function inProcess(define?: (pack: StoredPack) => Pack): RunnerPlace {
         };
       const receive = servePack({
         send: passTo((message) => events.message(message)),
-        load: (setup) => (define ? define(pack) : loadPack(setup)),
+        load: (setup) => (define ? define(pack) : load(setup)),
         isIdle: () => false,
       });
       return { send: passTo(receive), kill: () => void (isKilled = true) };

@@ -6,6 +6,7 @@ import { addConsole } from './console.ts';
 import { addDemo } from './demo.ts';
 import { addDev } from './dev.ts';
 import { addDoctor } from './doctor.ts';
+import { addEval, addWorker } from './eval.ts';
 import { addInstallMod } from './install-mod.ts';
 import { addLaunch } from './launch.ts';
 import { addNew } from './new.ts';
@@ -23,6 +24,7 @@ import { addTrust } from './trust.ts';
 export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   'Set up and run': [addDemo, addConnect, addDoctor, addLaunch, addInstallMod, addServe, addToken, addStop, addConsole],
   'Take control': [addTakeover, addResume],
+  'Compare players': [addEval, addWorker],
   'Install packs': [addAdd, addTrust, addRemove],
   'Write packs': [addNew, addCheck, addPack, addTest, addDev],
 };

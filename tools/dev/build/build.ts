@@ -76,6 +76,8 @@ const quickStarters = build({
 
 const entryPoints = {
   keeper: 'host/launch/keeper.ts',
+  lane: 'tools/evaluate/match/lane.ts',
+  'module-thread': 'tools/evaluate/players/module-thread.ts',
   commands: 'tools/cli/commands/program.ts',
   client: 'tools/client/index.ts',
   testkit: 'tools/testkit/index.ts',

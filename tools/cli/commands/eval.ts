@@ -1,0 +1,93 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import { keyAndValue } from '../../client/options.ts';
+import { define, done, optionsOf, withSettings, type Flags } from './command.ts';
+
+type WorkerFlags = Flags & { player?: string[]; jobs: number; queue: string };
+
+interface EvalFlags extends WorkerFlags {
+  matches: number;
+  seed: number;
+  versus?: boolean;
+  start?: string[];
+  out?: string;
+  maxDecisions: number;
+  maxSeconds: number;
+  maxTokens?: number;
+  stallSeconds: number;
+  runDecisions?: number;
+  runSeconds?: number;
+  runTokens?: number;
+}
+
+/** A timer cannot wait longer. */
+const MOST_SECONDS = 2_000_000;
+const PLAYER =
+  'random, FILE.ts, FILE.py, command:WORDS, model:ID@URL, claude-code, codex or gemini; NAME=SPEC names it';
+
+const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+
+function whole(least: number, most = 1e15) {
+  return (text: string) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from ${least}${most < 1e15 ? ` to ${most}` : ' on'}`);
+  };
+}
+
+function duration(text: string): number {
+  if (Number(text) > 0 && Number(text) <= MOST_SECONDS) return Number(text);
+  throw new InvalidArgumentError(`It must be a number of seconds above 0, and at most ${MOST_SECONDS}`);
+}
+
+function sharedOptions(flags: WorkerFlags) {
+  const stopper = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stopper.abort());
+  const { set, env } = optionsOf(flags);
+  return { set, env, players: flags.player ?? [], jobs: flags.jobs, queue: flags.queue, signal: stopper.signal };
+}
+
+async function evaluate(game: string, flags: EvalFlags) {
+  const { matches, seed, versus = false, out, stallSeconds } = flags;
+  return (await import('../../evaluate/evaluate.ts')).evaluate(game, {
+    ...sharedOptions(flags),
+    matches,
+    seed,
+    versus,
+    out,
+    start: Object.fromEntries((flags.start ?? []).map((pair) => keyAndValue(pair, '--start'))),
+    limits: { decisions: flags.maxDecisions, seconds: flags.maxSeconds, tokens: flags.maxTokens, stallSeconds },
+    budget: { decisions: flags.runDecisions, seconds: flags.runSeconds, tokens: flags.runTokens },
+  });
+}
+
+export function addEval(program: Command): void {
+  const command = withSettings(program.command('eval <game>'))
+    .description('Have players play the same seeds, or each other, and compare them')
+    .requiredOption('--player <spec>', `One for each player: ${PLAYER}`, collect)
+    .requiredOption('--matches <number>', 'How many seeds each player plays', whole(1))
+    .option('--seed <number>', 'The first seed', whole(0), 1)
+    .option('--versus', 'Each two players meet on each seed, once on each side')
+    .option('--start <key=value>', 'An argument of the action that starts a match', collect)
+    .option('--jobs <number>', 'How many matches are played at once', whole(1, 1000), 1)
+    .option('--out <dir>', "The run's folder; default eval-GAME-HASH")
+    .option('--queue <url>', 'Hand the matches to workers, through this Redis or Valkey server')
+    .option('--max-decisions <number>', 'For a player in a match', whole(1), 2000)
+    .option('--max-seconds <seconds>', 'For a player in a match', duration, 3600)
+    .option('--max-tokens <number>', 'For a player in a match', whole(1))
+    .option('--stall-seconds <seconds>', 'How long a player may go without a call', duration, 300)
+    .option('--run-decisions <number>', 'Begin no match once the run has had this many', whole(1))
+    .option('--run-tokens <number>', 'Begin no match once the run has used this many', whole(1))
+    .option('--run-seconds <seconds>', 'Stop after this long', duration);
+  define(command, evaluate);
+}
+
+export function addWorker(program: Command): void {
+  const command = withSettings(program.command('worker'))
+    .description('Play the matches that gamehost eval --queue hands out')
+    .requiredOption('--queue <url>', 'The Redis or Valkey server')
+    .option('--player <spec>', `One for each player that may be run here, beside random: ${PLAYER}`, collect)
+    .option('--jobs <number>', 'How many matches are played at once', whole(1, 1000), 1);
+  define(command, async (flags: WorkerFlags) => {
+    await (await import('../../evaluate/queue/worker.ts')).work(sharedOptions(flags));
+    return done('The worker has stopped.');
+  });
+}

@@ -1,0 +1,35 @@
+import { join } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import { builtFile } from '../../../host/paths.ts';
+import type { Player } from '../match/chair.ts';
+import type { ThreadSetup } from './module-thread.ts';
+import { seedOf } from './random.ts';
+import { playScripted } from './scripted.ts';
+
+const HEAP_MB = 2048;
+
+/** A thread for each match: the module can loop or exit alone, and keeps nothing from one match to the next. */
+export function modulePlayer(file: string): Player {
+  return async (chair) => {
+    const { scratch, env } = chair.umpire.arena.venue;
+    const workerData: ThreadSetup = { file, seed: seedOf(chair), cache: join(scratch, 'modules') };
+    const resourceLimits = { maxOldGenerationSizeMb: HEAP_MB };
+    const thread = new Worker(builtFile('module-thread.js'), { workerData, env, resourceLimits });
+    let answer: (choice: unknown) => void = () => {};
+    thread.on('message', (choice) => answer(choice));
+    const crashed = new Promise<never>((_, reject) => {
+      thread.on('error', reject).on('exit', (code) => reject(new Error(`It exited with code ${code}.`)));
+    });
+    const decide = (reply: object) =>
+      new Promise((resolve) => {
+        answer = resolve;
+        thread.postMessage(reply);
+      });
+    try {
+      await Promise.race([playScripted(chair, decide), crashed]);
+    } finally {
+      // A thread that is blocked in a system call ends only when that returns.
+      void thread.terminate();
+    }
+  };
+}

@@ -1,0 +1,101 @@
+import { execFile, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { delimiter, dirname, join, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+import { promisify } from 'node:util';
+import { settingSpecs, variablesOf } from '../../../core/packaging/settings.ts';
+import { fault, messageOf } from '../../../core/protocol/errors.ts';
+import { LATE, unlessAborted, within } from '../../../core/util/time.ts';
+import { whyNoProgram } from '../../../host/machine/programs.ts';
+import { startChild } from '../../../host/processes/children.ts';
+import { systemClock } from '../../../host/processes/clock.ts';
+import type { Environment } from '../../../host/processes/environment.ts';
+import type { Manifest } from '../../../schemas/types/manifest.js';
+import type { Chair } from '../match/chair.ts';
+
+const LAST_WORDS_CHARS = 4_000;
+const LAST_WORDS_MS = 500;
+const VERSION_MS = 60_000;
+
+/** The words that start a program. npm's launchers for Windows need a shell, so what they launch is started instead. */
+export function commandFor(program: string, env: Environment): string[] {
+  const endings = process.platform === 'win32' ? ['.exe', '.cmd', ''] : [''];
+  const folders = /[\\/]/.test(program) ? [''] : (env.PATH ?? env.Path ?? '').split(delimiter).filter(Boolean);
+  const found = folders
+    .flatMap((folder) => endings.map((ending) => resolve(folder, program + ending)))
+    .find((path) => !whyNoProgram(path));
+  if (!found) throw fault('BAD_FILE', `${program} is neither on the PATH nor a file that may be run.`);
+  const [, launched] = (/\.cmd$/i.test(found) && /"%dp0%\\([^"]+)"\s+%\*/.exec(readFileSync(found, 'utf8'))) || [];
+  if (!launched) return [found];
+  return [...(/\.exe$/i.test(launched) ? [] : [process.execPath]), join(dirname(found), launched)];
+}
+
+export async function versionOf([program = '', ...args]: string[], env: Environment): Promise<string | undefined> {
+  const { stdout } = await promisify(execFile)(program, [...args, '--version'], { env, timeout: VERSION_MS }).catch(
+    (error: unknown) => Promise.reject(fault('BAD_FILE', `${program} does not run: ${messageOf(error)}`)),
+  );
+  return /\d+\.\d+\S*/.exec(stdout)?.[0];
+}
+
+/** The game's settings, passwords among them, are not the player's business. */
+export function withoutOwnVariables(env: Environment, manifest: Manifest): Environment {
+  const settings = new Set(Object.keys(settingSpecs(manifest)).flatMap((name) => variablesOf(manifest, name)));
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !/^GAMEHOST_/i.test(name) && !settings.has(name)));
+}
+
+/** A player's program, which prints lines of JSON among others. */
+export class Program {
+  readonly #child: ChildProcess;
+  readonly #exit: Promise<unknown[]>;
+  #lastWords = '';
+  onValue: (value: unknown) => unknown = () => {};
+
+  constructor([program = '', ...args]: string[], env: Environment, cwd?: string) {
+    const child = (this.#child = startChild(program, args, { env, cwd, stdio: 'pipe' }));
+    const closed = new Promise((done) => child.once('close', done));
+    this.#exit = once(child, 'exit').finally(() => within(systemClock, LAST_WORDS_MS, closed));
+    child.stdin?.on('error', () => {});
+    child.stderr?.setEncoding('utf8').on('data', (text: string) => this.note(text));
+    if (child.stdout) createInterface(child.stdout).on('line', (line) => this.#read(line));
+  }
+
+  write(value: object): void {
+    this.#child.stdin?.write(`${JSON.stringify(value)}\n`);
+  }
+
+  endInput(): void {
+    this.#child.stdin?.end();
+  }
+
+  /** Keeps something to tell if the program fails. */
+  note(text: string): void {
+    this.#lastWords = (this.#lastWords + text).slice(-LAST_WORDS_CHARS);
+  }
+
+  /** Throws if it fails during the match. After the match it has `graceMs` to end by itself. */
+  async playsUntilEnd(chair: Chair, graceMs: number): Promise<void> {
+    const exit = await unlessAborted(this.#exit, chair.ended);
+    if (exit === LATE) {
+      this.endInput();
+      await within(systemClock, chair.hasStalled ? 0 : graceMs, this.#exit);
+      this.#child.kill('SIGKILL');
+      await this.#exit;
+      return;
+    }
+    const [code, signal] = exit as [number | null, string | null];
+    const lastLines = this.#lastWords.trim().split(/\r?\n/);
+    const cause = lastLines.findLast((line) => /error/i.test(line)) ?? lastLines.at(-1);
+    if (code !== 0) throw new Error(`It ended with ${signal ?? `code ${code}`}. ${cause}`.trim());
+  }
+
+  #read(line: string): void {
+    let value: unknown;
+    try {
+      value = JSON.parse(line);
+    } catch {
+      return;
+    }
+    this.onValue(value);
+  }
+}
