@@ -3,7 +3,7 @@ import { EventLog } from '../observation/events.ts';
 import { mailboxOf, type Caller } from '../protocol/caller.ts';
 import { asGameError, explain, fault, NEXT_STEP, type GameError } from '../protocol/errors.ts';
 import { failure, headline, plainReply, type Reply, type Report } from '../protocol/reply.ts';
-import { shorten } from '../util/text.ts';
+import { quote, shorten } from '../util/text.ts';
 import { LATE, seconds, within, type Clock } from '../util/time.ts';
 import { Actions } from './actions.ts';
 import { Jobs, type Job } from './jobs.ts';
@@ -41,6 +41,7 @@ export interface ActRequest {
 
 /** Left for rendering and the way back, so that a call never passes its deadline. */
 const REPLY_MARGIN_MS = 50;
+const LIFTED_CHARS = 600;
 const RUNNING: Report = { ok: false, outcome: 'running', message: 'Still under way. Call wait for the outcome.' };
 
 /** One player's place in a game: its lease, its transactions, its history and what each client has been shown. */
@@ -59,6 +60,8 @@ export class Seat implements SeatParts {
   readonly jobs: Jobs;
   readonly shownViews: ShownViews;
   #unwatch: () => void;
+  /** What was said when a halt was last lifted. Each other client is told once, until an agent has played on. */
+  #lifted?: { notice: string; told: Set<string> };
   readonly #hints: () => string[];
 
   constructor({ name, game, store, matches, table, clock, leaseMs, hints = () => [] }: SeatOptions) {
@@ -141,7 +144,9 @@ export class Seat implements SeatParts {
     } catch (error) {
       const { code, message } = asGameError(error);
       if (call) this.history.refused({ ...call, code, message, client: caller.name });
-      return plainReply(failure(error, 'refused'), this.name);
+      const notices = this.#liftedNotices(caller);
+      const told = notices.length > 0 && { lines: notices.map((notice) => `! ${notice}`), fields: { notices } };
+      return plainReply({ ...failure(error, 'refused'), ...told }, this.name);
     }
     return this.#own(caller, job, rev);
   }
@@ -194,6 +199,8 @@ export class Seat implements SeatParts {
     if (!halt.observers.has(mailboxOf(caller)))
       throw fault('NOT_OBSERVED', `You have not looked at the game since ${callText(halt.call)}.`);
     this.journal.resolve(text);
+    const notice = `${caller.person ? 'A person' : caller.name} lifted the halt on ${callText(halt.call)}, and wrote: ${quote(shorten(text, LIFTED_CHARS))}`;
+    this.#lifted = text.trim() ? { notice, told: new Set([mailboxOf(caller)]) } : undefined;
   }
 
   takeOver(by: string): void {
@@ -233,6 +240,13 @@ export class Seat implements SeatParts {
       this.journal.isBehind &&
         explain({ code: 'LEDGER_FAILED', message: 'The ledger could not store the last outcome.' }),
     ].filter((line) => typeof line === 'string');
+  }
+
+  #liftedNotices(caller: Caller): string[] {
+    const lifted = this.#lifted;
+    if (!lifted || caller.person || caller.signal.aborted || lifted.told.has(mailboxOf(caller))) return [];
+    lifted.told.add(mailboxOf(caller));
+    return [lifted.notice];
   }
 
   /** Reads can have side effects, and one in the middle of an action could delay or confuse it. */
@@ -309,7 +323,12 @@ export class Seat implements SeatParts {
     extra: string[] = [],
   ): Reply {
     if (!sight) return plainReply(report, this.name);
-    const notices = [...extra, ...(report.outcome === 'unknown' ? [] : this.obstacles(caller))];
+    const notices = [
+      ...extra,
+      ...(report.outcome === 'unknown' ? [] : this.obstacles(caller)),
+      ...this.#liftedNotices(caller),
+    ];
+    if (report.outcome === 'done' && !caller.person && !caller.watchOnly) this.#lifted = undefined;
     const earlier = this.jobs.uncollected(caller);
     if (earlier?.report && !caller.signal.aborted) {
       this.jobs.collected(earlier, mailboxOf(caller));

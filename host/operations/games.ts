@@ -1,3 +1,4 @@
+import { mainLinkOf, traitsOf } from '../../core/packaging/link-traits.ts';
 import { explain } from '../../core/protocol/errors.ts';
 import { LIMITS } from '../../core/protocol/limits.ts';
 import { packIdOf } from '../../core/protocol/seat-name.ts';
@@ -11,9 +12,14 @@ import type { Services } from './services.ts';
 export type SeatStatus = ReturnType<typeof seatStatus>;
 export type PackStatus = ReturnType<typeof packStatus>;
 
+const UNREACHED = ['NOT_CONNECTED', 'LINK_LOST'];
+
 export function seatStatus({ name, seat, game: { instance } }: OpenSeat) {
-  const { isUp, version, isUntested } = instance.connection;
-  const problem = instance.swapProblem ?? instance.problem;
+  const { version, isUntested } = instance.connection;
+  const isUnreached = UNREACHED.includes(instance.problem?.code ?? '');
+  // Where there is a connection it knows better than the last read; where there is none, only that read can tell.
+  const isUp = instance.connection.isUp && !(isUnreached && traitsOf(mainLinkOf(instance.manifest)).connectionless);
+  const problem = instance.swapProblem ?? (isUp && isUnreached ? undefined : instance.problem);
   return {
     seat: name,
     connected: isUp,

@@ -151,9 +151,7 @@ test("flows are judged on the last view, and an agent's run counts towards cover
   expect(await available()).toEqual({ again: true, late: false, level: true, warm: true });
   expect(await seat('panel')).toMatchObject({
     lastRun: { flow: 'level', coverage: { ran: ['warm', 'level'], regressionRan: true } },
-    flowResults: [
-      ['warm', 'passed'],
-      ['level', 'passed'],
-    ],
   });
+  const endings = (await seat('panel')).flows.flatMap(({ name, last }) => (last ? [[name, last.status]] : []));
+  expect(Object.fromEntries(endings)).toEqual({ warm: 'passed', level: 'passed' });
 });

@@ -7,6 +7,7 @@ import { seated } from '../../operations/request.ts';
 import { approve } from '../../packs/pins.ts';
 import { systemClock } from '../../processes/clock.ts';
 import type { Client } from '../../seats/client.ts';
+import { freeOtherSeats, join } from './joining.ts';
 import type { Watch } from './watch.ts';
 
 export type CommandName = keyof ReturnType<typeof commandsFor>;
@@ -40,6 +41,11 @@ export function commandsFor(host: Host, person: Client, watch: Watch) {
   return {
     takeover: (game) => asOwner('takeover', game),
     resume: (game) => asOwner('resume', game),
+    join: (game) => join(host, person, game),
+    share(game) {
+      requireTakeover(game);
+      return freeOtherSeats(host, person, game);
+    },
     read(game) {
       requireRead(game);
       return call('observe', game);

@@ -12,6 +12,7 @@ import { bodyOf, checkHostAndOrigin, limitBody, refuseWithJson } from '../http/g
 import { listenFor } from '../http/listen.ts';
 import { Admission, LINK_MINUTES } from './admission.ts';
 import { commandsFor } from './commands.ts';
+import { FlowList } from './flows.ts';
 import { PERSON_NAME, type ConsoleArgs } from './protocol.ts';
 import { Transcript } from './transcript.ts';
 import { Watch } from './watch.ts';
@@ -46,8 +47,9 @@ export async function openConsoleDoor(host: Host, call: Call, args: JsonObject):
   // However many consoles are open, they are one person.
   const person: Client = { id: 'console', name: PERSON_NAME, person: true, json: true, env, set };
   const admission = new Admission(key);
-  const transcript = new Transcript(host.services);
-  const watch = new Watch(host.services, person, transcript);
+  const flows = new FlowList(host.services.home);
+  const transcript = new Transcript(host.services, flows);
+  const watch = new Watch(host.services, person, transcript, flows);
   const commands = commandsFor(host, person, watch);
 
   const app = new Hono();
@@ -65,9 +67,7 @@ export async function openConsoleDoor(host: Host, call: Call, args: JsonObject):
   app.use('/api/*', admission.check);
   app.get('/api/state', (context) => context.json(watch.state(context.req.query('seat'))));
   app.get('/api/setups', (context) => context.json(setups));
-  app.get('/api/screenshot', (context) =>
-    context.json(transcript.of(context.req.query('seat') ?? '').screenshot ?? null),
-  );
+  app.get('/api/screenshot', (context) => context.json(watch.screenshot(context.req.query('seat') ?? '') ?? null));
   app.get('/api/section', (context) => {
     const { seat = '', name = '' } = context.req.query();
     return context.json(watch.section(seat, name));

@@ -1,44 +1,79 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { availabilityOf } from '../../../core/flows/availability.ts';
+import { chainOf } from '../../../core/flows/library.ts';
+import { placeholdersIn } from '../../../core/flows/placeholders.ts';
 import { factsOf } from '../../../core/observation/conditions.ts';
 import { observationOf } from '../../../core/observation/render.ts';
 import type { View } from '../../../core/pack/view.ts';
+import { sha256 } from '../../../core/packaging/lock.ts';
 import type { Actions } from '../../../core/play/actions.ts';
 import { homeFlowsDir, readFlowFiles, type FlowFiles } from '../../packs/flow-files.ts';
 import type { StoredPack } from '../../packs/store.ts';
 import { namesIn } from '../../storage/files.ts';
+import type { FlowEndings, FlowVersion } from './flow-endings.ts';
 import { fieldsOf } from './forms.ts';
-import type { FlowState } from './protocol.ts';
+import type { SeatState } from './protocol.ts';
+
+type KnownFlows = FlowFiles & { versions: Map<string, FlowVersion> };
 
 /** A pack's flows, judged on a view that is already there. Listing them through `flow` would read the game. */
 export class FlowList {
   readonly #home: string;
   /** Opening flow files compiles schemas, which is too slow to do at each look of the page. */
-  readonly #known = new WeakMap<StoredPack, { stamp: string; files: FlowFiles }>();
+  readonly #known = new WeakMap<StoredPack, { stamp: string; files: KnownFlows }>();
 
   constructor(home: string) {
     this.#home = home;
   }
 
-  of(pack: StoredPack, view: View | undefined, actions: Actions): FlowState[] {
-    const { library } = this.#files(pack);
-    if (library.size === 0) return [];
-    const facts = view && factsOf(observationOf(view, actions, [], Date.now()));
+  of(
+    pack: StoredPack,
+    view: View | undefined,
+    actions: Actions,
+    endings: FlowEndings,
+  ): Pick<SeatState, 'flows' | 'ignoredFlows'> {
+    const { library, ignored, versions } = this.#files(pack);
+    const facts = library.size > 0 ? view && factsOf(observationOf(view, actions, [], Date.now())) : undefined;
     const situation = { facts, actions, open: !view || view.actions !== undefined };
-    return [...library.values()].map((flow) => {
-      const { name, kind, description, depends, input } = flow;
-      return { name, kind, description, depends, fields: fieldsOf(input), ...availabilityOf(library, flow, situation) };
+    const flows = [...library.values()].map((flow) => {
+      const { name, kind, description, depends, input, requires } = flow;
+      const version = versions.get(name);
+      return {
+        name,
+        kind,
+        description,
+        depends,
+        fields: fieldsOf(input),
+        restsOnArguments: requires.some((claim) => placeholdersIn(claim.assert).length > 0),
+        last: version && endings.of(name, version),
+        ...availabilityOf(library, flow, situation),
+      };
     });
+    return { flows, ignoredFlows: ignored };
   }
 
-  #files(pack: StoredPack): FlowFiles {
+  versionOf(pack: StoredPack, flow: string): FlowVersion | undefined {
+    return this.#files(pack).versions.get(flow);
+  }
+
+  #files(pack: StoredPack): KnownFlows {
     const dir = homeFlowsDir(this.#home, pack.manifest.id);
     const changedAt = (file: string) => statSync(join(dir, file), { throwIfNoEntry: false })?.ctimeMs;
     const stamp = JSON.stringify(namesIn(dir).map((file) => [file, changedAt(file)]));
     const known = this.#known.get(pack);
-    const files = known?.stamp === stamp ? known.files : readFlowFiles(this.#home, pack);
+    const files = known?.stamp === stamp ? known.files : withVersions(pack, readFlowFiles(this.#home, pack));
     this.#known.set(pack, { stamp, files });
     return files;
   }
+}
+
+function withVersions(pack: StoredPack, files: FlowFiles): KnownFlows {
+  const { library, sources } = files;
+  const digests = new Map(sources.map(({ name, bytes }) => [name, sha256(Buffer.from(bytes))]));
+  const versions = [...library].map(([name, flow]): [string, FlowVersion] => {
+    const chain = chainOf(library, flow).map((each) => each.name);
+    return [name, { stamp: [pack.hash, ...chain.map((each) => digests.get(each))].join(), needs: chain.slice(0, -1) }];
+  });
+  return { ...files, versions: new Map(versions) };
 }

@@ -1,7 +1,7 @@
 import type { View } from '../../../core/pack/view.ts';
 import type { Actions } from '../../../core/play/actions.ts';
 import { dereference, propertiesOf, requiredOf, typesOf } from '../../../core/schema/tool-schema.ts';
-import type { JsonObject } from '../../../core/util/json.ts';
+import { isObject, type JsonObject } from '../../../core/util/json.ts';
 import type { Field, ActionForm } from './protocol.ts';
 
 /** Deeper or wider objects are typed as JSON. A schema that refers to itself would otherwise have no end. */
@@ -28,6 +28,10 @@ function inputFor(schema: JsonObject, root: JsonObject, depth: number): Omit<Fie
   if (type === 'integer' || type === 'number') {
     const [minimum, maximum] = [schema.minimum, schema.maximum].map((at) => (typeof at === 'number' ? at : undefined));
     return { kind: type, minimum, maximum };
+  }
+  if (type === 'array') {
+    const items = isObject(schema.items) ? typesOf(dereference(schema.items, root), root) : [];
+    if (!items.includes('object')) return { kind: 'list', ofText: items.join() === 'string' };
   }
   const width = type === 'object' ? Object.keys(propertiesOf(schema, root)).length : 0;
   const isGroup = width > 0 && width <= GROUP_FIELDS && depth < GROUP_DEPTH;

@@ -1,7 +1,7 @@
 import type { Availability } from '../../../core/flows/availability.ts';
 import type { Flow } from '../../../core/flows/flow.ts';
 import type { Coverage, FlowResult } from '../../../core/flows/result.ts';
-import type { Status } from '../../../core/pack/view.ts';
+import type { MatchResult, Status } from '../../../core/pack/view.ts';
 import type { Kind } from '../../../core/play/permissions.ts';
 import type { Outcome } from '../../../core/protocol/reply.ts';
 import type { JsonObject } from '../../../core/util/json.ts';
@@ -27,7 +27,7 @@ export interface Setup {
 
 export interface Field {
   name: string;
-  kind: 'choice' | 'integer' | 'number' | 'text' | 'group' | 'json';
+  kind: 'choice' | 'integer' | 'number' | 'text' | 'list' | 'group' | 'json';
   required: boolean;
   description?: string;
   default?: unknown;
@@ -35,6 +35,8 @@ export interface Field {
   minimum?: number;
   maximum?: number;
   fields?: Field[];
+  /** A list's items are text, even those that look like numbers. */
+  ofText?: boolean;
 }
 
 /** One action as the person may take it now: any one of `choices`, completed by `fields`. */
@@ -54,6 +56,10 @@ export interface ViewState {
   statusText: string;
   /** A full observation, below its first line. */
   text: string;
+  /** How many events there have been, those in `text` included. */
+  eventsEnd: number;
+  /** Once the match is over. */
+  ending?: { match?: number; result: MatchResult; score?: number };
   /** The sections that a full observation only sums up. */
   bulky: string[];
   forms: ActionForm[];
@@ -65,6 +71,9 @@ export interface Exchange {
   client: string;
   call: string;
   text: string;
+  ok: boolean;
+  outcome?: Outcome;
+  code?: string;
 }
 
 export interface TimelineEntry {
@@ -78,7 +87,18 @@ export interface TimelineEntry {
   thinkMs: number;
 }
 
-export type FlowState = Pick<Flow, 'name' | 'kind' | 'description' | 'depends'> & Availability & { fields: Field[] };
+/** How a flow last ended. It is `outdated` once that no longer says how it would end. */
+export interface FlowEnding {
+  status: Exclude<FlowResult['status'], 'skipped'> | 'outdated';
+  why?: string;
+}
+
+export interface FlowState extends Pick<Flow, 'name' | 'kind' | 'description' | 'depends'>, Availability {
+  fields: Field[];
+  /** It was judged with its defaults, and other arguments may let it run. */
+  restsOnArguments: boolean;
+  last?: FlowEnding;
+}
 
 export interface FlowRun {
   flow: string;
@@ -92,10 +112,18 @@ export interface SeatState {
   isOpen: boolean;
   connected: boolean;
   running: boolean;
+  /** What the running flow or action is doing. */
+  progress?: string;
   sideEffects: boolean;
   /** The person may have the game read now. */
   mayRead: boolean;
   problem?: string;
+  /** Why the person may not see this seat. */
+  hidden?: string;
+  /** Its match is, or waits to be, one between seats. */
+  isBetweenSeats: boolean;
+  /** All of the game's seats are taken over, and so an opponent's too. */
+  allTakenOver: boolean;
   lease?: { holder: string; isYours: boolean; msLeft: number };
   takeover?: { by: string; at: number };
   halt?: { number: number; call: string; why: string };
@@ -106,14 +134,16 @@ export interface SeatState {
   takesScreenshots: boolean;
   timeline: TimelineEntry[];
   flows: FlowState[];
-  /** How each flow last ended, since the console opened. */
-  flowResults: [name: string, status: FlowResult['status']][];
+  /** Files among the home's flows that do not count, and why. */
+  ignoredFlows: string[];
   lastRun?: FlowRun;
 }
 
 export interface PackState extends PackStatus {
   /** Its seats, also those that are not open. */
   places: { name: string; halted: boolean; takenOver: boolean }[];
+  /** The seat whose match the person would join. */
+  invitation?: string;
   dir: string;
   /** The game lives in the pack, so opening its seat reaches nothing outside. */
   embedded: boolean;

@@ -1,4 +1,4 @@
-import type { Coverage, FlowResult } from '../../../core/flows/result.ts';
+import type { Coverage, Failure, FlowResult } from '../../../core/flows/result.ts';
 import type { Screenshot } from '../../../core/pack/index.ts';
 import { callText } from '../../../core/play/journal.ts';
 import { isOperation } from '../../../core/protocol/operations.ts';
@@ -7,6 +7,8 @@ import { shorten } from '../../../core/util/text.ts';
 import type { Answered } from '../../operations/calls.ts';
 import type { Services } from '../../operations/services.ts';
 import type { Client } from '../../seats/client.ts';
+import { FlowEndings } from './flow-endings.ts';
+import type { FlowList } from './flows.ts';
 import type { Exchange, FlowRun } from './protocol.ts';
 
 export interface Overheard {
@@ -14,7 +16,7 @@ export interface Overheard {
   screenshot?: Screenshot & { at: number };
   /** The last client that could play, whose settings decide which actions its view lists. */
   agent?: Client;
-  flowResults: Map<string, FlowResult['status']>;
+  flowEndings: FlowEndings;
   lastRun?: FlowRun;
 }
 
@@ -25,16 +27,18 @@ const REPLY_CHARS = 50_000;
 /** What the host has told its clients since the console opened. It only listens. */
 export class Transcript {
   readonly #services: Services;
+  readonly #flows: FlowList;
   readonly #seats = new Map<string, Overheard>();
   #count = 0;
 
-  constructor(services: Services) {
+  constructor(services: Services, flows: FlowList) {
+    this.#flows = flows;
     this.#services = services;
     services.calls.on('answered', this.#hear);
   }
 
   of(seat: string): Overheard {
-    return this.#seats.get(seat) ?? { exchanges: [], flowResults: new Map() };
+    return this.#seats.get(seat) ?? { exchanges: [], flowEndings: new FlowEndings() };
   }
 
   close(): void {
@@ -54,8 +58,10 @@ export class Transcript {
         at: Date.now(),
         coverage: body.coverage as Coverage,
       };
-      for (const { name, status } of body.flows as FlowResult[])
-        if (status !== 'skipped') overheard.flowResults.set(name, status);
+      const pack = this.#services.seats.packOf(seat);
+      overheard.flowEndings.note(body.flows as FlowResult[], body.failure as Failure | undefined, (flow) =>
+        this.#flows.versionOf(pack, flow),
+      );
     }
     if (client.person) return;
     if (!client.watchOnly) overheard.agent = client;
@@ -67,6 +73,9 @@ export class Transcript {
       client: client.name,
       call: callText({ action: op, args: rest }),
       text: client.json ? shorten(JSON.stringify(body), REPLY_CHARS) : text,
+      ok: body.ok,
+      outcome: body.outcome,
+      code: body.ok ? undefined : body.code,
     };
     overheard.exchanges = [exchange, ...overheard.exchanges].slice(0, EXCHANGES_KEPT);
   };

@@ -6,6 +6,7 @@ import type { View } from '../../../core/pack/view.ts';
 import { Actions } from '../../../core/play/actions.ts';
 import { permits, type Permits } from '../../../core/play/permissions.ts';
 import { callText } from '../../../core/play/journal.ts';
+import { matchFields } from '../../../core/play/match/told.ts';
 import type { Sight } from '../../../core/play/state-reader.ts';
 import { fault } from '../../../core/protocol/errors.ts';
 import { allSeatsOf, packIdOf } from '../../../core/protocol/seat-name.ts';
@@ -17,11 +18,13 @@ import { systemClock } from '../../processes/clock.ts';
 import type { Client } from '../../seats/client.ts';
 import { admitViewer, whyHidden } from '../../seats/privacy.ts';
 import type { OpenSeat } from '../../seats/seats.ts';
-import { FlowList } from './flows.ts';
+import { FlowEndings } from './flow-endings.ts';
+import type { FlowList } from './flows.ts';
 import { formsOf } from './forms.ts';
 import { haltIn, timelineEntry } from './history.ts';
+import { invitationTo } from './joining.ts';
 import type { PackState, SeatState, State, ViewState } from './protocol.ts';
-import type { Transcript } from './transcript.ts';
+import type { Overheard, Transcript } from './transcript.ts';
 
 const TIMELINE_ENTRIES = 50;
 const SIGHTS_KEPT = 32;
@@ -36,7 +39,8 @@ const NOTHING_SHOWN = {
   exchanges: [],
   screenshot: undefined,
   timeline: [],
-  flowResults: [],
+  progress: undefined,
+  problem: undefined,
   lastRun: undefined,
 } satisfies Partial<SeatState>;
 
@@ -49,11 +53,11 @@ export class Watch {
   readonly #refused = new Map<string, { listing: Listing; at: number }>();
   readonly #displayed = new WeakMap<OpenSeat, Map<Sight, string>>();
 
-  constructor(services: Services, person: Client, transcript: Transcript) {
+  constructor(services: Services, person: Client, transcript: Transcript, flows: FlowList) {
     this.#services = services;
     this.#person = person;
     this.#transcript = transcript;
-    this.#flows = new FlowList(services.home);
+    this.#flows = flows;
   }
 
   state(seatName: string | undefined): State {
@@ -76,12 +80,16 @@ export class Watch {
     const sideEffects = Boolean(pack.manifest.read?.sideEffects);
     const holder = open?.seat.lease.holder;
     const entries = store.newest(TIMELINE_ENTRIES).toReversed();
-    const { exchanges, screenshot, flowResults, lastRun } = this.#transcript.of(name);
+    const { exchanges, screenshot, flowEndings, lastRun } = this.#transcript.of(name);
+    const match = open?.seat.table.match;
     const state: SeatState = {
       name,
       isOpen: open !== undefined,
       connected: Boolean(status?.connected),
       running: Boolean(status?.running),
+      progress: open?.seat.jobs.current?.run.progress.doing,
+      isBetweenSeats: Boolean(match && match.endedAt === undefined && (match.shared || match.open)),
+      allTakenOver: Boolean(ledger.seat(allSeatsOf(name)).record().takeover),
       sideEffects,
       mayRead: takeover !== undefined || (!sideEffects && (isEmbedded(pack.manifest) || Boolean(status?.connected))),
       problem: status?.problem,
@@ -94,11 +102,23 @@ export class Watch {
       screenshot: screenshot && { at: screenshot.at },
       takesScreenshots: Boolean(open?.instance.supervisor.has('screenshot')),
       timeline: entries.map((entry) => timelineEntry(entry, open ? 'running' : 'unknown')),
-      flows: this.#flows.of(pack, view, this.#actionsOf(name, this.#person, view)),
-      flowResults: [...flowResults],
+      ...this.#flows.of(
+        pack,
+        view,
+        this.#actionsOf(name, this.#person, view),
+        hidden ? new FlowEndings() : flowEndings,
+      ),
       lastRun,
     };
-    return hidden ? { ...state, ...NOTHING_SHOWN, problem: hidden.message } : state;
+    return hidden ? { ...state, ...NOTHING_SHOWN, hidden: hidden.message } : state;
+  }
+
+  screenshot(name: string): Overheard['screenshot'] {
+    const { seats } = this.#services;
+    const open = seats.find(name);
+    return open && whyHidden(open, seats.othersOf(open), this.#person)
+      ? undefined
+      : this.#transcript.of(name).screenshot;
   }
 
   section(name: string, section: string): string {
@@ -151,6 +171,7 @@ export class Watch {
     return {
       ...packStatus(this.#services, listing),
       places,
+      invitation: pack && invitationTo(this.#services, pack.manifest, this.#person),
       dir,
       embedded: pack !== undefined && isEmbedded(pack.manifest),
     };
@@ -166,12 +187,15 @@ export class Watch {
       eventsEnd,
     );
     const definitions = view.definitions ?? {};
+    const { result, ...rest } = matchFields(sight, open.seat.history.partAt(sight));
     return {
       id: this.#idOf(open, sight),
       at: Date.now() - (systemClock.now() - at),
       status: view.status,
       statusText: statusText(view, Date.now()),
       text: renderBody('', { blocks, events, eventsLost: 0, definitions, known: new Map() }).slice(1),
+      eventsEnd,
+      ending: result && { ...rest, result },
       bulky: [...blocks].flatMap(([section, { note }]) => (note === undefined ? [] : section)),
       forms: formsOf(view, this.#actionsOf(open.name, this.#person, view)),
     };

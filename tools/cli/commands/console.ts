@@ -27,6 +27,14 @@ function openInBrowser(link: string): void {
     .unref();
 }
 
+/** What a new shell needs before a command to reach this home: PowerShell on Windows, else a POSIX one. */
+function homePrefix(home: string): string {
+  if (home === homeFolder({})) return '';
+  return process.platform === 'win32'
+    ? `$env:GAMEHOST_HOME='${home.replaceAll("'", "''")}'; `
+    : `GAMEHOST_HOME='${home.replaceAll("'", `'\\''`)}' `;
+}
+
 /** What `gamehost connect` prints for each client. One that it cannot set up must not keep the console shut. */
 async function setupsFor(home: string): Promise<Setup[]> {
   const [{ CLIENTS }, { setUp }] = await Promise.all([
@@ -36,7 +44,7 @@ async function setupsFor(home: string): Promise<Setup[]> {
   return CLIENTS.flatMap(({ id, title }) => {
     try {
       const { file, snippet, next } = setUp({ client: id, games: [], home, set: {} });
-      return { title, file, text: snippet, command: `gamehost connect ${id} --write`, next };
+      return { title, file, text: snippet, command: `${homePrefix(home)}gamehost connect ${id} --write`, next };
     } catch (error) {
       process.stderr.write(`The console has no entry for ${title}: ${messageOf(error)}\n`);
       return [];

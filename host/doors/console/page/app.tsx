@@ -43,7 +43,7 @@ export function App() {
       <main tabIndex={-1}>
         {trouble && (
           <p class="banner bad" role="alert">
-            {trouble} This page is out of date, and goes on as soon as it can.
+            {trouble}
           </p>
         )}
         {route === SETUP_ROUTE ? (

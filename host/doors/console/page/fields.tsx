@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../../../core/util/json.ts';
 import type { Field } from '../protocol.ts';
+import { jsonOrText, listOf } from './list-text.ts';
 import { valueText } from './parts.tsx';
 
 const inputName = (path: string[]) => JSON.stringify(path);
@@ -18,6 +19,10 @@ function Input({ field, name, required }: { field: Field; name: string; required
     );
   }
   if (field.kind === 'json') return <textarea {...shared} rows={1} placeholder={byDefault || 'JSON'} />;
+  if (field.kind === 'list')
+    return (
+      <input {...shared} type="text" placeholder={byDefault || (field.ofText ? 'a, b' : '1, 2')} autocomplete="off" />
+    );
   if (field.kind === 'text') return <input {...shared} type="text" placeholder={byDefault} autocomplete="off" />;
   const step = field.kind === 'integer' ? 1 : 'any';
   return (
@@ -62,13 +67,8 @@ function valueOf(field: Field, data: FormData, path: string[]): unknown {
   if (typeof text !== 'string' || text === '') return undefined;
   if (field.kind === 'text') return text;
   if (field.kind === 'choice') return field.options?.[Number(text)];
-  if (field.kind !== 'json') return Number(text);
-  try {
-    return JSON.parse(text);
-  } catch {
-    // The host's check says what the field takes, which may well be plain text.
-    return text;
-  }
+  if (field.kind === 'list') return listOf(text, field.ofText);
+  return field.kind === 'json' ? jsonOrText(text) : Number(text);
 }
 
 /** What was filled in. An empty field is left out. */

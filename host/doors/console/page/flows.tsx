@@ -1,39 +1,48 @@
-import type { FlowResult } from '../../../../core/flows/result.ts';
-import type { FlowRun, FlowState, SeatState } from '../protocol.ts';
+import type { FlowEnding, FlowRun, FlowState, SeatState } from '../protocol.ts';
 import { Fields, valuesOf } from './fields.tsx';
 import type { Sender } from './hooks.ts';
-import { Card, Chip, Clock, Hint, Result, type Tone } from './parts.tsx';
+import { Card, Chip, Clock, FormResult, Hint, type Tone } from './parts.tsx';
 
-const STATUS_TONES: Record<FlowResult['status'], Tone> = {
+const STATUS_TONES: Record<FlowEnding['status'], Tone> = {
   passed: 'good',
   reused: 'info',
-  skipped: 'plain',
+  outdated: 'plain',
   failed: 'bad',
 };
 
-function Availability({ flow: { available, holds } }: { flow: FlowState }) {
+function Availability({ flow: { available, holds, restsOnArguments } }: { flow: FlowState }) {
   if (available === null) return <Chip>not known yet</Chip>;
   return available ? (
     <Chip tone="good">{holds ? 'holds already' : 'can run'}</Chip>
   ) : (
-    <Chip tone="warn">cannot run</Chip>
+    <Chip tone="warn">{restsOnArguments ? 'not with its defaults' : 'cannot run'}</Chip>
+  );
+}
+
+function Running({ seat: { progress } }: { seat: SeatState }) {
+  return (
+    <p class="row" role="status">
+      <Chip tone="info">running</Chip> <small class="grow">{progress}</small>
+    </p>
   );
 }
 
 function FlowForm({ flow, seat, player }: { flow: FlowState; seat: SeatState; player: Sender }) {
-  const { name, kind, description, depends, fields, reasons, available } = flow;
-  const status = seat.flowResults.find(([known]) => known === name)?.[1];
+  const { name, kind, description, depends, fields, reasons, available, restsOnArguments, last } = flow;
+  const isSent = player.sent === 'run' && player.subject === name;
+  // A flow that ran has its ending in `last`.
+  const refusal = isSent && player.result && !player.result.coverage ? player.result : undefined;
   const submit = (event: SubmitEvent) => {
     event.preventDefault();
     void player.send('run', { name, args: valuesOf(fields, new FormData(event.target as HTMLFormElement)) });
   };
   return (
     <form class="form" aria-label={`Flow ${name}`} onSubmit={submit}>
-      <fieldset disabled={!seat.takeover || Boolean(seat.halt) || available === false}>
+      <fieldset disabled={!seat.takeover || Boolean(seat.halt) || (available === false && !restsOnArguments)}>
         <div class="row">
           <strong>{name}</strong>
           <Availability flow={flow} />
-          {status && <Chip tone={STATUS_TONES[status]}>{status}</Chip>}
+          {last && <Chip tone={STATUS_TONES[last.status]}>{last.status}</Chip>}
           <button class="choice last" aria-label={`Run ${name}`}>
             Run
           </button>
@@ -44,8 +53,11 @@ function FlowForm({ flow, seat, player }: { flow: FlowState; seat: SeatState; pl
         {reasons.map((reason) => (
           <small class="reason">{reason}</small>
         ))}
+        {last?.why && <small class={last.status === 'failed' ? 'failure' : undefined}>{last.why}</small>}
         <Fields fields={fields} />
       </fieldset>
+      {isSent && player.busy && !player.result && <Running seat={seat} />}
+      {refusal && <FormResult of={refusal} />}
     </form>
   );
 }
@@ -63,8 +75,7 @@ function LastRun({ run: { flow, client, at, coverage } }: { run: FlowRun }) {
 
 export function Flows({ seat, player }: { seat: SeatState; player: Sender }) {
   const regressions = seat.flows.filter(({ kind }) => kind === 'regression');
-  const results = new Map(seat.flowResults);
-  const passed = regressions.filter(({ name }) => results.get(name) === 'passed').length;
+  const passed = regressions.filter(({ last }) => last?.status === 'passed').length;
   const coverage = regressions.length > 0 && (
     <label class="row">
       <meter max={regressions.length} value={passed} />
@@ -77,8 +88,13 @@ export function Flows({ seat, player }: { seat: SeatState; player: Sender }) {
     <Card title="Flows" tools={coverage}>
       {seat.flows.length === 0 && <Hint>This game has no flows yet. An agent can save what it played as one.</Hint>}
       {seat.lastRun && <LastRun run={seat.lastRun} />}
-      <Result of={player.sent === 'run' ? player.result : undefined} />
-      <div class="forms" aria-busy={player.busy}>
+      {seat.flows.length > 0 && (!seat.takeover || seat.halt) && (
+        <Hint>{seat.takeover ? 'Lift the halt to run a flow.' : 'Take over to run a flow.'}</Hint>
+      )}
+      {seat.ignoredFlows.map((why) => (
+        <p class="reason">Ignored: {why}</p>
+      ))}
+      <div class="forms" aria-disabled={player.busy}>
         {seat.flows.map((flow) => (
           <FlowForm key={flow.name} flow={flow} seat={seat} player={player} />
         ))}

@@ -1,14 +1,18 @@
-import { useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import type { SeatState } from '../protocol.ts';
 import { get } from './api.ts';
 import { useLoaded, useSender } from './hooks.ts';
-import { ago, Card, Chip, Clock, Hint, Result, type SeatProps } from './parts.tsx';
+import { ago, Card, Chip, Clock, Hint, OutcomeChip, Result, type SeatProps } from './parts.tsx';
 
 const LINE_STYLES: Record<string, string> = { '[': 'heading', '*': 'event', '!': 'notice' };
 
-/** Colours a reply, and changes none of its characters. */
-function ReplyText({ text, label }: { text: string; label: string }) {
-  const lines = text.split(/(?<=\n)/).map((line) => {
+/** Colours a reply, and changes none of its characters. Its last `newEvents` events stand out. */
+function ReplyText({ text, label, newEvents = 0 }: { text: string; label: string; newEvents?: number }) {
+  const all = text.split(/(?<=\n)/);
+  const events = all.flatMap((line, place) => (line.startsWith('* ') ? place : []));
+  const fresh = newEvents > 0 ? events.slice(-newEvents) : [];
+  const lines = all.map((line, place) => {
+    if (fresh.includes(place)) return <mark>{line}</mark>;
     const style = LINE_STYLES[line.charAt(0)];
     if (style) return <span class={style}>{line}</span>;
     const [key = ''] = /^\S[^:\n]{0,40}:(?= )/.exec(line) ?? [];
@@ -33,9 +37,18 @@ function BulkySection({ seat, name }: { seat: SeatState; name: string }) {
   );
 }
 
+/** How many events came with the last view that brought any. */
+function useNewEvents(end: number | undefined): number {
+  const seen = useRef({ end, count: 0 });
+  const before = seen.current.end;
+  if (end !== undefined && end !== before) seen.current = { end, count: end - (before ?? end) };
+  return seen.current.count;
+}
+
 export function Observation({ seat, refresh }: SeatProps) {
-  const { send, result } = useSender(seat.name, refresh);
+  const { send, result } = useSender(seat.name, refresh, seat.connected);
   const { view, mayRead, sideEffects } = seat;
+  const newEvents = useNewEvents(view?.eventsEnd);
   const tools = (
     <>
       {view && <small>read {ago(view.at)}</small>}
@@ -48,7 +61,11 @@ export function Observation({ seat, refresh }: SeatProps) {
   return (
     <Card title="Observation" tools={tools}>
       <Result of={result} />
-      {view ? <ReplyText text={view.text} label="Full observation" /> : <Hint>Nobody has read this game yet.</Hint>}
+      {view ? (
+        <ReplyText text={view.text} label="Full observation" newEvents={newEvents} />
+      ) : (
+        <Hint>Nobody has read this game yet.</Hint>
+      )}
       {view?.bulky.map((name) => (
         <BulkySection key={name} seat={seat} name={name} />
       ))}
@@ -66,10 +83,10 @@ export function Replies({ seat }: { seat: SeatState }) {
   return (
     <Card title="Replies to the agent">
       {seat.exchanges.length === 0 && <Hint>Each reply from now on appears here, word for word.</Hint>}
-      {seat.exchanges.map(({ number, at, client, call, text }, place) => (
+      {seat.exchanges.map(({ number, at, client, call, text, ok, outcome, code }, place) => (
         <details key={number} open={place === 0}>
           <summary>
-            <code>{call}</code>
+            <code>{call}</code> {(outcome || !ok) && <OutcomeChip of={{ outcome, code }} />}
             <small>
               {client} · <Clock at={at} />
             </small>

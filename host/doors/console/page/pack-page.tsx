@@ -3,6 +3,7 @@ import { command } from './api.ts';
 import { Flows } from './flows.tsx';
 import { Halt } from './halt.tsx';
 import { useRepeated, useSender } from './hooks.ts';
+import { Ending, HiddenSeat, Invitation, OpponentKeptOut } from './match-banners.tsx';
 import { Observation, Replies } from './observation.tsx';
 import { Card, causeOf, Chip, duration, Hint, Result, type SeatProps } from './parts.tsx';
 import { Play } from './play.tsx';
@@ -41,7 +42,12 @@ export function PackPage({ pack, seat, refresh }: { pack: PackState; seat?: Seat
           </p>
         )
       )}
-      {seat && <SeatCards seat={seat} pack={pack} refresh={refresh} />}
+      <Invitation pack={pack} refresh={refresh} />
+      {seat?.hidden ? (
+        <HiddenSeat why={seat.hidden} />
+      ) : (
+        seat && <SeatCards seat={seat} pack={pack} refresh={refresh} />
+      )}
     </>
   );
 }
@@ -51,7 +57,7 @@ function SeatChips({ seat: { connected, lease, takeover, running, halt } }: { se
     <>
       <Chip tone={connected ? 'info' : 'plain'}>{connected ? 'connected' : 'not connected'}</Chip>
       {takeover && <Chip tone="warn">taken over {takeover.by}</Chip>}
-      <Chip tone={lease ? 'good' : 'plain'}>
+      <Chip tone={lease && connected ? 'good' : 'plain'}>
         {lease ? `lease: ${lease.isYours ? 'you' : lease.holder}, ${duration(lease.msLeft)} left` : 'lease: free'}
       </Chip>
       {running && <Chip tone="info">action running</Chip>}
@@ -78,13 +84,15 @@ function TakeOver({ seat, pack, refresh }: SeatProps & { pack: PackState }) {
 }
 
 function SeatCards({ seat, pack, refresh }: SeatProps & { pack: PackState }) {
-  const player = useSender(seat.name, refresh);
+  const player = useSender(seat.name, refresh, seat.connected);
   // With no agent at play, nothing else reads the game, and the view would stand still.
   const follows = Boolean(seat.takeover) && !seat.sideEffects && (seat.connected || pack.embedded) && !player.busy;
   useRepeated(async () => follows && command('read', seat.name), FOLLOW_MS, [follows]);
   return (
     <>
       {seat.problem && <p class="banner warn">{seat.problem}</p>}
+      <OpponentKeptOut seat={seat} refresh={refresh} />
+      <Ending seat={seat} />
       {seat.halt && <Halt key={seat.halt.number} seat={seat} halt={seat.halt} refresh={refresh} />}
       <div class="columns">
         <div class="column">

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { useId } from 'preact/hooks';
+import { useEffect, useId, useRef } from 'preact/hooks';
 import { NEXT_STEP } from '../../../../core/protocol/errors.ts';
 import type { Outcome, ReplyBody } from '../../../../core/protocol/reply.ts';
 import { own } from '../../../../core/util/json.ts';
@@ -56,16 +56,40 @@ export function causeOf({ code = '', message = '' }: { code?: string; message?: 
 /** How a command went. One that simply worked and has no outcome says nothing. */
 export function Result({ of }: { of: ReplyBody | undefined }) {
   const isWorthTelling = of && (!of.ok || of.outcome);
+  const cause = of ? causeOf(of) : '';
+  // An answer of several lines may be a map or a table.
+  const isBlock = cause.includes('\n');
   return (
     <div class="result" role="status">
       {isWorthTelling && (
         <p>
-          <Chip tone={of.outcome ? OUTCOME_TONES[of.outcome] : 'bad'}>
-            {[of.outcome, of.code].filter(Boolean).join(' ')}
-          </Chip>{' '}
-          {causeOf(of)}
+          <OutcomeChip of={of} /> {!isBlock && cause}
         </p>
       )}
+      {isWorthTelling && isBlock && (
+        <pre class="answer" tabIndex={0} role="group" aria-label="Answer">
+          {cause}
+        </pre>
+      )}
+    </div>
+  );
+}
+
+export function OutcomeChip({ of: { outcome, code } }: { of: Pick<ReplyBody, 'outcome' | 'code'> }) {
+  return (
+    <Chip tone={outcome ? OUTCOME_TONES[outcome] : 'bad'}>{[outcome, code].filter(Boolean).join(' ') || 'failed'}</Chip>
+  );
+}
+
+/** Beside the form that was sent, and brought into view. */
+export function FormResult({ of }: { of: ReplyBody }) {
+  const place = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (!of.ok || of.message?.includes('\n')) place.current?.scrollIntoView({ block: 'nearest' });
+  }, [of]);
+  return (
+    <div ref={place}>
+      <Result of={of} />
     </div>
   );
 }

@@ -1,10 +1,12 @@
 import { useEffect, useRef } from 'preact/hooks';
+import type { ReplyBody } from '../../../../core/protocol/reply.ts';
 import type { JsonObject } from '../../../../core/util/json.ts';
 import type { ActionForm, SeatState } from '../protocol.ts';
+import { act, isRisky } from './acting.ts';
 import { command } from './api.ts';
 import { Fields, valuesOf } from './fields.tsx';
 import type { Sender } from './hooks.ts';
-import { Card, Chip, Hint, Result, valueText } from './parts.tsx';
+import { Card, Chip, FormResult, Hint, valueText } from './parts.tsx';
 
 /** More choices than this are a list to pick from. */
 const BUTTONS = 24;
@@ -46,31 +48,47 @@ function Choices({ form: { action, choices } }: { form: ActionForm }) {
   );
 }
 
-function ActionCard({ form, enabled, act }: { form: ActionForm; enabled: boolean; act: (args: JsonObject) => void }) {
+interface ActionProps {
+  form: ActionForm;
+  isLegal: boolean;
+  enabled: boolean;
+  result?: ReplyBody;
+  take: (args: JsonObject) => void;
+}
+
+function ActionCard({ form, isLegal, enabled, result, take }: ActionProps) {
   const { action, description, kind, fields } = form;
-  const isRisky = kind === 'destructive' || kind === 'cheat';
   const submit = (event: SubmitEvent) => {
     event.preventDefault();
     const data = new FormData(event.target as HTMLFormElement, event.submitter);
-    const choice = JSON.parse(data.get(CHOICE) as string) as JsonObject;
-    if (!isRisky || confirm(`Take the ${kind} action ${action}?`)) act({ ...valuesOf(fields, data), ...choice });
+    take({ ...valuesOf(fields, data), ...(JSON.parse(data.get(CHOICE) as string) as JsonObject) });
   };
   return (
-    <form class="form" aria-label={action} onSubmit={submit}>
+    <form class="form" aria-label={action} hidden={!isLegal} onSubmit={submit}>
       <fieldset disabled={!enabled}>
         <p>
-          <strong>{action}</strong> {kind !== 'write' && <Chip tone={isRisky ? 'bad' : 'plain'}>{kind}</Chip>}{' '}
+          <strong>{action}</strong> {kind !== 'write' && <Chip tone={isRisky(form) ? 'bad' : 'plain'}>{kind}</Chip>}{' '}
           <small>{description}</small>
         </p>
         <Fields fields={fields} />
         <Choices form={form} />
       </fieldset>
+      {result && <FormResult of={result} />}
     </form>
   );
 }
 
+/** Forms that are not legal now but may hold what the person has typed. They stay in the page, out of sight. */
+function useShelved(legal: ActionForm[]): ActionForm[] {
+  const { current: seen } = useRef(new Map<string, ActionForm>());
+  for (const form of legal) if (form.fields.length > 0) seen.set(form.action, form);
+  return [...seen.values()].filter(({ action }) => !legal.some((form) => form.action === action));
+}
+
 export function Play({ seat, player }: { seat: SeatState; player: Sender }) {
   const { view, takeover, halt, running } = seat;
+  const legal = view?.forms ?? [];
+  const shelved = useShelved(legal);
   const forms = useRef<HTMLDivElement>(null);
   const hadFocus = useRef(false);
   // A button that was pressed by keyboard is often gone from the next view, and the focus with it.
@@ -78,22 +96,32 @@ export function Play({ seat, player }: { seat: SeatState; player: Sender }) {
     if (hadFocus.current && document.activeElement === document.body) forms.current?.focus({ preventScroll: true });
   }, [view?.text]);
   const stop = takeover && running && <button onClick={() => void command('stop', seat.name)}>Stop</button>;
+  const result = player.sent === 'act' ? player.result : undefined;
+  const beside = legal.find(({ action }) => action === player.subject);
   return (
     <Card title="Play" tools={stop || (!takeover && <small>Take over to play</small>)}>
-      <div class="forms" ref={forms} tabIndex={-1} aria-busy={player.busy} onSubmit={() => (hadFocus.current = true)}>
-        {!view?.forms.length && (
+      {result && !beside && <FormResult of={result} />}
+      <div
+        class="forms"
+        ref={forms}
+        tabIndex={-1}
+        aria-disabled={player.busy}
+        onSubmit={() => (hadFocus.current = true)}
+      >
+        {legal.length === 0 && (
           <Hint>{view ? 'No action is legal now.' : 'Legal actions come with the first view.'}</Hint>
         )}
-        {view?.forms.map((form) => (
+        {[...legal, ...shelved].map((form) => (
           <ActionCard
             key={form.action}
             form={form}
+            isLegal={legal.includes(form)}
             enabled={Boolean(takeover) && (!halt || form.kind === 'read')}
-            act={(args) => void player.send('act', { action: form.action, args, view: view.id })}
+            result={form === beside ? result : undefined}
+            take={(args) => view && act(player, view, form.action, args)}
           />
         ))}
       </div>
-      <Result of={player.sent === 'act' ? player.result : undefined} />
     </Card>
   );
 }

@@ -4,7 +4,7 @@ import type { ReplyBody } from '../../../../core/protocol/reply.ts';
 import type { SeatState } from '../protocol.ts';
 import { command } from './api.ts';
 import { Chart } from './chart.tsx';
-import { useLoaded } from './hooks.ts';
+import { isUnreached, useLoaded } from './hooks.ts';
 import { Card, duration, Hint, Result } from './parts.tsx';
 
 type Reviewed = ReplyBody & Required<Match> & { actions: number; gameMs: number; agentMs: number };
@@ -48,7 +48,11 @@ export function Review({ seat, embedded }: { seat: SeatState; embedded: boolean 
     answered.current = asked;
     return (await command('review', seat.name)) as Reviewed;
   };
-  const review = useLoaded(load, [asked, isLive && `${latest} ${seat.view?.status === 'over'}`]);
+  const loaded = useLoaded(load, [
+    asked,
+    isLive && `${latest} ${seat.view?.eventsEnd} ${seat.view?.status === 'over'}`,
+  ]);
+  const review = seat.connected && isUnreached(loaded) ? undefined : loaded;
   const tools = (
     <button disabled={!seat.isOpen && !seat.mayRead} onClick={() => setAsked(asked + 1)}>
       {review ? 'Refresh' : 'Load'}

@@ -37,7 +37,7 @@ function Picture({ shot, withBoxes }: { shot: Screenshot; withBoxes: boolean }) 
 }
 
 export function ScreenshotCard({ seat, refresh }: SeatProps) {
-  const { send, result } = useSender(seat.name, refresh);
+  const { send, result } = useSender(seat.name, refresh, seat.connected);
   const [withBoxes, setWithBoxes] = useState(true);
   const shot = useLoaded(() => get<Screenshot | null>('screenshot', { seat: seat.name }), [seat.screenshot?.at]);
   const tools = (

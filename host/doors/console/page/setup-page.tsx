@@ -1,8 +1,10 @@
 import { useState } from 'preact/hooks';
 import type { Setup } from '../protocol.ts';
 import { get } from './api.ts';
-import { useLoaded } from './hooks.ts';
+import { useRepeated } from './hooks.ts';
 import { Card, Hint } from './parts.tsx';
+
+const RETRY_MS = 1_000;
 
 function SetupCard({ setup: { title, file, text, command, next } }: { setup: Setup }) {
   const [said, say] = useState('');
@@ -31,7 +33,8 @@ function SetupCard({ setup: { title, file, text, command, next } }: { setup: Set
 }
 
 export function SetupPage() {
-  const setups = useLoaded(() => get<Setup[]>('setups'), []);
+  const [setups, setSetups] = useState<Setup[]>();
+  useRepeated(async () => setups ?? get<Setup[]>('setups').then(setSetups, () => {}), RETRY_MS, [setups]);
   return (
     <>
       <header class="top">

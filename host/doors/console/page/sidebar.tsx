@@ -8,7 +8,8 @@ export const SETUP_ROUTE = '/setup';
 type Summary = [text: string, tone: Tone];
 
 function seatSummary(seat: SeatStatus | undefined): Summary {
-  if (seat?.holder) return [`${seat.holder} plays`, 'good'];
+  if (seat?.holder)
+    return seat.connected ? [`${seat.holder} plays`, 'good'] : [`${seat.holder} is cut off from the game`, 'warn'];
   if (seat?.problem) return ['not reached', 'warn'];
   return seat?.connected ? ['connected', 'info'] : ['ready', 'plain'];
 }
@@ -16,6 +17,7 @@ function seatSummary(seat: SeatStatus | undefined): Summary {
 function summaryOf(pack: PackState, route: string): Summary {
   const place = pack.places.find(({ name }) => name === route);
   if (place?.halted) return ['halted', 'bad'];
+  if (pack.invitation === route) return ['waits for an opponent', 'info'];
   if (place?.takenOver) return ['taken over', 'warn'];
   if (route === pack.id && pack.waiting) return ['waits for trust', 'warn'];
   if (route === pack.id && pack.problem) return [pack.hash ? 'has a problem' : 'refused', 'bad'];
