@@ -11,7 +11,7 @@ export interface Settings {
  */
 command?: string[]
 /**
- * The full path of the game's working folder.
+ * The game's working folder. Default: one that the pack keeps.
  */
 folder?: string
 /**

@@ -28,7 +28,7 @@ test('questions, menus and windows of text are told apart, and the inventory fol
   expect(await act('stairs', { to: 'down' })).toMatchObject({ outcome: 'no_effect' });
 
   const attributes = await act('command', { name: 'attributes' });
-  expect(attributes.events.join()).toMatch(/mission for Tyr[^]*You are/);
+  expect(attributes.events.join()).toMatch(/on a mission for[^]*You are unencumbered/);
   expect(attributes.view.asking).toBeUndefined();
   expect((await act('keys', { text: 'Sy' })).events.join()).toContain('cannot be saved');
   const cheated = await act('keys', { text: '#exploremode<Enter> y' });

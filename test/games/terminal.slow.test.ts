@@ -14,6 +14,7 @@ test('a line game is played to its last words, its crash is a fault, and all tha
   const keys = (text) => agent.json('act', { action: 'keys', args: { text } });
   expect((await agent.json('observe')).events).toEqual(['Welcome, Ann Lee and Bo. A terminal: true']);
   expect((await keys('env<Enter>')).events.join()).toMatch(/^env\n\S*false \S*false \S*cat 3 unset$/);
+  expect((await keys('where<Enter>')).events.join()).toMatch(/cache.+terminal$/);
   expect(await keys('<Entr>')).toMatchObject({ outcome: 'refused', code: 'BAD_ARGUMENTS' });
 
   const flooded = await keys('flood<Enter>');

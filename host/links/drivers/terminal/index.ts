@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
@@ -18,9 +18,12 @@ function lastWordsOf({ fullScreen, rows, lines }: TerminalScreen): string {
   return [...(fullScreen ? rows : []), ...lines].join('\n');
 }
 
-export const start: StartDriver = async ({ command = [], cwd, env, inherited, options = {} }, ended) => {
+export const start: StartDriver = async ({ command = [], cwd, env, inherited, options = {}, cacheDir }, ended) => {
   const wanted: TerminalOptions = checkedOptions(options);
   const scratch = wanted.folder && mkdtempSync(join(tmpdir(), 'gamehost-terminal-'));
+  // Not the host's own working folder, where a game's save could replace the ledger or the config.
+  const usual = (cwd ?? scratch) ? undefined : join(cacheDir, 'terminal');
+  if (usual) mkdirSync(usual, { recursive: true });
   const child = startChild(process.execPath, [builtFile('terminal.cjs')], {
     env: inherited,
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
@@ -52,7 +55,7 @@ export const start: StartDriver = async ({ command = [], cwd, env, inherited, op
     setTimeout(() => child.kill('SIGKILL'), CLOSE_GRACE_MS).unref();
   };
 
-  const first = await ask({ setup: { ...wanted, command, cwd, env, scratch } });
+  const first = await ask({ setup: { ...wanted, command, cwd: cwd ?? usual, env, scratch } });
   if (first.error) {
     close();
     throw new GameError(first.error.code, first.error.message);

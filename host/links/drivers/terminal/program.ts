@@ -29,6 +29,7 @@ export class Program {
   exit?: TerminalScreen['exit'];
   readonly #pty: IPty & { fd?: number; ptsName?: string };
   #printed = 0;
+  #printedAt = 0;
   #undrawn = 0;
   #isBraked = false;
   #drawn: Promise<unknown> = Promise.resolve();
@@ -51,6 +52,10 @@ export class Program {
 
   get hasPrinted(): boolean {
     return this.#printed > 0;
+  }
+
+  get silentMs(): number {
+    return performance.now() - this.#printedAt;
   }
 
   /** It has ended, though the library may not have said so yet. */
@@ -126,6 +131,7 @@ export class Program {
 
   #draw(bytes: Buffer | string): void {
     this.#printed += bytes.length;
+    this.#printedAt = performance.now();
     this.#undrawn += bytes.length;
     this.#drawn = this.screen.write(bytes).then(() => {
       this.#undrawn -= bytes.length;

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync, statSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
+import { basename, isAbsolute, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TerminalOptions, TerminalRequest, TerminalScreen } from '../../../../core/pack/terminal.ts';
 import { fault } from '../../../../core/protocol/errors.ts';
@@ -23,6 +23,7 @@ const BETWEEN_KEYS_MS = 5;
 const FIRST_OUTPUT_MS = 3_000;
 const TYPING_MS = 30_000;
 const HELD_STEP_MS = 50;
+const MOVING_MS = 100;
 const HANG_UP_MS = 300;
 
 /** A game that offers a shell, an editor or a pager gets a program that takes no commands. */
@@ -49,7 +50,8 @@ function locate(name: string, cwd: string | undefined): string {
   }
   const path = resolve(cwd ?? '', name);
   const why = whyNoProgram(path);
-  if (why) throw fault('NOT_CONNECTED', `The game could not be started: ${quote(path)} ${why}.`);
+  const hint = isAbsolute(name) ? '' : " A relative path starts at the game's working folder.";
+  if (why) throw fault('NOT_CONNECTED', `The game could not be started: ${quote(path)} ${why}.${hint}`);
   return path;
 }
 
@@ -101,7 +103,7 @@ export class Session {
   }
 
   async look(): Promise<TerminalScreen> {
-    if (!this.#atRest && !this.#setup.hold)
+    if (!this.#atRest && !this.#setup.hold && this.#program.silentMs >= this.#quietMs)
       this.#atRest = await this.#program.rest(undefined, this.#quietMs, 2 * this.#quietMs);
     const screen = await this.#screen();
     this.#told = screen.lineCount;
@@ -152,7 +154,7 @@ export class Session {
     const quietMs = restsFully && !this.#setup.hold ? this.#quietMs : BETWEEN_KEYS_MS;
     // A game that moves by itself is not waited for again.
     const isMoving = this.#setup.hold || !this.#atRest;
-    const atRest = await this.#program.rest(key, quietMs, isMoving ? 2 * quietMs : Infinity);
+    const atRest = await this.#program.rest(key, quietMs, isMoving ? Math.min(2 * quietMs, MOVING_MS) : Infinity);
     if (restsFully || !isMoving) this.#atRest = atRest;
   }
 
