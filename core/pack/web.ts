@@ -23,7 +23,7 @@ export interface WebOptions {
   sandbox?: boolean;
 }
 
-/** A target is a key or a label from the last `look`. Pixels count from the window's top left. */
+/** A target is a key or a text from the last `look`, or `x,y` from the top left. Default: the window's middle. */
 export interface WebPlace {
   target?: string;
   x?: number;
@@ -37,7 +37,7 @@ export type WebRequest =
   | { do: 'advance'; frames?: number }
   | { do: 'press' | 'hold' | 'release'; key?: string; frames?: number }
   | ({ do: 'click' | 'move'; button?: 'left' | 'right'; count?: number; frames?: number } & WebPlace)
-  | ({ do: 'drag'; to?: string; to_x?: number; to_y?: number; frames?: number } & WebPlace)
+  | { do: 'drag'; from: string; to: string; frames?: number }
   | ({ do: 'type'; text: string; frames?: number } & WebPlace)
   | ({ do: 'scroll'; down?: number; right?: number; frames?: number } & WebPlace)
   | { do: 'call'; name: string; args?: object; frames?: number };

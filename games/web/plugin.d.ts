@@ -124,18 +124,8 @@ frames?: number
 }
 
 export interface DragArgs {
-/**
- * A row's key or text, or a cell such as r2c3.
- */
-target?: string
-x?: number
-y?: number
-/**
- * A row's key or text, or a cell such as r2c3.
- */
-to?: string
-to_x?: number
-to_y?: number
+from: string
+to: string
 /**
  * How long it takes. Default 10.
  */

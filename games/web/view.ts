@@ -34,7 +34,6 @@ export function view(sight: WebSight, keys: string[] | undefined): View {
       click: `${PLACE}; button? count? frames?`,
       type: 'text=… target?',
       move: PLACE,
-      drag: `${PLACE}; to, or to_x to_y`,
       scroll: 'down? right?',
     },
     actions: hook.declared,

@@ -62,7 +62,7 @@ test('a page is seen as a player sees it, takes every input, and moves only by f
     ['', '', ''],
     ['#ff0000', '', ''],
   ]);
-  expect((await act('drag', { target: 'r2c1', to: 'r3c3' })).view.state).toMatchObject({ from: [1, 0], to: [2, 2] });
+  expect((await act('drag', { from: 'r2c1', to: 'r3c3' })).view.state).toMatchObject({ from: [1, 0], to: [2, 2] });
   await act('type', { target: 'name', text: 'Zoë' });
   expect((await act('type', { target: 'level', text: 'Hard' })).view.state).toMatchObject({
     name: 'Zoë',
@@ -77,7 +77,7 @@ test('a page is seen as a player sees it, takes every input, and moves only by f
     ['press', { key: 'j+Lfet' }],
     ['click', { target: 'nothing' }],
     ['click', { x: 5000, y: 1 }],
-    ['click', {}],
+    ['click', { x: 5 }],
   ])
     expect(await act(action, args)).toMatchObject({
       outcome: 'refused',

@@ -15,7 +15,7 @@ test.each([
 ])('the key %j is %j', (written, keys) => expect(keysIn(written)).toEqual(keys));
 
 test('a game that is named wrongly gets the cause', () => {
-  const root = writeFiles(scratch(), { 'my page.html': '' });
+  const root = writeFiles(scratch(), { 'my page.html': '', 'other.html': '', 'one/play.html': '' });
   expect(() => new Site({})).toThrow(/Set root .* or url/);
   expect(() => new Site({ root })).toThrow(/has no index\.html/);
   expect(() => new Site({ root: join(root, 'absent') })).toThrow(/does not exist/);
@@ -24,6 +24,7 @@ test('a game that is named wrongly gets the cause', () => {
     expect(() => new Site({ url })).toThrow(/use the setting root/);
   expect(() => new Site({ url: 'localhost:1', origins: ['http://a;b'] })).toThrow(/setting origins/);
   expect(new Site({ root: join(root, 'my page.html') }).start.pathname).toBe('/my%20page.html');
+  expect(new Site({ root: join(root, 'one') }).start.pathname).toBe('/play.html');
   expect(new Site({ url: 'localhost:1/play' }).start.href).toBe('http://localhost:1/play');
 });
 

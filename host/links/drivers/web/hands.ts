@@ -104,9 +104,9 @@ export class Hands {
     }
   }
 
-  async #drag({ to, to_x, to_y, ...place }: InputOf<'drag'>, frames: number): Promise<WebReceipt> {
+  async #drag(input: InputOf<'drag'>, frames: number): Promise<WebReceipt> {
     const tab = this.#tab;
-    const [from, end] = [this.#pointOf(place), this.#pointOf({ target: to, x: to_x, y: to_y }, 'to, or to_x and to_y')];
+    const [from, end] = [this.#pointOf({ target: input.from }), this.#pointOf({ target: input.to })];
     const moves = Math.min(frames, FRAMES.drag);
     await this.#moveTo(from);
     await tab.inTime(tab.page.mouse.down());
@@ -136,38 +136,31 @@ export class Hands {
   }
 
   async #scroll({ down = 0, right = 0, ...place }: InputOf<'scroll'>): Promise<void> {
-    const { width = 0, height = 0 } = this.#tab.page.viewportSize() ?? {};
-    const isPlaced = (place.target ?? place.x ?? place.y) !== undefined;
-    await this.#moveTo(isPlaced ? this.#pointOf(place) : { x: width / 2, y: height / 2 });
+    await this.#moveTo(this.#pointOf(place));
     await this.#tab.inTime(this.#tab.page.mouse.wheel(right, down));
     // The page scrolls when it next paints, which a pose waits for.
     await this.#tab.ask('pose', true);
     await this.#tab.ask('pose', false);
   }
 
-  #pointOf({ target, x, y }: WebPlace, wanted = 'target, or x and y'): Point {
-    if (target !== undefined) {
-      const found =
-        this.places.find(({ key }) => key === target) ??
-        this.places.find(({ label }) => label?.toLowerCase() === target.toLowerCase());
-      if (!found)
-        throw fault(
-          'BAD_ARGUMENTS',
-          noSuch(
-            'target',
-            target,
-            this.places.map(({ key }) => key),
-          ),
-        );
-      return this.#inWindow(found);
-    }
-    if (x === undefined || y === undefined) throw fault('BAD_ARGUMENTS', `Give ${wanted}.`);
-    return this.#inWindow({ x, y });
+  /** With no place at all, the middle of the window. */
+  #pointOf({ target, x, y }: WebPlace): Point {
+    const { width = 0, height = 0 } = this.#tab.page.viewportSize() ?? {};
+    if (target === undefined && (x === undefined) !== (y === undefined))
+      throw fault('BAD_ARGUMENTS', 'Give both x and y.');
+    const point = target === undefined ? { x: x ?? width / 2, y: y ?? height / 2 } : this.#named(target);
+    if (point.x >= 0 && point.y >= 0 && point.x < width && point.y < height) return { x: point.x, y: point.y };
+    throw fault('BAD_ARGUMENTS', `${point.x},${point.y} is outside the window of ${width}x${height}.`);
   }
 
-  #inWindow({ x, y }: Point): Point {
-    const { width = 0, height = 0 } = this.#tab.page.viewportSize() ?? {};
-    if (x >= 0 && y >= 0 && x < width && y < height) return { x, y };
-    throw fault('BAD_ARGUMENTS', `${x},${y} is outside the window of ${width}x${height}.`);
+  #named(target: string): Point {
+    const [, x, y] = /^@?(\d+), ?(\d+)$/.exec(target) ?? [];
+    if (x !== undefined) return { x: Number(x), y: Number(y) };
+    const found =
+      this.places.find(({ key }) => key === target) ??
+      this.places.find(({ label }) => label?.toLowerCase() === target.toLowerCase());
+    if (found) return found;
+    const keys = this.places.map(({ key }) => key);
+    throw fault('BAD_ARGUMENTS', noSuch('target', target, keys));
   }
 }

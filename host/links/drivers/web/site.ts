@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -45,7 +45,9 @@ function folderPage(root: string, page = ''): { folder: string; start: URL } {
   if (!existsSync(root)) throw fault('BAD_SETTING', `The setting root names ${quote(root)}, which does not exist.`);
   const real = realpathSync(root);
   const isFile = statSync(real).isFile();
-  const start = new URL(page, `${FOLDER_ORIGIN}/${isFile ? encodeURIComponent(basename(real)) : ''}`);
+  const pages = isFile ? [basename(real)] : readdirSync(real).filter((name) => /\.html?$/i.test(name));
+  const only = pages.length === 1 && pages[0] !== 'index.html' ? pages[0] : undefined;
+  const start = new URL(page, `${FOLDER_ORIGIN}/${encodeURIComponent(only ?? '')}`);
   if (start.origin !== FOLDER_ORIGIN)
     throw fault(
       'BAD_SETTING',

@@ -25,10 +25,11 @@ for (let row = 0; row < 3; row++) {
     cell.className = row === column ? 'mine' : 'safe';
     cell.onmousedown = () => (state.from = [row, column]);
     cell.onmouseup = () => (state.to = [row, column]);
-    cell.onclick = () => (cell.textContent = 'X');
     cell.oncontextmenu = () => (cell.style.background = '#ff0000');
   }
 }
+
+document.querySelector('table').onclick = ({ target }) => target.matches('td') && (target.textContent = 'X');
 
 function explode() {
   throw new TypeError('no such tile');

@@ -13,6 +13,7 @@ export interface Lattice {
 
 const FEWEST_CELLS = 6;
 const MOST_CELLS = 2_500;
+const CHEQUERED_ROWS = 5;
 const SLACK_PX = 2.5;
 /** A longer text makes a table or a menu, which reads better as texts. */
 const CELL_CHARS = 16;
@@ -105,16 +106,40 @@ export function gridOf({ xs, ys, elements }: Lattice, texts: Thing[]): Grid | un
       return looksOf(element) ?? 'none';
     }),
   );
-  const blank = mostCommon(looks.flat().filter(Boolean));
-  const differs = (each: string | undefined) => each !== undefined && each !== blank;
+  const blanks = blanksOf(looks);
+  const odd = looks.map((row, down) =>
+    row.map((each, across) => (each === blanks[(down + across) % 2] ? undefined : each)),
+  );
   return {
     xs,
     ys,
-    cells: cells.map((row, down) =>
-      row.map((text, across) => (differs(looks[down]?.[across]) ? looks[down]?.[across] : text) ?? ''),
-    ),
-    blank: looks.flat().some(differs) ? blank : undefined,
+    cells: cells.map((row, down) => row.map((text, across) => odd[down]?.[across] ?? text)),
+    blank: odd.flat().some(Boolean) ? [...new Set(blanks)].join(' or ') : undefined,
   };
+}
+
+/** What an empty cell looks like on the even and on the odd squares, which differ on a chequered board. */
+function blanksOf(looks: (string | undefined)[][]): (string | undefined)[] {
+  const colours = [0, 1].map((parity) =>
+    looks.flatMap((row, down) => row.filter((each, across) => each?.startsWith('#') && (down + across) % 2 === parity)),
+  );
+  const usual = colours.map(mostCommon);
+  const isChequered =
+    looks.length >= CHEQUERED_ROWS &&
+    colours.every((each, parity) => each.length > 0 && !each.includes(usual[1 - parity]));
+  const blank = mostCommon(looks.flat().filter(Boolean));
+  return isChequered ? usual : [blank, blank];
+}
+
+/** Such as the rank or file on a chessboard's square. */
+export function isCornerLabel({ box, xs, ys }: Lattice, owner: Element, { x, y }: Thing): boolean {
+  const across = Math.abs(x - (xs[nearest(xs, x)] ?? 0)) / ((box.right - box.left) / xs.length);
+  const down = Math.abs(y - (ys[nearest(ys, y)] ?? 0)) / ((box.bottom - box.top) / ys.length);
+  return (
+    Math.min(across, down) > 0.25 &&
+    getComputedStyle(owner).position === 'absolute' &&
+    owner.clientWidth * xs.length * 2 < box.right - box.left
+  );
 }
 
 /** Whether a thing is small enough to be a cell's content, unlike a message across the board. */

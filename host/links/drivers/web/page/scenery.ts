@@ -1,7 +1,7 @@
 import type { Scenery, Thing } from '../shapes.ts';
 import { describeCanvas } from './canvas.ts';
 import { controlOf, isControl, nameOf } from './controls.ts';
-import { findLattices, gridOf, liesIn } from './grids.ts';
+import { findLattices, gridOf, isCornerLabel, liesIn } from './grids.ts';
 import { describePhaser } from './phaser.ts';
 import { centreOf, clipped, fileName, thingAt, union, type Box } from './things.ts';
 import { alphaOf, catchAllClicks, isFaint, isReachedAt, isSeenAt, showsText } from './visibility.ts';
@@ -40,7 +40,7 @@ class Survey {
     this.letsClicksThrough ||= shown !== undefined && style.pointerEvents === 'none';
     if (NO_TEXT.has(element.localName)) return;
     const flows = /^(inline|contents)$/.test(style.display) && !element.id && element.localName !== 'text';
-    const staysIn = (flows || this.controls.has(outer)) && !this.controls.has(element);
+    const staysIn = flows && !this.controls.has(element);
     const owner = staysIn ? outer : element;
     const say = (text: string, where: Box | undefined) =>
       where && this.pieces.push({ text, box: where, element, owner });
@@ -125,8 +125,8 @@ function sceneryOf({ boxes, controls, sprites, pieces }: Survey): ReturnType<typ
     const cells = new Set(lattice.elements.flat());
     const isInCell = (element: Element | null): boolean =>
       element !== null && (cells.has(element) || isInCell(element.parentElement));
-    const inside = [...texts].filter(
-      ([owner, text]) => isInCell(owner) || (!controls.has(owner) && liesIn(lattice, text)),
+    const inside = [...texts].filter(([owner, text]) =>
+      isInCell(owner) ? !isCornerLabel(lattice, owner, text) : !controls.has(owner) && liesIn(lattice, text),
     );
     const isShown =
       [...cells].some((cell) => isSeenAt(cell, centreOf(boxes.get(cell) as Box), true)) || inside.length > 0;
@@ -141,11 +141,19 @@ function sceneryOf({ boxes, controls, sprites, pieces }: Survey): ReturnType<typ
     for (const [owner] of inside) texts.delete(owner);
     for (const things of [controls, sprites])
       for (const element of things.keys()) if (isInCell(element)) things.delete(element);
+    // A board that listens for its cells' clicks is no control of its own.
+    for (const element of controls.keys())
+      if (element.contains(lattice.elements[0]?.[0] ?? null)) controls.delete(element);
   }
-  for (const [element, box] of controls) {
-    scenery.controls.push(controlOf(element, box, texts.get(element)?.text));
-    texts.delete(element);
+  const labels = new Map<Element, string>();
+  for (const [owner, { text = '' }] of texts) {
+    let control: Element | null = owner;
+    while (control && !controls.has(control)) control = control.parentElement;
+    if (!control) continue;
+    labels.set(control, `${labels.get(control) ?? ''} ${text}`.trim());
+    texts.delete(owner);
   }
+  for (const [element, box] of controls) scenery.controls.push(controlOf(element, box, labels.get(element)));
   scenery.texts.push(...texts.values());
   for (const [element, box] of sprites) {
     const name = element instanceof HTMLImageElement ? element.alt || fileName(element.src) : nameOf(element);
