@@ -17,7 +17,14 @@ export default defineConfig({
     // Tests wait for other processes much of the time.
     maxWorkers: availableParallelism() + 2,
     projects: [
-      { extends: true, test: { name: 'main', include: ['test/**/*.test.ts'], exclude: ['**/*.{slow,real}.test.ts'] } },
+      {
+        extends: true,
+        test: {
+          name: 'main',
+          include: ['test/**/*.test.ts'],
+          exclude: ['**/*.{slow,real}.test.ts', '**/node_modules/**'],
+        },
+      },
       { extends: true, test: { name: 'slow', include: ['test/**/*.slow.test.ts'] } },
       { extends: true, test: { name: 'real', include: ['test/**/*.real.test.ts'] } },
     ],
