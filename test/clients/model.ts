@@ -58,10 +58,11 @@ const openai = {
     const item = call
       ? { call_id: call.id, ...codexCall(request, call) }
       : { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: 'Finished.' }] };
+    const usage = { input_tokens: 1, output_tokens: 1, total_tokens: 2 };
     return events([
       { type: 'response.created', response: { id: 'response' } },
       { type: 'response.output_item.done', item },
-      { type: 'response.completed', response: { id: 'response' } },
+      { type: 'response.completed', response: { id: 'response', usage } },
     ]);
   },
 };
@@ -90,7 +91,8 @@ const google = {
       ? { functionCall: { name: `mcp_gamehost_${call.tool}`, args: call.args } }
       : { text: 'Finished.' };
     const candidates = [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }];
-    return `data: ${JSON.stringify({ candidates })}\n\n`;
+    const usageMetadata = { promptTokenCount: 1, candidatesTokenCount: 1, totalTokenCount: 2 };
+    return `data: ${JSON.stringify({ candidates, usageMetadata })}\n\n`;
   },
 };
 
