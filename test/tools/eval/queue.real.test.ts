@@ -17,7 +17,10 @@ async function freePort() {
 async function startRedis(port) {
   const server = spawn('redis-server', ['--bind', '127.0.0.1', '--port', `${port}`, '--save', ''], { cwd: scratch() });
   const exited = once(server, 'exit');
-  const kill = async () => void (server.kill('SIGKILL'), await exited);
+  const kill = async () => {
+    server.kill('SIGKILL');
+    await exited;
+  };
   onTestFinished(kill);
   let log = '';
   server.stdout.on('data', (bytes) => (log += bytes));

@@ -71,7 +71,9 @@ export async function openLab(files = {}, env = {}) {
       const exited = once(child, 'close');
       const started = { output: '', exited, kill: (signal: any = 'SIGKILL') => (child.kill(signal), exited) };
       for (const stream of [child.stdout, child.stderr]) stream.on('data', (bytes) => (started.output += bytes));
-      onTestFinished(async () => void (await started.kill('SIGTERM')));
+      onTestFinished(async () => {
+        await started.kill('SIGTERM');
+      });
       return started;
     },
   };
