@@ -42,8 +42,7 @@ const titleOf = perDex(
 
 /** All that one side can know from its log. Views and the built-in opponent are made from this, so neither can peek. */
 export class Knowledge {
-  /** The share of each side's health that was left at each turn. */
-  readonly course: Record<SideId, number>[] = [];
+  readonly #turnStarts: Record<SideId, number>[] = [];
   readonly #dex: Dex;
   readonly #client: Client;
   /** Counted apart from the monsters, since one may faint under another's name. */
@@ -76,7 +75,12 @@ export class Knowledge {
     if (side && kind === 'faint') this.#down[side]++;
     else if (side && kind === '-heal' && tags.from === 'move: Revival Blessing') this.#down[side]--;
     else if (kind === '-weather') this.#weather = args[0] ?? '';
-    else if (kind === 'turn' || kind === 'win') this.course.push({ p1: this.#health('p1'), p2: this.#health('p2') });
+    else if (kind === 'turn') this.#turnStarts.push(this.#healths());
+  }
+
+  /** The share of each side's health that was left at the start, and after each turn. The last is the present one so far. */
+  get course(): Record<SideId, number>[] {
+    return this.#turnStarts.length > 0 ? [...this.#turnStarts, this.#healths()] : [];
   }
 
   of(id: SideId): SideKnowledge {
@@ -98,6 +102,10 @@ export class Knowledge {
       ability: standing?.ability || undefined,
       lastMove: standing?.lastMove || undefined,
     };
+  }
+
+  #healths(): Record<SideId, number> {
+    return { p1: this.#health('p1'), p2: this.#health('p2') };
   }
 
   #health(id: SideId): number {

@@ -1,11 +1,14 @@
 import { mainLinkOf, traitsOf } from '../../core/packaging/link-traits.ts';
+import type { SettingSources } from '../../core/packaging/settings.ts';
 import { explain } from '../../core/protocol/errors.ts';
 import { LIMITS } from '../../core/protocol/limits.ts';
 import { packIdOf } from '../../core/protocol/seat-name.ts';
 import { asName, indented, printable, shorten } from '../../core/util/text.ts';
 import { short, type Listing } from '../packs/catalogue.ts';
+import { strayArchives } from '../packs/stray-archives.ts';
 import { type OpenSeat } from '../seats/seats.ts';
 import { launchLines, launchStatuses } from './launch/status.ts';
+import { readinessOf } from './readiness.ts';
 import type { Handler } from './request.ts';
 import type { Services } from './services.ts';
 
@@ -37,7 +40,12 @@ export function seatStatus({ name, seat, game: { instance } }: OpenSeat) {
   };
 }
 
-export function packStatus(services: Services, { id, origin, pack, problem, waiting }: Listing) {
+export function packStatus(
+  services: Services,
+  { id, origin, pack, problem, waiting }: Listing,
+  asker: SettingSources = {},
+) {
+  const seats = services.seats.listed(id).map(seatStatus);
   return {
     id,
     status: pack ? 'ready' : 'refused',
@@ -49,7 +57,8 @@ export function packStatus(services: Services, { id, origin, pack, problem, wait
     code: problem?.code,
     problem: problem && explain(problem),
     waiting,
-    seats: services.seats.listed(id).map(seatStatus),
+    readiness: pack && services.seats.secrets.of(id).reply(readinessOf(services, pack, seats, asker)),
+    seats,
     launched: launchStatuses(services, id),
   };
 }
@@ -79,7 +88,7 @@ export function seatLine({
 }
 
 function packLines(
-  { id, status, origin, version, hash, description, code, problem, seats, launched }: PackStatus,
+  { id, status, readiness, origin, version, hash, description, code, problem, seats, launched }: PackStatus,
   brief: boolean,
 ): string[] {
   const about = hash
@@ -87,7 +96,16 @@ function packLines(
     : '';
   const trouble = problem ? [`  ${code}: ${indented(shorten(problem, brief ? 120 : 900))}`] : [];
   const inUse = [...seats.map(seatLine), ...launched.flatMap((game) => launchLines(game, brief))];
-  return [indented(`${id}: ${status}${about}`), ...trouble, ...inUse.map((line) => `  ${line}`)];
+  const { state = status, why, next } = readiness ?? {};
+  // A seat's own line has the cause.
+  const advice = [seats.length === 0 && why, next].filter(Boolean).join(' ');
+  const steps = advice && !brief ? [`  next: ${indented(shorten(advice, 400))}`] : [];
+  return [
+    indented(`${id}: ${state}${readiness?.playable || !about ? '' : ','}${about}`),
+    ...trouble,
+    ...steps,
+    ...inUse.map((line) => `  ${line}`),
+  ];
 }
 
 export const games: Handler<'games'> = ({ services, client }) => {
@@ -96,11 +114,17 @@ export const games: Handler<'games'> = ({ services, client }) => {
     wanted.length > 0
       ? [...new Set(wanted)].flatMap((id) => services.registry.listing(id) ?? [])
       : services.registry.all();
-  const packs = listings.map((listing) => packStatus(services, listing));
-  const lines = (brief: boolean) => printable(packs.flatMap((pack) => packLines(pack, brief)).join('\n'));
+  const packs = listings.map((listing) => packStatus(services, listing, client));
+  const ignored = wanted.length > 0 ? [] : strayArchives(services.home).map(({ detail, fix }) => `${detail} ${fix}`);
+  const lines = (brief: boolean) =>
+    printable(
+      [...packs.flatMap((pack) => packLines(pack, brief)), ...ignored.map((why) => `ignored: ${indented(why)}`)].join(
+        '\n',
+      ),
+    );
   const whole = lines(false) || 'No pack is installed.';
   const rest = '\n(the JSON form has the rest)';
   const text =
     whole.length < LIMITS.replyChars ? whole : shorten(lines(true), LIMITS.replyChars - 1 - rest.length) + rest;
-  return { body: { ok: true, games: packs }, text };
+  return { body: { ok: true, games: packs, ...(ignored.length > 0 && { ignored }) }, text };
 };

@@ -21,7 +21,7 @@ test('a save reloads in mid-game; errors show their place; traffic and sizes sho
   expect(dev.output).toContain('UNLOCKED');
   const agent = await home.mcp([], { env: { GAMEHOST_NIM_PASSWORD: 'open-sesame' } });
   const observe = () => agent.text('observe', { game: 'nim' });
-  expect(await agent.text('games')).toMatch(/nim: ready .*\(unlocked\)/);
+  expect(await agent.text('games')).toMatch(/nim: needs its game, .*\(unlocked\)/);
   await observe();
   const reply = await agent.text('act', { game: 'nim', action: 'take', args: { n: 2 } });
   await dev.prints('→ game {"t":"take","n":2}  (the action)');

@@ -7,7 +7,7 @@ import { isObject, own, type JsonObject } from '../../core/util/json.ts';
 import { readIfPresent, writeAtomically } from '../../host/storage/files.ts';
 import type { ClientSpec } from './clients.ts';
 import { renewedEntry } from './entry.ts';
-import { editJson, readJson } from './json-file.ts';
+import { editJson, readJson } from '../../core/schema/json-edits.ts';
 import { withDenialsOf } from './kept-denials.ts';
 import { editToml, readToml } from './toml-file.ts';
 

@@ -1,7 +1,7 @@
 import { parse, stringify, TomlError } from 'smol-toml';
 import { fault } from '../../core/protocol/errors.ts';
 import { isObject, own, type JsonObject } from '../../core/util/json.ts';
-import { lineEndOf } from './json-file.ts';
+import { lineEndOf } from '../../core/schema/json-edits.ts';
 
 const HEADER = /^\s*\[/;
 const SAYS_NOTHING = /^\s*(#.*)?\s*$/;

@@ -1,5 +1,5 @@
 import { fault } from '../../../core/protocol/errors.ts';
-import type { Reply } from '../../../core/protocol/reply.ts';
+import { plainReply, type Reply } from '../../../core/protocol/reply.ts';
 import { packIdOf } from '../../../core/protocol/seat-name.ts';
 import type { JsonObject } from '../../../core/util/json.ts';
 import type { Host } from '../../operations/host.ts';
@@ -8,7 +8,10 @@ import { approve } from '../../packs/pins.ts';
 import { systemClock } from '../../processes/clock.ts';
 import type { Client } from '../../seats/client.ts';
 import { freeOtherSeats, join } from './joining.ts';
+import { saveSettings } from './settings.ts';
 import type { Watch } from './watch.ts';
+
+const CLOSE_MS = 5_000;
 
 export type CommandName = keyof ReturnType<typeof commandsFor>;
 
@@ -41,6 +44,21 @@ export function commandsFor(host: Host, person: Client, watch: Watch) {
   return {
     takeover: (game) => asOwner('takeover', game),
     resume: (game) => asOwner('resume', game),
+    check: (game) => host.call(person, 'doctor', { game }, { owner: true }),
+    launch: (game) => call('control', game, { op: 'launch' }),
+    close: (game) => call('control', game, { op: 'close' }),
+    async configure(game, { changes }) {
+      saveSettings(services, game, changes);
+      return plainReply({ ok: true }, game);
+    },
+    /** Unlike `close`, it leaves a launched game running. */
+    async reopen(game) {
+      const open = services.seats.find(game);
+      if (open && [open, ...services.seats.othersOf(open)].some(({ seat }) => seat.jobs.current))
+        throw fault('BUSY', 'An action is running; try again when it has ended.');
+      if (open) await services.seats.close(open, CLOSE_MS);
+      return watch.seat(game).mayRead ? call('observe', game) : plainReply({ ok: true }, game);
+    },
     join: (game) => join(host, person, game),
     share(game) {
       requireTakeover(game);

@@ -14,6 +14,7 @@ import { Admission, LINK_MINUTES } from './admission.ts';
 import { commandsFor } from './commands.ts';
 import { FlowList } from './flows.ts';
 import { PERSON_NAME, type ConsoleArgs } from './protocol.ts';
+import { settingsForm } from './settings.ts';
 import { Transcript } from './transcript.ts';
 import { Watch } from './watch.ts';
 
@@ -66,6 +67,9 @@ export async function openConsoleDoor(host: Host, call: Call, args: JsonObject):
 
   app.use('/api/*', admission.check);
   app.get('/api/state', (context) => context.json(watch.state(context.req.query('seat'))));
+  app.get('/api/settings', (context) =>
+    context.json(settingsForm(host.services, context.req.query('seat') ?? '', person)),
+  );
   app.get('/api/setups', (context) => context.json(setups));
   app.get('/api/screenshot', (context) => context.json(watch.screenshot(context.req.query('seat') ?? '') ?? null));
   app.get('/api/section', (context) => {

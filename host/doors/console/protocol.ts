@@ -107,6 +107,27 @@ export interface FlowRun {
   coverage: Coverage;
 }
 
+export interface SettingState {
+  name: string;
+  description?: string;
+  options?: unknown[];
+  /** Every pack has it. */
+  isCommon: boolean;
+  /** Then neither value is sent. */
+  secret: boolean;
+  value?: unknown;
+  default?: unknown;
+  isSet: boolean;
+  /** A flag or variable of the console's command wins over config.json. */
+  isOverridden: boolean;
+}
+
+export interface SettingsForm {
+  file: string;
+  settings: SettingState[];
+  problem?: string;
+}
+
 export interface SeatState {
   name: string;
   isOpen: boolean;
@@ -115,6 +136,9 @@ export interface SeatState {
   /** What the running flow or action is doing. */
   progress?: string;
   sideEffects: boolean;
+  canLaunch: boolean;
+  /** Those that config.json has changed since the seat opened. */
+  oldSettings: string[];
   /** The person may have the game read now. */
   mayRead: boolean;
   problem?: string;
@@ -151,5 +175,7 @@ export interface PackState extends PackStatus {
 
 export interface State {
   packs: PackState[];
+  /** Files among the packs that are none, and what to do. */
+  ignored: string[];
   seat?: SeatState;
 }

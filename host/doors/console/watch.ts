@@ -3,6 +3,7 @@ import { blocksOf } from '../../../core/observation/blocks.ts';
 import { EVENTS_IN_FULL } from '../../../core/observation/events.ts';
 import { renderBody, sectionText, statusText } from '../../../core/observation/render.ts';
 import type { View } from '../../../core/pack/view.ts';
+import { configuredSettings } from '../../../core/packaging/settings.ts';
 import { Actions } from '../../../core/play/actions.ts';
 import { permits, type Permits } from '../../../core/play/permissions.ts';
 import { callText } from '../../../core/play/journal.ts';
@@ -14,6 +15,7 @@ import type { Manifest } from '../../../schemas/types/manifest.js';
 import { packStatus, seatStatus } from '../../operations/games.ts';
 import type { Services } from '../../operations/services.ts';
 import type { Listing } from '../../packs/catalogue.ts';
+import { strayArchives } from '../../packs/stray-archives.ts';
 import { systemClock } from '../../processes/clock.ts';
 import type { Client } from '../../seats/client.ts';
 import { admitViewer, whyHidden } from '../../seats/privacy.ts';
@@ -24,6 +26,7 @@ import { formsOf } from './forms.ts';
 import { haltIn, timelineEntry } from './history.ts';
 import { invitationTo } from './joining.ts';
 import type { PackState, SeatState, State, ViewState } from './protocol.ts';
+import { oldSettings } from './settings.ts';
 import type { Overheard, Transcript } from './transcript.ts';
 
 const TIMELINE_ENTRIES = 50;
@@ -61,11 +64,12 @@ export class Watch {
   }
 
   state(seatName: string | undefined): State {
-    const { registry, seats } = this.#services;
+    const { home, registry, seats } = this.#services;
     const ids = new Set([...registry.ids(), ...seats.all().map(({ name }) => packIdOf(name))]);
     const packs = [...ids].flatMap((id) => this.#listing(id) ?? []).map((listing) => this.#pack(listing));
     const isKnown = seatName !== undefined && packs.some(({ places }) => places.some(({ name }) => name === seatName));
-    return { packs, seat: isKnown ? seats.secrets.of(seatName).reply(this.seat(seatName)) : undefined };
+    const ignored = strayArchives(home).map(({ detail, fix }) => `${detail} ${fix}`);
+    return { packs, ignored, seat: isKnown ? seats.secrets.of(seatName).reply(this.seat(seatName)) : undefined };
   }
 
   seat(name: string): SeatState {
@@ -91,6 +95,12 @@ export class Watch {
       isBetweenSeats: Boolean(match && match.endedAt === undefined && (match.shared || match.open)),
       allTakenOver: Boolean(ledger.seat(allSeatsOf(name)).record().takeover),
       sideEffects,
+      canLaunch:
+        Boolean(pack.manifest.launch) ||
+        configuredSettings(pack.manifest, name, this.#services.config).some(
+          (each) => each.name === 'launch_command' && each.value,
+        ),
+      oldSettings: open ? oldSettings(this.#services, open) : [],
       mayRead: takeover !== undefined || (!sideEffects && (isEmbedded(pack.manifest) || Boolean(status?.connected))),
       problem: status?.problem,
       lease: holder && { holder: holder.name, isYours: holder.id === this.#person.id, msLeft: open.seat.lease.msLeft },
@@ -169,7 +179,7 @@ export class Watch {
         return { name, halted: halt !== undefined, takenOver: takeover !== undefined };
       });
     return {
-      ...packStatus(this.#services, listing),
+      ...packStatus(this.#services, listing, this.#person),
       places,
       invitation: pack && invitationTo(this.#services, pack.manifest, this.#person),
       dir,

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { traitsOf } from '../../../core/packaging/link-traits.ts';
 import { differencesText } from '../../../core/packaging/lock.ts';
 import type { KnownPacks } from '../../../core/packaging/denials.ts';
@@ -13,8 +14,10 @@ import { packIdOf, parseSeat } from '../../../core/protocol/seat-name.ts';
 import { canonical, own, type JsonObject } from '../../../core/util/json.ts';
 import { noSuch } from '../../../core/util/suggest.ts';
 import { idsIn, listPack, scanPackFolders, short, type Listing } from '../../packs/catalogue.ts';
+import { homeFlowsDir, readFlowFiles } from '../../packs/flow-files.ts';
 import { knownPacks } from '../../packs/known-packs.ts';
 import type { StoredPack } from '../../packs/store.ts';
+import { strayArchives } from '../../packs/stray-archives.ts';
 import { type OpenSeat } from '../../seats/seats.ts';
 import { ConfigFile } from '../../storage/config.ts';
 import { REDACTED } from '../../storage/redactor.ts';
@@ -47,6 +50,7 @@ export async function examine(patient: Patient, question: Question): Promise<Exa
   const ids = names.map(packIdOf);
 
   const { config, checks } = readConfig(home, known);
+  checks.push(...strayArchives(home).map(({ detail, fix }) => note('packs', detail, fix)));
   const found: Examination = { checks, settings: {}, actions: {} };
   let played: string[] = [];
   try {
@@ -61,6 +65,14 @@ export async function examine(patient: Patient, question: Question): Promise<Exa
     const listing = listPack(home, packIdOf(seat), folders, true);
     const visit = { patient, question, config, seat, listing, packs, report: found.settings };
     checks.push(...about(seat, listing ? checkLock(listing) : []), ...about(seat, await checkSeat(visit)));
+    const ignored =
+      listing?.pack && existsSync(homeFlowsDir(home, listing.id)) ? readFlowFiles(home, listing.pack).ignored : [];
+    checks.push(
+      ...about(
+        seat,
+        ignored.map((why) => note('flows', `Ignored: ${why}`, 'Rename or mend the file.')),
+      ),
+    );
   }
   return redactor.reply(found);
 }

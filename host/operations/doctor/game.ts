@@ -92,10 +92,13 @@ export function readFailure(manifest: Manifest, error: unknown): Diagnosis {
 }
 
 function howToStart(manifest: Manifest): string {
-  const { id, game, launch, mod } = manifest;
+  return startAdvice(manifest) + addressSettings(manifest);
+}
+
+export function startAdvice({ id, game, launch, mod }: Manifest): string {
   const withMod = mod ? ` with its mod (gamehost install-mod ${id})` : '';
   const orLaunch = launch ? `, or run gamehost launch ${id}` : '';
-  return `Start ${game.name}${withMod}${orLaunch}.${addressSettings(manifest)}`;
+  return `Start ${game.name}${withMod}${orLaunch}.`;
 }
 
 function addressSettings(manifest: Manifest): string {

@@ -46,6 +46,11 @@ export function App() {
             {trouble}
           </p>
         )}
+        {state?.ignored.map((why) => (
+          <p class="banner warn" role="alert">
+            {why}
+          </p>
+        ))}
         {route === SETUP_ROUTE ? (
           <SetupPage />
         ) : pack ? (

@@ -2,7 +2,7 @@ import type { Review } from '../../../../core/pack/index.ts';
 
 type Series = NonNullable<Review['series']>;
 
-const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [480, 140, 44, 12, 10, 20];
+const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [480, 140, 44, 12, 10, 22];
 const COLOURS = 4;
 /** A series this many times smaller than another would lie flat beside it. */
 const SCALE_GAP = 8;
@@ -14,13 +14,22 @@ function range(values: number[]): [low: number, high: number] {
   return [low, high > low ? high : low + 1];
 }
 
+/** A series called `gold by floor` has gold upwards and floors across. */
+function namesOf(name: string): { figure: string; axis: string } {
+  const [, figure = name, axis = ''] = /^(.+) by (.+)$/.exec(name) ?? [];
+  return { figure, axis };
+}
+
 function groupedByScale(series: Series): Series[] {
-  const groups: { size: number; members: Series }[] = [];
+  const groups: { size: number; axis: string; members: Series }[] = [];
   for (const member of series) {
     const [, size] = range([0, ...member.points.map(({ y }) => Math.abs(y))]);
-    const group = groups.find((other) => Math.max(size / other.size, other.size / size) < SCALE_GAP);
+    const { axis } = namesOf(member.name);
+    const group = groups.find(
+      (other) => other.axis === axis && Math.max(size / other.size, other.size / size) < SCALE_GAP,
+    );
     if (group) group.members.push(member);
-    else groups.push({ size, members: [member] });
+    else groups.push({ size, axis, members: [member] });
   }
   return groups.map(({ members }) => members);
 }
@@ -46,6 +55,9 @@ function Plot({ series }: { series: Series }) {
         <text x={LEFT} y={HEIGHT - 3}>
           {firstX}
         </text>
+        <text x={(LEFT + WIDTH - RIGHT) / 2} y={HEIGHT - 3} text-anchor="middle">
+          {namesOf(series[0]?.name ?? '').axis}
+        </text>
         <text x={WIDTH - RIGHT} y={HEIGHT - 3} text-anchor="end">
           {lastX}
         </text>
@@ -61,7 +73,7 @@ function Plot({ series }: { series: Series }) {
       <figcaption class="row">
         {series.map(({ name, points }, place) => (
           <small>
-            <span class={`dot series-${place % COLOURS}`} /> {name}: {points.at(-1)?.y}
+            <span class={`dot series-${place % COLOURS}`} /> {namesOf(name).figure}: {points.at(-1)?.y}
           </small>
         ))}
       </figcaption>

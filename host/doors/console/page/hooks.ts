@@ -14,7 +14,7 @@ const SILENT = 'The host does not answer: it is busy or suspended. This page is 
 const RESTART_MS = 8_000;
 /** Longer than a double click, whose second half would land on whatever has moved under the pointer. */
 const SETTLE_MS = 600;
-const SETTLING: CommandName[] = ['act', 'run', 'join'];
+const SETTLING: CommandName[] = ['act', 'run', 'join', 'launch'];
 
 /** Runs a task now and again after each pause, while the tab is in view. */
 export function useRepeated(task: (isCurrent: () => boolean) => Promise<unknown>, ms: number, inputs: unknown[]): void {
@@ -116,6 +116,7 @@ export function useSender(game: string, refresh: () => void, connected = false):
     setShown({ ...about, busy: true });
     let result = await command(name, game, args);
     while (result.outcome === 'running' && (name === 'act' || name === 'run')) result = await command('wait', game);
+    while (result.outcome === 'running' && name === 'launch') result = await command(name, game);
     setShown({ ...about, busy: true, result });
     refresh();
     await settled;

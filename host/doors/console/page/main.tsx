@@ -4,6 +4,7 @@ import { App } from './app.tsx';
 import './theme.css';
 import './layout.css';
 import './cards.css';
+import './getting-ready.css';
 
 await signIn();
 addEventListener('hashchange', () => void signIn());

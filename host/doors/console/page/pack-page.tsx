@@ -1,6 +1,7 @@
 import type { PackState, SeatState } from '../protocol.ts';
 import { command } from './api.ts';
 import { Flows } from './flows.tsx';
+import { GettingReady } from './getting-ready.tsx';
 import { Halt } from './halt.tsx';
 import { useRepeated, useSender } from './hooks.ts';
 import { Ending, HiddenSeat, Invitation, OpponentKeptOut } from './match-banners.tsx';
@@ -42,6 +43,7 @@ export function PackPage({ pack, seat, refresh }: { pack: PackState; seat?: Seat
           </p>
         )
       )}
+      {seat && <GettingReady pack={pack} seat={seat} refresh={refresh} />}
       <Invitation pack={pack} refresh={refresh} />
       {seat?.hidden ? (
         <HiddenSeat why={seat.hidden} />
@@ -90,7 +92,7 @@ function SeatCards({ seat, pack, refresh }: SeatProps & { pack: PackState }) {
   useRepeated(async () => follows && command('read', seat.name), FOLLOW_MS, [follows]);
   return (
     <>
-      {seat.problem && <p class="banner warn">{seat.problem}</p>}
+      {seat.problem && pack.readiness?.playable !== false && <p class="banner warn">{seat.problem}</p>}
       <OpponentKeptOut seat={seat} refresh={refresh} />
       <Ending seat={seat} />
       {seat.halt && <Halt key={seat.halt.number} seat={seat} halt={seat.halt} refresh={refresh} />}

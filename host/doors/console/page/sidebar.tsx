@@ -1,5 +1,6 @@
 import type { SeatStatus } from '../../../operations/games.ts';
 import type { PackState } from '../protocol.ts';
+import { toneOf } from './getting-ready.tsx';
 import { linkTo, type Tone } from './parts.tsx';
 
 /** No pack's id begins with a slash. */
@@ -7,11 +8,12 @@ export const SETUP_ROUTE = '/setup';
 
 type Summary = [text: string, tone: Tone];
 
-function seatSummary(seat: SeatStatus | undefined): Summary {
+function seatSummary(seat: SeatStatus | undefined, { readiness }: PackState): Summary {
   if (seat?.holder)
     return seat.connected ? [`${seat.holder} plays`, 'good'] : [`${seat.holder} is cut off from the game`, 'warn'];
-  if (seat?.problem) return ['not reached', 'warn'];
-  return seat?.connected ? ['connected', 'info'] : ['ready', 'plain'];
+  if (seat?.connected) return ['connected', 'info'];
+  if (seat?.problem && readiness?.playable) return ['not reached', 'warn'];
+  return readiness ? [readiness.state, toneOf(readiness)] : ['refused', 'bad'];
 }
 
 function summaryOf(pack: PackState, route: string): Summary {
@@ -21,14 +23,17 @@ function summaryOf(pack: PackState, route: string): Summary {
   if (place?.takenOver) return ['taken over', 'warn'];
   if (route === pack.id && pack.waiting) return ['waits for trust', 'warn'];
   if (route === pack.id && pack.problem) return [pack.hash ? 'has a problem' : 'refused', 'bad'];
-  return seatSummary(pack.seats.find(({ seat }) => seat === route));
+  return seatSummary(
+    pack.seats.find(({ seat }) => seat === route),
+    pack,
+  );
 }
 
 function Entry({ pack, route, isCurrent }: { pack: PackState; route: string; isCurrent: boolean }) {
   const [text, tone] = summaryOf(pack, route);
   return (
     <li>
-      <a href={linkTo(route)} aria-current={isCurrent ? 'page' : undefined}>
+      <a href={linkTo(route)} title={pack.description} aria-current={isCurrent ? 'page' : undefined}>
         <span class={`dot ${tone}`} />
         <strong>{route}</strong>
         <code title={pack.hash}>{route === pack.id && pack.hash?.slice(0, 8)}</code>

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, modify, stripComments, type FormattingOptions } from 'jsonc-parser';
-import { parseDocument } from '../../core/schema/documents.ts';
-import { isObject } from '../../core/util/json.ts';
+import { parseDocument } from './documents.ts';
+import { isObject } from '../util/json.ts';
 
 export function readJson(file: string, text: string): unknown {
   return parseDocument(file, Buffer.from(withRoot(text)));
@@ -9,6 +9,15 @@ export function readJson(file: string, text: string): unknown {
 
 export function editJson(text: string, path: string[], old: unknown, wanted: unknown): string {
   return withChanges(withRoot(text), path, old, wanted);
+}
+
+/** Sets one value. A new key goes first in its object, where it cannot come between a line and its comment. */
+export function setInJson(text: string, path: string[], value: unknown): string {
+  const rooted = withRoot(text);
+  return applyEdits(
+    rooted,
+    modify(rooted, path, value, { formattingOptions: styleOf(rooted), getInsertionIndex: () => 0 }),
+  );
 }
 
 /** A file that is empty, or has only comments, counts as an empty object. */
