@@ -88,17 +88,35 @@ export function changesBetween(before: Snapshot | undefined, after: Snapshot): {
   return { changes, chars };
 }
 
-/** The view that a run of changes adds up to. The first of them must start from nothing. */
-export function viewAfter(allChanges: Iterable<ViewChanges>): SeenView {
-  const groups: Groups<unknown> = new Map();
-  for (const changes of allChanges) {
+/** Follows a view through its changes. The first of them must start from nothing. */
+export class FollowedView {
+  readonly #groups: Groups<unknown> = new Map();
+  #view?: SeenView;
+
+  apply(changes: ViewChanges): void {
+    this.#view = undefined;
     for (const [group, change] of changes) {
-      const cells = (change && groups.get(group)) ?? new Map<string, unknown>();
+      const cells = (change && this.#groups.get(group)) ?? new Map<string, unknown>();
       for (const key of change?.removed ?? []) cells.delete(key);
       for (const [key, value] of change?.set ?? []) cells.set(key, value);
-      groups.set(group, change?.order ? new Map(change.order.map((key) => [key, cells.get(key)])) : cells);
+      this.#groups.set(group, change?.order ? new Map(change.order.map((key) => [key, cells.get(key)])) : cells);
     }
   }
+
+  /** The same object until the next change. */
+  get view(): SeenView {
+    return (this.#view ??= viewOf(this.#groups));
+  }
+}
+
+/** The view that a run of changes adds up to. */
+export function viewAfter(allChanges: Iterable<ViewChanges>): SeenView {
+  const followed = new FollowedView();
+  for (const changes of allChanges) followed.apply(changes);
+  return followed.view;
+}
+
+function viewOf(groups: Groups<unknown>): SeenView {
   const cellsOf = <Value>(group: string) =>
     [...(groups.get(group) ?? [])].map(([key, cell]) => [key.replace(REPEAT, ''), cell] as [string, Value]);
   const rowOf = ([key, cell]: [string, string | null | [string | null, unknown]]): Row =>

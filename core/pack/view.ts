@@ -55,6 +55,8 @@ export interface MatchFacts {
   result?: MatchResult;
   /** Higher is better. It may be given while the match lasts. */
   score?: number;
+  /** JSON that the `export` hook needs and no view holds. It is stored at each change, so give it once the match is over. */
+  record?: unknown;
 }
 
 export interface View<Action extends string = string> {

@@ -45,7 +45,12 @@ export function resultOf({ battle }: Match, side: SideId): 'won' | 'lost' | 'tie
 function factsOf(match: Match, side: SideId): MatchFacts {
   const { number = 0, seed, format, opponent } = match.script;
   const result = resultOf(match, side);
-  const facts = { id: number, seed, result: result === 'tied' ? 'drawn' : result } as const;
+  const facts = {
+    id: number,
+    seed,
+    result: result === 'tied' ? 'drawn' : result,
+    record: result && { script: match.script, side },
+  } as const;
   if (opponent === 'seat') return facts;
   return { ...facts, start: { action: 'start', args: { seed, format, opponent } }, others: [`built-in ${opponent}`] };
 }

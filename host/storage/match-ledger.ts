@@ -1,4 +1,4 @@
-import { viewAfter, type SeenView } from '../../core/observation/view-changes.ts';
+import { FollowedView, type SeenView } from '../../core/observation/view-changes.ts';
 import { noTotals } from '../../core/play/match/records.ts';
 import type { Match, MatchStore, Moment, Part, Standing, Totals } from '../../core/play/match/records.ts';
 import type { Database } from './database.ts';
@@ -106,6 +106,7 @@ export class MatchLedger implements MatchStore {
   }
 
   seatsOf(match: number): string[] {
+    this.flush();
     return this.#database.column<string>('SELECT seat FROM parts WHERE match = ?', match);
   }
 
@@ -116,22 +117,63 @@ export class MatchLedger implements MatchStore {
 
   /** The moments from step `first` until just before the step after `last`, without their views. */
   moments({ match, seat }: Place, first: number, last: number): Moment[] {
-    const query = `SELECT json_remove(moment, '$.changes') ${OF_PART} AND steps BETWEEN ? AND ? ORDER BY steps, rowid`;
+    const query = `SELECT json_remove(moment, '$.changes', '$.record') ${OF_PART} AND steps BETWEEN ? AND ? ORDER BY steps, rowid`;
     return this.#database.json<Moment>(query, match, seat, first, last);
   }
 
   /** The last view that the seat had before a step. */
-  viewBefore({ match, seat }: Place, step: number): SeenView | undefined {
-    const [whole] = this.#database.all<{ steps: number; rowid: number }>(
-      `SELECT steps, rowid ${OF_PART} AND steps < ? AND whole ORDER BY steps DESC, rowid DESC LIMIT 1`,
+  viewBefore(place: Place, step: number): SeenView | undefined {
+    return this.viewsAfter(place, step - 1, step - 1)[0];
+  }
+
+  /** For each step from `first` to `last`, the last view before the next one. Step 0 is what came before the first. */
+  viewsAfter({ match, seat }: Place, first: number, last: number): (SeenView | undefined)[] {
+    const [start = { steps: first, rowid: 0 }] = this.#database.all<{ steps: number; rowid: number }>(
+      `SELECT steps, rowid ${OF_PART} AND steps <= ? AND whole ORDER BY steps DESC, rowid DESC LIMIT 1`,
       match,
       seat,
-      step,
+      first,
     );
-    if (!whole) return undefined;
-    const query = `SELECT moment ${OF_PART} AND steps >= ? AND steps < ? AND rowid >= ? ORDER BY steps, rowid`;
-    const moments = this.#database.json<Moment>(query, match, seat, whole.steps, step, whole.rowid);
-    return viewAfter(moments.map(({ changes = [] }) => changes));
+    const query = `SELECT steps, moment ${OF_PART} AND steps BETWEEN ? AND ? AND rowid >= ? ORDER BY steps, rowid`;
+    const rows = this.#database.all<{ steps: number; moment: string }>(
+      query,
+      match,
+      seat,
+      start.steps,
+      last,
+      start.rowid,
+    );
+    const views: (SeenView | undefined)[] = [];
+    let followed: FollowedView | undefined;
+    const fillUntil = (step: number) => {
+      while (first + views.length < step) views.push(followed?.view);
+    };
+    for (const { steps, moment } of rows) {
+      fillUntil(steps);
+      const { whole, changes } = JSON.parse(moment) as Moment;
+      if (whole) followed = new FollowedView();
+      if (changes) followed?.apply(changes);
+    }
+    fillUntil(last + 1);
+    return views;
+  }
+
+  /** What the pack last gave to keep with the match. */
+  record({ match, seat }: Place): unknown {
+    const query = `SELECT moment -> 'record' ${OF_PART} AND moment -> 'record' IS NOT NULL ORDER BY steps DESC, rowid DESC LIMIT 1`;
+    return this.#database.json(query, match, seat)[0];
+  }
+
+  /** The numbers of up to `count` matches below `before`, newest first, of one pack or of all. */
+  newest(count: number, before = Number.MAX_SAFE_INTEGER, packId = ''): number[] {
+    this.flush();
+    return this.#database.column<number>(
+      `SELECT DISTINCT match FROM parts INDEXED BY parts_by_match
+       WHERE match < ?1 AND (?2 = '' OR seat = ?2 OR instr(seat, ?2 || ':') = 1) ORDER BY match DESC LIMIT ?3`,
+      before,
+      packId,
+      count,
+    );
   }
 
   #standings(clause: string, seat: string, ...values: number[]): Standing[] {

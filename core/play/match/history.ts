@@ -46,6 +46,8 @@ export class SeatHistory {
   #pack?: string;
   /** The view that the stored changes add up to, and how many more may follow before one is stored whole. */
   #stored?: { view: View; snapshot: Snapshot; room: number };
+  /** The pack's record of the match, as it was last stored. */
+  #packRecord?: string;
   /** While an action is under way, states belong to its step. */
   #acting = false;
   /** Actions that a crash kept out of the history. The next state tells which match they belong to. */
@@ -146,7 +148,8 @@ export class SeatHistory {
     const eventsEnd = Math.max(this.#eventsEnd, withEvents ? events.end : (news?.eventsEnd ?? 0));
     const told = events.between(this.#eventsEnd, eventsEnd);
     this.#eventsEnd = eventsEnd;
-    const added = { ...moment, ...(told.length > 0 && { events: told }), ...(news && this.#changesTo(news.view)) };
+    const shown = news && { ...this.#changesTo(news.view), ...this.#newRecordIn(news.view) };
+    const added = { ...moment, ...(told.length > 0 && { events: told }), ...shown };
     if (isNewMatch || Object.keys(added).length > 0) this.#add(part, { at: clock.date(), ...added });
     this.#updatePart(part, steps, moment.note, news?.view);
     if (news && this.part) this.#places.set(news, this.part);
@@ -164,7 +167,7 @@ export class SeatHistory {
     this.part = { match: match.number, seat: name, ...inherited };
     matches.putPart(this.part);
     this.#totals = noTotals(this.#totals.lastEntry);
-    this.#stored = undefined;
+    this.#stored = this.#packRecord = undefined;
     this.#pack = match.pack;
     events.matchStart = this.#eventsEnd;
     return this.part;
@@ -189,6 +192,13 @@ export class SeatHistory {
     const { changes, chars } = changesBetween(undefined, snapshot);
     this.#stored = { view, snapshot, room: CHANGES_PER_WHOLE * chars };
     return { changes, whole: true };
+  }
+
+  #newRecordIn({ match }: View): Pick<Moment, 'record'> | undefined {
+    const json = match?.record == null ? this.#packRecord : JSON.stringify(match.record);
+    if (json === this.#packRecord) return undefined;
+    this.#packRecord = json;
+    return { record: match?.record };
   }
 
   #updatePart(before: Part, steps: StepRecord[], note: string | undefined, view: View | undefined): void {

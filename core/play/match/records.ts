@@ -62,6 +62,8 @@ export interface Moment {
   changes?: ViewChanges;
   /** `changes` start from nothing, so earlier moments are not needed to show this one. */
   whole?: boolean;
+  /** What the pack keeps with the match for its `export` hook. No seat is shown it. */
+  record?: unknown;
   /** The pack's hash, when it has been swapped since the moment before. */
   pack?: string;
 }
