@@ -51,18 +51,20 @@ export class Bench {
   readonly #channel: Channel;
   #reloads = 0;
 
-  static async create(target: Target, options: GameOptions): Promise<Bench> {
-    return new Bench(target, await target.start(), options);
+  /** With `keepsTraffic`, the wire and the calls go to `traceDir`. */
+  static async create(target: Target, options: GameOptions, { keepsTraffic = true } = {}): Promise<Bench> {
+    return new Bench(target, await target.start(), options, keepsTraffic);
   }
 
-  private constructor(target: Target, start: Start, { settings, signal }: GameOptions) {
+  private constructor(target: Target, start: Start, { settings, signal }: GameOptions, keepsTraffic: boolean) {
     this.target = target;
     this.#start = start;
     this.#signal = signal;
     const given = [start.settings, settings, { deny: target.denied }].flatMap((each) => Object.entries(each ?? {}));
-    const set = { ...withDenialsAdded(given, denialKey), record: this.wireFile };
+    const set = { ...withDenialsAdded(given, denialKey), ...(keepsTraffic && { record: this.wireFile }) };
+    const trace = keepsTraffic ? this.traceDir : undefined;
     // One name for every channel, so that they share the lease.
-    this.hello = { door: 'shell', name: 'the test', games: [this.game], set, env: target.env, trace: this.traceDir };
+    this.hello = { door: 'shell', name: 'the test', games: [this.game], set, env: target.env, trace };
     this.#channel = new Channel(this.home, this.hello);
     mkdirSync(this.home, { mode: 0o700 });
     writeFileSync(join(this.home, 'config.json'), JSON.stringify(CONFIG));

@@ -1,6 +1,7 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import type { Command } from 'commander';
 import { keyAndValue } from '../../client/options.ts';
 import { define, done, optionsOf, withSettings, type Flags } from './command.ts';
+import { collect, duration, whole } from './values.ts';
 
 type WorkerFlags = Flags & { player?: string[]; jobs: number; queue: string };
 
@@ -19,24 +20,8 @@ interface EvalFlags extends WorkerFlags {
   runTokens?: number;
 }
 
-/** A timer cannot wait longer. */
-const MOST_SECONDS = 2_000_000;
 const PLAYER =
   'random, FILE.ts, FILE.py, command:WORDS, model:ID@URL, claude-code, codex or gemini; NAME=SPEC names it';
-
-const collect = (value: string, earlier: string[] = []) => [...earlier, value];
-
-function whole(least: number, most = 1e15) {
-  return (text: string) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`It must be a whole number from ${least}${most < 1e15 ? ` to ${most}` : ' on'}`);
-  };
-}
-
-function duration(text: string): number {
-  if (Number(text) > 0 && Number(text) <= MOST_SECONDS) return Number(text);
-  throw new InvalidArgumentError(`It must be a number of seconds above 0, and at most ${MOST_SECONDS}`);
-}
 
 function sharedOptions(flags: WorkerFlags) {
   const stopper = new AbortController();

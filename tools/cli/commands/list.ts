@@ -7,6 +7,7 @@ import { addDemo } from './demo.ts';
 import { addDev } from './dev.ts';
 import { addDoctor } from './doctor.ts';
 import { addEval, addWorker } from './eval.ts';
+import { addHunt } from './hunt.ts';
 import { addInstallMod } from './install-mod.ts';
 import { addLaunch } from './launch.ts';
 import { addNew } from './new.ts';
@@ -24,6 +25,7 @@ import { addTrust } from './trust.ts';
 export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   'Set up and run': [addDemo, addConnect, addDoctor, addLaunch, addInstallMod, addServe, addToken, addStop, addConsole],
   'Take control': [addTakeover, addResume],
+  'Test a game': [addHunt],
   'Compare players': [addEval, addWorker],
   'Install packs': [addAdd, addTrust, addRemove],
   'Write packs': [addNew, addCheck, addPack, addTest, addDev],

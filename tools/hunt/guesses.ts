@@ -1,0 +1,46 @@
+import type { CheckedCall } from '../../core/play/actions.ts';
+import { dereference, propertiesOf, requiredOf, typesOf } from '../../core/schema/tool-schema.ts';
+import type { JsonObject } from '../../core/util/json.ts';
+import type { Chance } from '../testkit/chance.ts';
+import type { Session } from './session.ts';
+
+const PLACE = /^(to_)?([xy])$/;
+const USUAL_SCREEN = { x: 1280, y: 800 };
+const PERCENT = { withExamples: 60, other: 10, drag: 25, anyInRange: 50 };
+
+/** Fills in the arguments that a legal entry leaves free. */
+export function completed({ action, args }: CheckedCall, session: Session, chance: Chance): CheckedCall {
+  const input: JsonObject = session.spec(action)?.input ?? {};
+  const happens = (percent: number) => chance.below(100) < percent;
+  const isAimed = Object.keys(args).length > 0;
+  const drags = happens(PERCENT.drag);
+  const free = Object.entries(propertiesOf(input, input)).flatMap(([name, part]) => {
+    if (name in args) return [];
+    const schema = dereference(part, input);
+    const isNumber = typesOf(schema, input).some((type) => type === 'number' || type === 'integer');
+    const isRequired = requiredOf(input).includes(name);
+    const [, isFarEnd, axis] = (isNumber && schema.maximum === undefined && PLACE.exec(name)) || [];
+    if (axis && !isRequired) {
+      const isWanted = !isAimed && (!isFarEnd || drags || 'examples' in schema);
+      return isWanted ? [[name, chance.below(screenSize(session, axis as 'x' | 'y'))]] : [];
+    }
+    const canGuess = isNumber || 'enum' in schema || schema.type === 'boolean';
+    const percent = 'examples' in schema ? PERCENT.withExamples : canGuess ? PERCENT.other : 0;
+    if (!isRequired && !happens(percent)) return [];
+    const inRange = !('examples' in schema || 'enum' in schema) && happens(PERCENT.anyInRange);
+    return [[name, (inRange ? anyInRange(schema, chance) : undefined) ?? chance.sample(schema, input)]];
+  });
+  return { action, args: { ...Object.fromEntries(free), ...args } };
+}
+
+/** Faults gather at the ends of a range. */
+function anyInRange({ minimum, maximum }: JsonObject, chance: Chance): number | undefined {
+  if (typeof minimum !== 'number' || typeof maximum !== 'number') return undefined;
+  return chance.pick([minimum, maximum, minimum + chance.below(Math.floor(maximum - minimum) + 1)]);
+}
+
+function screenSize({ sketch }: Session, axis: 'x' | 'y'): number {
+  const ending = `screen.${axis === 'x' ? 'width' : 'height'}`;
+  const size = [...sketch.leaves].find(([name]) => name.endsWith(ending))?.[1].value;
+  return typeof size === 'number' ? size : USUAL_SCREEN[axis];
+}

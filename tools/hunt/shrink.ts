@@ -1,0 +1,136 @@
+import type { Screenshot } from '../../core/pack/index.ts';
+import { canonical } from '../../core/util/json.ts';
+import type { Atlas } from './atlas.ts';
+import { withNoChoice, withNoEffect } from './dead-ends.ts';
+import type { Sighting } from './search.ts';
+import type { Session, Step, Trail } from './session.ts';
+import { isFatal, isSameSymptom, type Symptom } from './symptoms.ts';
+
+export interface Finding extends Sighting {
+  /** It showed again when its steps were played anew. Undefined if they could not be. */
+  repeats?: boolean;
+  /** No step, and no run of steps, can be left out. */
+  isShortest?: boolean;
+  picture?: Screenshot;
+}
+
+const REPLAYS = 3;
+/** Up to this length every run of steps is tried, since two steps may only go together, as `open` and `close` do. */
+const SHORT = 8;
+
+/** Without the steps between two showings of one view. The last step stays. */
+function withoutLoops(steps: Step[], likeness: keyof Step['from']): Step[] {
+  const lastFrom = new Map(steps.map(({ from }, at) => [from[likeness], at]));
+  const kept: Step[] = [];
+  for (let at = 0; at < steps.length; at++) {
+    at = lastFrom.get((steps[at] as Step).from[likeness]) ?? at;
+    kept.push(steps[at] as Step);
+  }
+  return kept;
+}
+
+/** Ever smaller lists to try, the boldest first, since a replay that shows a hang is the slowest kind. */
+function* cutsOf(steps: Step[], settled: { size: number }): Generator<Step[]> {
+  const { length } = steps;
+  if (length <= SHORT) {
+    for (let size = length; size > 0; size--)
+      for (let at = 0; at + size <= length; at++)
+        // The last step is what showed the fault. A list that only lacks the end has been played as part of this one.
+        if (at + size < length) yield steps.toSpliced(at, size);
+    return;
+  }
+  for (let size = Math.min(settled.size, length >> 1); size > 0; size >>= 1) {
+    settled.size = size;
+    for (let at = 0; at + size < length; at += size) yield steps.toSpliced(at, size);
+  }
+}
+
+/** Cuts the way to one fault down to the steps that it needs, by playing shorter ones. */
+export class Shrinker {
+  readonly finding: Finding;
+  readonly #session: Session;
+  readonly #tried = new Set<string>();
+
+  constructor(session: Session, sighting: Sighting) {
+    this.#session = session;
+    this.finding = { ...sighting };
+  }
+
+  async run(atlas: Atlas, isOutOfTime: () => boolean): Promise<void> {
+    const { finding } = this;
+    const seen = finding.trail;
+    for (const shortcut of this.#shortcuts(atlas)) if (await this.#attempt(shortcut)) break;
+    for (let replays = 0; replays < REPLAYS && !finding.repeats; replays++) await this.#play(seen);
+    if (!(finding.repeats ??= false)) return;
+    let settled = { size: Infinity };
+    for (let isFresh = true; ;) {
+      let wasCut = false;
+      for (const steps of this.#cuts(settled)) {
+        if (isOutOfTime()) return;
+        if ((wasCut = await this.#attempt({ ...finding.trail, steps }))) break;
+      }
+      if (!wasCut && isFresh) break;
+      isFresh = !wasCut;
+      if (isFresh) settled = { size: Infinity };
+    }
+    finding.isShortest = true;
+    const hasExtras = finding.trail.steps.some(({ call, plain }) => canonical(call) !== canonical(plain));
+    const plainSteps = finding.trail.steps.map((step) => ({ ...step, call: step.plain }));
+    if (hasExtras && (await this.#attempt({ ...finding.trail, steps: plainSteps }))) return;
+    // A fault that comes by chance may have shown on a short way by luck.
+    if (finding.symptom.kind !== 'hang' && !(await this.#play(finding.trail))) finding.repeats = false;
+  }
+
+  *#cuts(settled: { size: number }): Generator<Step[]> {
+    const { trail, symptom } = this.finding;
+    const { steps } = trail;
+    // A dead end is only looked for after the last step, so its end can be cut too.
+    if (symptom.kind === 'dead-end')
+      for (let size = steps.length; size > 0; size >>= 1) yield steps.slice(0, steps.length - size);
+    yield* cutsOf(steps, settled);
+    // Calls that do not matter are often strewn among those that do.
+    const names = steps.map(({ call }) => canonical(call));
+    for (const name of new Set(names)) if (name !== names.at(-1)) yield steps.filter((_, at) => names[at] !== name);
+  }
+
+  #shortcuts(atlas: Atlas): Trail[] {
+    const { trail } = this.finding;
+    const last = trail.steps.at(-1);
+    const known = last && atlas.shortestWayTo(last.from.rough);
+    const direct = known ? [{ ...known, steps: withoutLoops([...known.steps, last], 'rough') }] : [];
+    const own = [trail.steps.slice(-1), withoutLoops(trail.steps, 'rough'), withoutLoops(trail.steps, 'exact')];
+    return [...direct, ...own.map((steps) => ({ ...trail, steps }))]
+      .filter(({ steps }) => steps.length < trail.steps.length)
+      .toSorted((one, other) => one.steps.length - other.steps.length);
+  }
+
+  async #attempt(trail: Trail): Promise<boolean> {
+    const name = canonical([trail.start, trail.steps.map(({ call }) => call)]);
+    if (this.#tried.has(name)) return false;
+    this.#tried.add(name);
+    return this.#play(trail);
+  }
+
+  /** Steps that the game refuses are passed over. If the fault shows, the finding becomes what was played. */
+  async #play({ start, steps }: Trail): Promise<boolean> {
+    const session = this.#session;
+    const wanted = this.finding.symptom;
+    const sameIn = (symptoms: Symptom[]) => symptoms.find((symptom) => isSameSymptom(symptom, wanted));
+    let symptoms = await session.begin(start);
+    const first = session.sketch;
+    for (const { call } of steps) {
+      if (sameIn(symptoms) || symptoms.some(isFatal) || session.seen.over) break;
+      symptoms = await session.take(call);
+    }
+    const trail = { start, steps: [...session.trail.steps] };
+    let symptom = sameIn(symptoms);
+    if (wanted.kind === 'dead-end' && !symptoms.some(isFatal)) {
+      const mayBeStuck = wanted.key.endsWith(session.sketch.screen);
+      const stuck = withNoChoice(session) ?? (mayBeStuck ? await withNoEffect(session, first, 'quick') : undefined);
+      symptom = stuck && sameIn([stuck]);
+    }
+    if (!symptom) return false;
+    Object.assign(this.finding, { symptom, trail, repeats: true, picture: await session.picture() });
+    return true;
+  }
+}

@@ -1,0 +1,57 @@
+import { faultLine } from '../../core/observation/faults.ts';
+import type { GameFault } from '../../core/pack/player.ts';
+import type { ReplyBody } from '../../core/protocol/reply.ts';
+import type { JsonObject } from '../../core/util/json.ts';
+
+/** One way in which a game went wrong. */
+export interface Symptom {
+  kind: GameFault['kind'] | 'dead-end' | 'invariant';
+  /** The same for each showing of one fault. */
+  key: string;
+  message: string;
+  stack?: string;
+  /** The last step of its flow, for what a flow does not fail on by itself. */
+  check?: JsonObject;
+}
+
+/** What a game shows when it has no way to report a fault. */
+const KIND_OF_CODE: Record<string, GameFault['kind']> = {
+  PACK_FAILED: 'error',
+  BAD_FRAME: 'error',
+  GAME_ENDED: 'crash',
+  LINK_LOST: 'crash',
+  NOT_CONNECTED: 'crash',
+  LINK_TIMEOUT: 'hang',
+  NO_VERDICT: 'hang',
+};
+
+export const isFatal = ({ kind }: Symptom) => kind === 'crash' || kind === 'hang';
+
+/** A hang is caught anywhere in its loop, so its stack need not be the same twice. */
+export function isSameSymptom(one: Symptom, other: Symptom): boolean {
+  return one.key === other.key || (one.kind === 'hang' && other.kind === 'hang');
+}
+
+export function symptomOf(fault: GameFault): Symptom {
+  const { kind, message, stack = '' } = fault;
+  const frame = stack.split('\n').find((line) => /:\d+/.test(line) && !message.includes(line.trim())) ?? '';
+  // A server's port may differ from one start to the next.
+  const place = frame.replace(kind === 'hang' ? /\d+/g : /:\d+(?=\/)/g, '');
+  const values = place ? /'[^']*'|"[^"]*"|-?\d+(\.\d+)?/g : /-?\d+(\.\d+)?/g;
+  return { kind, key: `${kind} ${message.replace(values, '#')} ${place}`, message: faultLine(fault), stack };
+}
+
+export function symptomsIn({ faults = [], code = '', message = code, view }: ReplyBody): Symptom[] {
+  if (faults.length > 0) return faults.map(symptomOf);
+  const ended = view?.ended;
+  const hasFailed = String(ended?.how).startsWith("The game's program") && ended?.exit_code !== 0;
+  if (ended && hasFailed) {
+    const stack = typeof ended.stderr === 'string' ? ended.stderr : '';
+    const crash = symptomOf({ kind: 'crash', message: String(ended.how).split('. ')[0] ?? '', stack });
+    return [{ ...crash, check: { assert: '!has(view.ended) || (has(ended.exit_code) && ended.exit_code == 0)' } }];
+  }
+  const kind = Object.hasOwn(KIND_OF_CODE, code) ? KIND_OF_CODE[code] : undefined;
+  if (!kind) return [];
+  const [first = '', ...rest] = message.split('\n');
+  return [symptomOf({ kind, message: `${code}: ${first}`, stack: rest.join('\n') })];
+}
