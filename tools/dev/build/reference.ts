@@ -1,0 +1,76 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { PACKAGE_ROOT } from '../../../host/paths.ts';
+
+/** Makes docs/reference.md from the manifest's schema and the pack API's types, so that the page cannot drift. */
+
+interface Schema {
+  $ref?: string;
+  $defs?: Record<string, Schema>;
+  type?: string | string[];
+  description?: string;
+  enum?: unknown[];
+  const?: unknown;
+  oneOf?: Schema[];
+  items?: Schema;
+  required?: string[];
+  properties?: Record<string, Schema>;
+  additionalProperties?: Schema | boolean;
+}
+
+const TYPES: [title: string, file: string, names: string[]][] = [
+  ['The hooks', 'index.ts', ['Pack', 'Send', 'LaterFrame', 'Step']],
+  ['The context, `ctx`', 'index.ts', ['Context', 'Link', 'OpenOptions', 'RequestOptions', 'HttpRequest', 'HttpReply']],
+  ['Views and verdicts', 'view.ts', ['View', 'Section', 'Row', 'Legal', 'MatchFacts', 'Verdict']],
+  ['Folders and programs', 'machine.ts', ['Folder', 'ProgramSearch']],
+  ['What a flow script gets', 'player.ts', ['Player', 'Observation']],
+];
+
+const read = (...path: string[]) => readFileSync(join(PACKAGE_ROOT, ...path), 'utf8');
+const manifest = JSON.parse(read('plugin.schema.json')) as Schema;
+
+function resolved(schema: Schema): Schema {
+  return { ...manifest.$defs?.[schema.$ref?.split('/').at(-1) ?? ''], ...schema };
+}
+
+function kindOf(given: Schema): string {
+  const { type = 'any JSON', enum: values, const: only, oneOf, items } = resolved(given);
+  if (values ?? only) return (values ?? [only]).map((value) => `\`${String(value)}\``).join(', ');
+  if (oneOf) return oneOf.map(kindOf).join(', or ');
+  return type === 'array' && items ? `list of ${kindOf(items)}` : [type].flat().join(' or ');
+}
+
+function rowsOf(given: Schema, prefix: string): string[] {
+  const { properties = {}, additionalProperties: each, required = [], oneOf = [] } = resolved(given);
+  const rows = Object.entries(properties).flatMap(([name, property]) => {
+    const meaning = [required.includes(name) && 'Required.', resolved(property).description].filter(Boolean).join(' ');
+    const row = `| \`${prefix}${name}\` | ${kindOf(property)} | ${meaning.replace(/[<|]/g, '\\$&')} |`;
+    return name === '$schema' ? [] : [row, ...rowsOf(property, `${prefix}${name}.`)];
+  });
+  const named = typeof each === 'object' ? rowsOf(each, `${prefix}NAME.`) : [];
+  return [...rows, ...named, ...oneOf.flatMap((choice) => rowsOf(choice, prefix))];
+}
+
+function declarationOf(file: string, name: string): string {
+  const [found] = new RegExp(`^export interface ${name}\\b[^]*?^}`, 'm').exec(read('core', 'pack', file)) ?? [];
+  if (!found) throw new Error(`core/pack/${file} has no interface ${name}.`);
+  return found.replace('export ', '');
+}
+
+export function referencePage(): string {
+  const types = TYPES.map(
+    ([title, file, names]) =>
+      `## ${title}\n\n\`\`\`ts\n${names.map((name) => declarationOf(file, name)).join('\n\n')}\n\`\`\``,
+  );
+  const parts = [
+    '# Every field of a pack',
+    '`npx jiti tools/dev/build/reference.ts --write` makes this page from `plugin.schema.json` and the types of `gamehost/pack`.\n' +
+      'The [pack reference](packs.md) says how the parts fit together.',
+    '## The manifest, `plugin.json`',
+    ['| Field | Value | Meaning |', '|---|---|---|', ...rowsOf(manifest, '')].join('\n'),
+    ...types,
+  ];
+  return `${parts.join('\n\n')}\n`;
+}
+
+if (process.argv.includes('--write')) writeFileSync(join(PACKAGE_ROOT, 'docs', 'reference.md'), referencePage());
