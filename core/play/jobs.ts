@@ -67,7 +67,7 @@ export class Jobs {
     this.#uncollected.set(mailboxOf(caller), job);
   }
 
-  uncollected(caller: Caller): Job | undefined {
+  uncollected(caller: Pick<Caller, 'id' | 'anonymous'>): Job | undefined {
     return this.#uncollected.get(mailboxOf(caller));
   }
 

@@ -8,7 +8,7 @@ const oneOf = <const Values extends readonly string[]>(...values: Values) =>
 export const OPERATIONS = {
   games: {
     kind: 'read',
-    description: 'List the games, their status and their seats.',
+    description: 'List the games, their status and seats.',
     properties: {},
   },
   observe: {
@@ -23,7 +23,7 @@ export const OPERATIONS = {
   },
   act: {
     kind: 'write',
-    description: 'Take one legal action, or several steps in order. Returns the outcome and what changed.',
+    description: 'Take a legal action, or steps in order. Returns the outcome and changes.',
     properties: {
       game,
       action: { type: 'string' },
@@ -40,7 +40,7 @@ export const OPERATIONS = {
   },
   wait: {
     kind: 'read',
-    description: 'Wait for your next decision, a condition, or a running action.',
+    description: 'Wait for a decision, a condition or a running action.',
     properties: {
       game,
       until: described('string', 'CEL over section.key, e.g. player.hp < 10'),
@@ -49,12 +49,12 @@ export const OPERATIONS = {
   },
   guide: {
     kind: 'read',
-    description: "Rules and reference: the contents, a page, an action's arguments (page = its name), or a search.",
+    description: "Rules: the contents, a page, an action's arguments (page = its name), or a search.",
     properties: { game, page: { type: 'string' }, query: { type: 'string' } },
   },
   flow: {
     kind: 'write',
-    description: 'List or run reusable procedures, or save what was played as one.',
+    description: 'List or run procedures, or save what was played as one.',
     properties: {
       game,
       op: oneOf('list', 'run', 'save'),

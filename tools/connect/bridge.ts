@@ -1,11 +1,14 @@
-import { StreamableHTTPClientTransport, StreamableHTTPError } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import { randomUUID } from 'node:crypto';
 import {
-  ErrorCode,
   isJSONRPCRequest,
+  PROTOCOL_VERSION_META_KEY,
+  ProtocolErrorCode,
+  SdkHttpError,
+  StreamableHTTPClientTransport,
   type JSONRPCMessage,
   type JSONRPCRequest,
-} from '@modelcontextprotocol/sdk/types.js';
+} from '@modelcontextprotocol/client';
+import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { messageOf } from '../../core/protocol/errors.ts';
 
 const PRIVATE_ID = 'gamehost-bridge';
@@ -16,11 +19,18 @@ export async function bridge(url: URL, token: string): Promise<void> {
   const local = new StdioServerTransport();
   let handshake: JSONRPCRequest | undefined;
 
-  async function open(resumed?: JSONRPCRequest): Promise<StreamableHTTPClientTransport> {
-    const transport = new StreamableHTTPClientTransport(url, {
+  /** Requests of revision 2026-07-28 that are not answered yet. Each is cancelled by dropping its stream. */
+  const streams = new Map<unknown, AbortController>();
+
+  async function open(address: URL, resumed?: JSONRPCRequest): Promise<StreamableHTTPClientTransport> {
+    const transport = new StreamableHTTPClientTransport(address, {
       requestInit: { headers: { authorization: `Bearer ${token}` } },
     });
-    transport.onmessage = (message) => void (('id' in message && message.id === PRIVATE_ID) || local.send(message));
+    transport.onmessage = (message) => {
+      const id = 'id' in message ? message.id : undefined;
+      streams.delete(id);
+      if (id !== PRIVATE_ID) void local.send(message);
+    };
     await transport.start();
     if (resumed) {
       await transport.send({ ...resumed, id: PRIVATE_ID });
@@ -29,7 +39,25 @@ export async function bridge(url: URL, token: string): Promise<void> {
     return transport;
   }
 
-  let remote = open();
+  let remote = open(url);
+  // Without a session, the address says that all these requests are one agent's.
+  const named = new URL(url);
+  named.searchParams.set('caller', randomUUID());
+  const sessionless = open(named);
+
+  async function forwardAlone(request: JSONRPCRequest): Promise<void> {
+    const stream = new AbortController();
+    streams.set(request.id, stream);
+    const transport = await sessionless;
+    await new Promise<void>((resolve, reject) => {
+      transport
+        .send(request, { requestSignal: stream.signal, onRequestStreamEnd: resolve })
+        .then(() => streams.has(request.id) || resolve(), reject);
+    }).catch((error: unknown) => {
+      if (streams.delete(request.id)) throw error;
+    });
+    if (streams.delete(request.id)) throw new Error('the connection broke before the reply');
+  }
 
   /** The server closes idle sessions. It has then not seen the message, so that one is safe to send again. */
   async function forward(message: JSONRPCMessage): Promise<void> {
@@ -38,7 +66,7 @@ export async function bridge(url: URL, token: string): Promise<void> {
     try {
       await transport.send(message);
     } catch (error) {
-      if (!(error instanceof StreamableHTTPError && error.code === SESSION_GONE && transport.sessionId)) throw error;
+      if (!(error instanceof SdkHttpError && error.status === SESSION_GONE && transport.sessionId)) throw error;
       if (remote === used) remote = renewed(transport);
       await (await remote).send(message);
     }
@@ -46,14 +74,21 @@ export async function bridge(url: URL, token: string): Promise<void> {
 
   /** If no new session can be had, the old one stays, and the next message tries again. */
   function renewed(old: StreamableHTTPClientTransport): Promise<StreamableHTTPClientTransport> {
-    return open(handshake).catch(() => old);
+    return open(url, handshake).catch(() => old);
   }
 
   local.onmessage = (message) => {
     const request = isJSONRPCRequest(message) ? message : undefined;
     if (request?.method === 'initialize') handshake = request;
-    forward(message).catch((error: unknown) => {
-      const failure = { code: ErrorCode.InternalError, message: `gamehost at ${url.origin}: ${messageOf(error)}` };
+    const cancelled = 'method' in message && message.method === 'notifications/cancelled' && message.params?.requestId;
+    const stream = streams.get(cancelled);
+    if (streams.delete(cancelled)) return stream?.abort();
+    const sent = request?.params?._meta?.[PROTOCOL_VERSION_META_KEY] ? forwardAlone(request) : forward(message);
+    sent.catch((error: unknown) => {
+      const failure = {
+        code: ProtocolErrorCode.InternalError,
+        message: `gamehost at ${url.origin}: ${messageOf(error)}`,
+      };
       if (request) void local.send({ jsonrpc: '2.0', id: request.id, error: failure });
     });
   };

@@ -1,21 +1,24 @@
 import { randomUUID } from 'node:crypto';
 import type { HttpBindings } from '@hono/node-server';
+import { isLegacyRequest } from '@modelcontextprotocol/server';
 import { Hono, type Context } from 'hono';
 import { accepts } from 'hono/accepts';
 import { fault } from '../../../core/protocol/errors.ts';
 import { isOperation, OPERATIONS } from '../../../core/protocol/operations.ts';
 import { plainReply, type Reply } from '../../../core/protocol/reply.ts';
 import { packIdOf } from '../../../core/protocol/seat-name.ts';
-import type { JsonObject } from '../../../core/util/json.ts';
+import { isObject, type JsonObject } from '../../../core/util/json.ts';
 import { noSuch } from '../../../core/util/suggest.ts';
 import type { Host } from '../../operations/host.ts';
 import type { Request as Call } from '../../operations/request.ts';
 import { sessionClient, type Client } from '../../seats/client.ts';
 import { FIXED_TOOLS } from '../mcp/fixed-tools.ts';
+import { nameIn } from '../mcp/server.ts';
 import { Access, loginFrom, type Grant } from './access.ts';
 import { ApiSession } from './api-session.ts';
 import { bodyOf, checkHostAndOrigin, limitBody, refuseWithJson } from './guards.ts';
 import { listenFor, type Address } from './listen.ts';
+import { McpLine } from './mcp-line.ts';
 import { McpSession } from './mcp-session.ts';
 import { Sessions } from './sessions.ts';
 
@@ -24,7 +27,7 @@ export type ServeArgs = Address & { idleSeconds: number; allowHosts: string[] };
 type Granted = { Bindings: HttpBindings; Variables: { grant: Grant } };
 
 const SESSION_HEADER = 'mcp-session-id';
-const MCP_PARAMETERS = ['game', 'tools', 'json'];
+const MCP_PARAMETERS = ['game', 'tools', 'json', 'caller'];
 
 /** `gamehost serve`: MCP at /mcp and the operations under /api, for the holders of tokens. */
 export async function openHttpDoor(host: Host, call: Call, args: JsonObject): Promise<Reply> {
@@ -65,17 +68,29 @@ export async function openHttpDoor(host: Host, call: Call, args: JsonObject): Pr
   app.all('/mcp', async (context) => {
     const { grant } = context.var;
     const named = context.req.header(SESSION_HEADER);
-    if (named !== undefined) {
-      const session = sessions.find(named, grant);
-      if (session instanceof McpSession) return session.handle(context.req.raw);
-      return context.json({ jsonrpc: '2.0', id: null, error: { code: -32001, message: 'Session not found' } }, 404);
+    const request = context.req.raw;
+    const known = sessions.find(named ?? '', grant);
+    if (known instanceof McpSession) return known.handle(request);
+    const choices = mcpChoices(context, grant);
+    const { games, full, json, caller } = choices;
+    const newClient = () => ({ ...clientFor(grant), games, json });
+    // What is not JSON counts as an older revision's, whose transport refuses it.
+    const body: unknown = await request
+      .clone()
+      .json()
+      .catch(() => undefined);
+    if (!(await isLegacyRequest(request, body))) {
+      const place = JSON.stringify([grant.key, choices]);
+      const program = isObject(body) && isObject(body.params) ? nameIn(body.params._meta) : undefined;
+      const open = () => new McpLine({ place, grant, host, sessions, newClient, full, caller });
+      return sessions.obtain(`line ${place} ${program}`, grant, open).handle(request, body);
     }
-    const { games, tools, json } = mcpChoices(context, grant);
+    if (named !== undefined)
+      return context.json({ jsonrpc: '2.0', id: null, error: { code: -32001, message: 'Session not found' } }, 404);
     const id = randomUUID();
     const session = new McpSession(id, grant);
-    const client = { ...clientFor(grant), games, json };
-    await session.start({ host: async () => host, client, tools, closed: () => sessions.end(id) });
-    const response = await session.handle(context.req.raw);
+    session.start({ host: async () => host, client: newClient(), full, closed: () => sessions.end(id) });
+    const response = await session.handle(request);
     if (session.isInitialized) sessions.add(id, session);
     else session.close();
     return response;
@@ -87,10 +102,7 @@ export async function openHttpDoor(host: Host, call: Call, args: JsonObject): Pr
     const op = context.req.param('op');
     if (!isOperation(op)) throw fault('NOT_FOUND', noSuch('operation', op, Object.keys(OPERATIONS)));
     const body = await bodyOf(context);
-    const id = `api ${grant.key}`;
-    const known = sessions.find(id, grant);
-    const session = known instanceof ApiSession ? known : new ApiSession(grant, host, clientFor(grant));
-    if (session !== known) sessions.add(id, session);
+    const session = sessions.obtain(`api ${grant.key}`, grant, () => new ApiSession(grant, host, clientFor(grant)));
     const supports = ['application/json', 'text/plain'];
     const json = accepts(context, { header: 'Accept', supports, default: 'application/json' }) !== 'text/plain';
     const reply = await session.call(op, body, json, context.req.raw.signal);
@@ -104,7 +116,7 @@ export async function openHttpDoor(host: Host, call: Call, args: JsonObject): Pr
   return plainReply({ ok: true, fields: listening });
 }
 
-/** What the address of a new session asks for, as the arguments of `gamehost mcp` do. */
+/** What an address asks for, as the arguments of `gamehost mcp` do. */
 function mcpChoices(context: Context, grant: Grant) {
   const query = context.req.queries();
   const unknown = Object.keys(query).find((name) => !MCP_PARAMETERS.includes(name));
@@ -115,5 +127,5 @@ function mcpChoices(context: Context, grant: Grant) {
   const [tools = named.length > 0 ? 'full' : 'compact'] = query.tools ?? [];
   if (tools !== 'full' && tools !== 'compact') throw fault('USAGE', 'tools is compact or full.');
   const json = query.json !== undefined && !['0', 'false'].includes(query.json[0] ?? '');
-  return { games: named.length > 0 ? named : grant.games, tools, json } as const;
+  return { games: named.length > 0 ? named : grant.games, full: tools === 'full', json, caller: query.caller?.[0] };
 }

@@ -1,13 +1,12 @@
-import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
-import type { RequestId } from '@modelcontextprotocol/sdk/types.js';
+import { WebStandardStreamableHTTPServerTransport, type RequestId } from '@modelcontextprotocol/server';
 import { systemClock } from '../../processes/clock.ts';
-import { serveMcp, type McpOptions } from '../mcp/server.ts';
+import { serveMcp, type McpOptions } from '../mcp/connection.ts';
 import type { Grant } from './access.ts';
 import type { Session } from './sessions.ts';
 
 const CANCELLED = 'notifications/cancelled';
 
-/** One MCP session over Streamable HTTP. An open stream for notifications does not keep it from being idle. */
+/** One session of an MCP revision before 2026-07-28. An open stream for notifications does not keep it from being idle. */
 export class McpSession implements Session {
   readonly grant: Grant;
   readonly #transport: WebStandardStreamableHTTPServerTransport;
@@ -27,9 +26,9 @@ export class McpSession implements Session {
     return this.#transport.sessionId !== undefined;
   }
 
-  async start(options: McpOptions): Promise<void> {
+  start(options: McpOptions): void {
     const transport = this.#transport;
-    await serveMcp(transport, options);
+    serveMcp(transport, options);
     const [deliver, send] = [transport.onmessage, transport.send.bind(transport)];
     transport.onmessage = (message, extra) => {
       this.usedAt = systemClock.now();
@@ -46,9 +45,12 @@ export class McpSession implements Session {
       this.#unanswered.delete(requestId);
       this.usedAt = systemClock.now();
       // A reply whose connection has dropped was never read, just as if it had been cancelled.
-      await send(message, sendOptions).catch(() =>
-        deliver?.({ jsonrpc: '2.0', method: CANCELLED, params: { requestId } }),
-      );
+      const lost = () => deliver?.({ jsonrpc: '2.0', method: CANCELLED, params: { requestId } });
+      // The transport tells of that while it sends, and only to this listener.
+      transport.onerror = lost;
+      const sent = send(message, sendOptions);
+      transport.onerror = undefined;
+      await sent.catch(lost);
     };
   }
 

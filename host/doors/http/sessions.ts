@@ -6,6 +6,8 @@ export interface Session {
   readonly grant: Grant;
   readonly isBusy: boolean;
   readonly usedAt: number;
+  /** Nobody has come back to it, so it is the first to make room. */
+  readonly isSpare?: boolean;
   /** Stops its calls and ends its leases. */
   close(): void;
 }
@@ -33,12 +35,26 @@ export class Sessions {
     return session?.grant.key === grant.key ? session : undefined;
   }
 
+  /** The session with this id, which is made if there is none. Ids of different kinds of session must differ. */
+  obtain<Kind extends Session>(id: string, grant: Grant, make: () => Kind): Kind {
+    const known = this.find(id, grant) as Kind | undefined;
+    if (known) return known;
+    const session = make();
+    this.add(id, session);
+    return session;
+  }
+
   /** Many clients never say goodbye, so a token at its limit loses its least used session. */
   add(id: string, session: Session): void {
     const siblings = [...this.#open].filter(([, { grant }]) => grant.key === session.grant.key);
     if (siblings.length >= SESSIONS_PER_TOKEN) {
-      const [stalest] = siblings.filter(([, { isBusy }]) => !isBusy).toSorted(([, a], [, b]) => a.usedAt - b.usedAt);
-      if (!stalest) throw fault('BUSY', `This token has ${SESSIONS_PER_TOKEN} busy sessions, which is the limit.`);
+      const [stalest] = siblings
+        .filter(([, { isBusy }]) => !isBusy)
+        .toSorted(([, a], [, b]) => Number(!a.isSpare) - Number(!b.isSpare) || a.usedAt - b.usedAt);
+      if (!stalest) {
+        session.close();
+        throw fault('BUSY', `This token has ${SESSIONS_PER_TOKEN} busy sessions, which is the limit.`);
+      }
       this.end(stalest[0]);
     }
     this.#open.set(id, session);

@@ -1,4 +1,4 @@
-import type { Tool } from '@modelcontextprotocol/sdk/types.js';
+import type { Tool } from '@modelcontextprotocol/server';
 import { Actions } from '../../../core/play/actions.ts';
 import { packIdOf } from '../../../core/protocol/seat-name.ts';
 import { safeSchema, toolName } from '../../../core/schema/tool-schema.ts';

@@ -1,4 +1,4 @@
-import type { Tool } from '@modelcontextprotocol/sdk/types.js';
+import type { Tool } from '@modelcontextprotocol/server';
 import type { Kind } from '../../../core/play/permissions.ts';
 import { OPERATIONS } from '../../../core/protocol/operations.ts';
 
@@ -16,6 +16,6 @@ export function annotationsOf(kind: Kind): Tool['annotations'] {
 export const FIXED_TOOLS: Tool[] = Object.entries(OPERATIONS).map(([name, { description, properties, kind }]) => ({
   name,
   description,
-  inputSchema: { type: 'object', properties },
+  inputSchema: { type: 'object', properties } as Tool['inputSchema'],
   annotations: annotationsOf(kind),
 }));

@@ -1,4 +1,4 @@
-import type { Resource } from '@modelcontextprotocol/sdk/types.js';
+import type { Resource } from '@modelcontextprotocol/server';
 import { writtenPages } from '../../../core/observation/guide.ts';
 import { packIdOf } from '../../../core/protocol/seat-name.ts';
 import { oneLine, printable } from '../../../core/util/text.ts';

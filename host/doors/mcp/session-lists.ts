@@ -1,4 +1,4 @@
-import type { Tool } from '@modelcontextprotocol/sdk/types.js';
+import type { Tool } from '@modelcontextprotocol/server';
 import type { Host } from '../../operations/host.ts';
 import type { Client } from '../../seats/client.ts';
 import { actionTools, type ActionTool } from './action-tools.ts';

@@ -1,6 +1,5 @@
 import type { Socket } from 'node:net';
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
+import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/server';
 import { fault } from '../../../core/protocol/errors.ts';
 import { LIMITS } from '../../../core/protocol/limits.ts';
 import { failure, plainReply, type Reply } from '../../../core/protocol/reply.ts';
@@ -18,6 +17,8 @@ import { lineSplitter } from '../../../core/util/lines.ts';
 import { readPaced } from '../../../core/util/paced-reading.ts';
 import type { Host } from '../../operations/host.ts';
 import { sessionClient, shellClient } from '../../seats/client.ts';
+import { UNNAMED } from '../mcp/about.ts';
+import { serveMcp } from '../mcp/connection.ts';
 import type { Admission } from './crowd.ts';
 import { helloMistake, isAnswerable } from './messages.ts';
 
@@ -87,12 +88,10 @@ function mcpDoor(socket: Socket, send: Send, hello: Hello, { host }: SocketServi
     send: async (message) => send(message),
     close: async () => void socket.destroy(),
   };
-  const serving = import('../mcp/server.ts').then(({ serveMcp, UNNAMED }) =>
-    serveMcp(transport, { host, client: sessionClient(hello, UNNAMED), tools: hello.tools }),
-  );
-  const whenServing = (work: () => void) => void serving.then(work).catch(() => socket.destroy());
-  socket.on('close', () => whenServing(() => transport.onclose?.()));
-  return (message) => whenServing(() => transport.onmessage?.(message as JSONRPCMessage));
+  const full = hello.tools ? hello.tools === 'full' : Boolean(hello.games?.length);
+  serveMcp(transport, { host, client: sessionClient(hello, UNNAMED), full });
+  socket.on('close', () => transport.onclose?.());
+  return (message) => transport.onmessage?.(message as JSONRPCMessage);
 }
 
 function operationsDoor(socket: Socket, send: Send, hello: Hello, { home, host }: SocketServices): Receive {

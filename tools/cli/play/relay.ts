@@ -11,11 +11,20 @@ import { watchForStop } from '../../client/stopped.ts';
 interface Message {
   id?: string | number;
   method?: string;
-  params?: { name?: string; requestId?: string | number; cursor?: string };
+  params?: {
+    name?: string;
+    requestId?: string | number;
+    cursor?: string;
+    notifications?: { toolsListChanged?: boolean };
+    _meta?: Record<string, unknown>;
+  };
   result?: object;
 }
 
 const PRIVATE_ID = 'gamehost-relay';
+/** Only requests of revision 2026-07-28 and later have this key in their `_meta`. */
+const VERSION_KEY = 'io.modelcontextprotocol/protocolVersion';
+const SUBSCRIPTION_KEY = 'io.modelcontextprotocol/subscriptionId';
 /** Past the host's limit a call is refused by its id; past this, finding the id is not worth the memory. */
 const LINE_BYTES = 64 * 1024 * 1024;
 /** After stdin ends, replies that are on their way still get out. */
@@ -27,6 +36,8 @@ export function relay(home: string, hello: Hello): void {
   const inFlight = new Map<string | number, Message>();
   let wire: Promise<Wire> | undefined;
   let handshake: Message | undefined;
+  /** A subscription is never answered, and like the handshake it carries over to the next host. */
+  const subscriptions = new Map<unknown, Message>();
   let inputEnded = false;
   let wasStopped = () => false;
   /** The last answer to each request for a list. Clients ask for these by themselves. */
@@ -36,15 +47,20 @@ export function relay(home: string, hello: Hello): void {
   const exit = () => process.stdout.write('', () => process.exit());
   const settled = (id: string | number) => {
     inFlight.delete(id);
+    subscriptions.delete(id);
     if (inputEnded && inFlight.size === 0) exit();
   };
-  const fail = ({ id, method }: Message, { body, text }: ReturnType<typeof lostAnswer>) => {
+  const fail = ({ id, method, params }: Message, { body, text }: ReturnType<typeof lostAnswer>) => {
     if (id === undefined || method === undefined) return;
     if (method !== 'tools/call') toClient({ id, error: { code: INTERNAL_ERROR, message: text } });
     else
       toClient({
         id,
-        result: { isError: true, content: [{ type: 'text', text: hello.json ? JSON.stringify(body) : text }] },
+        result: {
+          ...(params?._meta?.[VERSION_KEY] !== undefined && { resultType: 'complete' }),
+          isError: true,
+          content: [{ type: 'text', text: hello.json ? JSON.stringify(body) : text }],
+        },
       });
     settled(id);
   };
@@ -66,11 +82,18 @@ export function relay(home: string, hello: Hello): void {
 
   async function connect(): Promise<Wire> {
     const resumed = handshake;
+    const renewed = new Map(subscriptions);
     const opened = await reachHost(home, hello);
     wasStopped = watchForStop(home);
     opened.onLine = (line) => {
-      const { id, method, result } = JSON.parse(line.toString()) as Message;
+      const { id, method, params, result } = JSON.parse(line.toString()) as Message;
       if (id === PRIVATE_ID) return void toClient({ method: 'notifications/tools/list_changed' });
+      // The client has had its acknowledgement. What it needs to hear is that this host may have other tools.
+      if (method === 'notifications/subscriptions/acknowledged' && renewed.delete(params?._meta?.[SUBSCRIPTION_KEY])) {
+        if (params?.notifications?.toolsListChanged)
+          toClient({ method: 'notifications/tools/list_changed', params: { _meta: params._meta } });
+        return;
+      }
       process.stdout.write(`${line.toString()}\n`);
       if (id === undefined || method !== undefined) return;
       const list = listAskedFor(inFlight.get(id));
@@ -85,6 +108,7 @@ export function relay(home: string, hello: Hello): void {
       opened.send({ ...resumed, id: PRIVATE_ID });
       opened.send({ jsonrpc: '2.0', method: 'notifications/initialized' });
     }
+    for (const subscription of renewed.values()) opened.send(subscription);
     return opened;
   }
 
@@ -107,18 +131,20 @@ export function relay(home: string, hello: Hello): void {
     }
     if (line.length > LIMITS.requestBytes) return refuse(message, tooLarge());
     const { id, method, params } = message;
-    if (method === 'notifications/cancelled' && params?.requestId !== undefined) inFlight.delete(params.requestId);
+    if (method === 'notifications/cancelled' && params?.requestId !== undefined) settled(params.requestId);
     // None of these is a reason to start a host that was stopped on purpose.
     if (!wire && id === undefined) return;
     if (!wire && method === 'ping') return void toClient({ id, result: {} });
     if (!wire && answerAsBefore(message)) return;
-    if (id !== undefined && method !== undefined)
-      inFlight.set(id, { id, method, params: { name: params?.name, cursor: params?.cursor } });
+    const isSubscription = method === 'subscriptions/listen';
+    if (id !== undefined && method !== undefined && !isSubscription)
+      inFlight.set(id, { id, method, params: { name: params?.name, cursor: params?.cursor, _meta: params?._meta } });
     connected().then(
       ({ socket }) => socket.write(`${text}\n`),
       (error: unknown) => refuse(message, error),
     );
     if (method === 'initialize') handshake = message;
+    if (isSubscription) subscriptions.set(id, message);
   }
 
   void connected().catch(() => {});
