@@ -103,6 +103,8 @@ test.each(RUNS)(
       const expected = (reply.startsWith('refused') && vendor.refusalAs?.(reply)) || reply;
       expect(model.results[step], `call ${step + 1}`).toContain(expected);
     }
+    const hasHandle = model.results[0].includes('_caller=');
+    expect(hasHandle, 'it calls without a session').toBe(transport === 'HTTP' && Boolean(vendor.isSessionless));
     const hasInstructions = model.requests.at(-1).includes(JSON.stringify(INSTRUCTIONS).slice(1, -1));
     expect(hasInstructions, "the server's instructions reach the model").toBe(true);
     expect((await home.json(['review', 'showdown'])).outcomes).toEqual({ done: TURNS + 1 });

@@ -13,6 +13,8 @@ const claudeCode = {
   id: 'claude-code',
   package: '@anthropic-ai/claude-code',
   version: '2.1.358',
+  // Over HTTP it speaks revision 2026-07-28.
+  isSessionless: true,
   // This launcher finds the native program without the package's install script.
   launcher: 'cli-wrapper.cjs',
   args: ['-p', PROMPT, '--allowedTools', 'mcp__gamehost'],

@@ -22,6 +22,7 @@ const NEED_SAMPLES = [
   'sep-2575-missing-capability-http-400',
   'sep-2575-http-server-no-independent-requests-on-stream',
   'sep-2575-server-no-log-without-loglevel',
+  'sep-2575-server-sends-tools-list-changed-on-subscription',
 ];
 
 /** The suite cannot send a token. This adds one, and leaves every other header as it is. */
