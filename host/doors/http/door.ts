@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import type { HttpBindings } from '@hono/node-server';
-import { isLegacyRequest } from '@modelcontextprotocol/server';
 import { Hono, type Context } from 'hono';
 import { accepts } from 'hono/accepts';
 import { fault } from '../../../core/protocol/errors.ts';
@@ -13,6 +12,7 @@ import type { Host } from '../../operations/host.ts';
 import type { Request as Call } from '../../operations/request.ts';
 import { sessionClient, type Client } from '../../seats/client.ts';
 import { FIXED_TOOLS } from '../mcp/fixed-tools.ts';
+import { isLegacyRequest } from '../mcp/sdk.ts';
 import { nameIn } from '../mcp/server.ts';
 import { Access, loginFrom, type Grant } from './access.ts';
 import { ApiSession } from './api-session.ts';

@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import { createMcpHandler, type Tool } from '@modelcontextprotocol/server';
+import type { Tool } from '@modelcontextprotocol/server';
 import type { Reply } from '../../../core/protocol/reply.ts';
 import type { Host } from '../../operations/host.ts';
 import { systemClock } from '../../processes/clock.ts';
 import type { Client } from '../../seats/client.ts';
 import { FIXED_TOOLS } from '../mcp/fixed-tools.ts';
 import { operationOf, type ToolCall } from '../mcp/offer.ts';
+import { createMcpHandler } from '../mcp/sdk.ts';
 import { buildServer } from '../mcp/server.ts';
 import { SessionLists } from '../mcp/session-lists.ts';
 import type { Grant } from './access.ts';

@@ -1,6 +1,7 @@
-import { WebStandardStreamableHTTPServerTransport, type RequestId } from '@modelcontextprotocol/server';
+import type { RequestId } from '@modelcontextprotocol/server';
 import { systemClock } from '../../processes/clock.ts';
 import { serveMcp, type McpOptions } from '../mcp/connection.ts';
+import { WebStandardStreamableHTTPServerTransport } from '../mcp/sdk.ts';
 import type { Grant } from './access.ts';
 import type { Session } from './sessions.ts';
 

@@ -1,18 +1,11 @@
-import {
-  ProtocolError,
-  ProtocolErrorCode,
-  ResourceNotFoundError,
-  Server,
-  type CallToolResult,
-  type Transport,
-} from '@modelcontextprotocol/server';
-import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import type { CallToolResult, Transport } from '@modelcontextprotocol/server';
 import { isOperation } from '../../../core/protocol/operations.ts';
 import type { Reply } from '../../../core/protocol/reply.ts';
 import { isObject, type JsonObject } from '../../../core/util/json.ts';
 import { asName, jsonText, shorten } from '../../../core/util/text.ts';
 import { SERVER_INFO, SERVER_TRAITS } from './about.ts';
 import type { Offer } from './offer.ts';
+import { ProtocolError, ProtocolErrorCode, ResourceNotFoundError, Server, serveStdio } from './sdk.ts';
 
 /** Serves a connection in the revision that its first messages speak. */
 export function serveOver(transport: Transport, offer: Offer, made: (server: Server) => Server): void {
