@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
@@ -12,7 +12,12 @@ const env = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^(GAMEHOST_|npm_(?!config_))/.test(name)),
 );
 const run = (program, args, cwd) =>
-  promisify(execFile)(program, args, { cwd, env, maxBuffer: 2 ** 26, shell: process.platform === 'win32' });
+  promisify(execFile)(program, args, {
+    cwd,
+    env: { ...env, GAMEHOST_HOME: join(scratch(), 'home') },
+    maxBuffer: 2 ** 26,
+    shell: process.platform === 'win32',
+  });
 const npm = (args, cwd) => run('npm', [...args, '--prefer-offline', '--no-audit', '--no-fund'], cwd);
 
 /** The working tree as a clone would have it: nothing installed and nothing built. */
@@ -58,7 +63,7 @@ test('npm start plays the demo in a fresh clone, and the package that it packs w
   await expectWorkingInstall(join(packed, readdirSync(packed)[0]));
 });
 
-test('the package installs from a git URL', SLOW, async () => {
+async function gitUrl() {
   const repository = freshCopy();
   const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
   for (const args of [
@@ -67,5 +72,38 @@ test('the package installs from a git URL', SLOW, async () => {
     [...identity, 'commit', '-qm', 'all'],
   ])
     await run('git', args, repository);
-  await expectWorkingInstall(`git+${pathToFileURL(repository).href}`);
+  return `git+${pathToFileURL(repository).href}`;
+}
+
+/** Installs into a prefix of its own, and gives the command as a shell would find it. */
+async function installGlobally(...source) {
+  const prefix = scratch();
+  await npm(['install', '--global', '--prefix', prefix, ...source], scratch());
+  return join(prefix, process.platform === 'win32' ? '' : 'bin', 'gamehost');
+}
+
+test('the package installs from a git URL, into a project and globally', SLOW, async () => {
+  const url = await gitUrl();
+  await expectWorkingInstall(url);
+  const command = await installGlobally('--install-links', url);
+  expect((await run(command, ['check', 'showdown'], scratch())).stdout).toContain('is sound');
+});
+
+test('what a fresh clone packs installs globally, and a pack made with it can use npm', SLOW, async () => {
+  const folder = scratch();
+  await npm(['pack', '--pack-destination', folder], freshCopy());
+  const command = await installGlobally(join(folder, readdirSync(folder)[0]));
+  await expect(run(command, ['games', '--env-file', 'missing.env'], folder)).rejects.toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/BAD_FILE.*missing\.env/),
+  });
+
+  await run(command, ['new', 'p'], folder);
+  const pack = join(folder, 'p');
+  await npm(['init', '-y'], pack);
+  await npm(['install', 'chess.js'], pack);
+  appendFileSync(join(pack, 'index.ts'), "export { Chess } from 'chess.js';\n");
+  await run(command, ['pack', '.'], pack);
+  expect(readFileSync(join(pack, 'plugin.deps', 'LICENSES.txt'), 'utf8')).toContain('chess.js@');
+  expect((await run('npm', ['test'], pack)).stdout).toMatch(/pass [1-9]/);
 });

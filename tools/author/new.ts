@@ -40,6 +40,9 @@ function templateFiles(template: TemplateName, id: string): Map<string, Buffer |
   const chosen = TEMPLATES[template];
   if ('leavesOut' in chosen) for (const path of chosen.leavesOut) files.delete(path);
   files.set(MANIFEST_FILE, `${JSON.stringify(manifest, null, 2)}\n`);
+  // Without `dependencies`, `npm init` would list the link to gamehost as one.
+  const packageFile = { name: id, private: true, type: 'module', scripts: { test: 'node --test' }, dependencies: {} };
+  files.set('package.json', `${JSON.stringify(packageFile, null, 2)}\n`);
   return files.set(GIT_ATTRIBUTES, keepingLineEndings(undefined));
 }
 

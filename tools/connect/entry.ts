@@ -48,6 +48,8 @@ const TRANSPORT_KEYS = [
 export function stdioEntry(client: ClientSpec, plan: StdioPlan): JsonObject {
   const { node, cli, home, games = [], tools, envFiles = [], env, forwarded = [] } = plan;
   const args = [
+    // Without the dashes, Node takes a later --env-file for its own.
+    ...(envFiles.length > 0 ? ['--'] : []),
     cli,
     'mcp',
     ...games,

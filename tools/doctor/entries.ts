@@ -52,7 +52,7 @@ function serversIn(client: ClientSpec, path: string): JsonObject | undefined {
 }
 
 function argsOf({ args }: JsonObject): string[] {
-  return Array.isArray(args) ? args.map(String) : [];
+  return Array.isArray(args) ? args.slice(args[0] === '--' ? 1 : 0).map(String) : [];
 }
 
 function isOurs(name: string, entry: JsonObject): boolean {

@@ -1,13 +1,9 @@
 // Installs and builds a clone if either is out of date. Plain JavaScript, because it runs before anything is installed.
-import { execFileSync } from 'node:child_process';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { npm, root } from './npm.mjs';
 
-const root = fileURLToPath(new URL('../../..', import.meta.url));
 const changedAt = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-const npm = (...args) =>
-  execFileSync(process.execPath, [process.env.npm_execpath, ...args], { cwd: root, stdio: ['ignore', 2, 2] });
 
 const sources = ['core', 'host', 'tools', 'schemas']
   .flatMap((folder) => readdirSync(join(root, folder), { recursive: true }).map((file) => join(folder, file)))
