@@ -53,11 +53,13 @@ const quickStarters = build({
     reaper: 'host/processes/reaper.ts',
     pack: 'core/pack/index.ts',
     documents: 'core/schema/documents.ts',
+    'mcp-sdk': 'host/doors/mcp/sdk.ts',
   },
   format: 'cjs',
   outExtension: { '.js': '.cjs' },
   define: { ...stamp, 'import.meta.dirname': '__dirname' },
-  banner: { js: `#!/usr/bin/env node\n'use strict';` },
+  // Without the dashes, Node takes a later --env-file for its own.
+  banner: { js: `#!/usr/bin/env -S node --\n'use strict';` },
   plugins: [
     precompiledValidators,
     {
@@ -68,6 +70,7 @@ const quickStarters = build({
             ? { path: path.includes('program') ? './commands.js' : './documents.cjs', external: true }
             : undefined,
         );
+        bundler.onResolve({ filter: /^(\.|\.\.\/mcp)\/sdk\.ts$/ }, () => ({ path: './mcp-sdk.cjs', external: true }));
       },
     },
   ],
