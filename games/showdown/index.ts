@@ -153,7 +153,7 @@ export default definePack<Types>({
         'yours standing': knowledge.of(own).left,
         'foes standing': knowledge.of(foe).left,
       },
-      series: [series('your health %', own), series('foe health %', foe)],
+      series: [series('your health % by turn', own), series('foe health % by turn', foe)],
     };
   },
 });

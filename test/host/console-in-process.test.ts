@@ -128,12 +128,13 @@ test('a pass stops counting when a dependency fails or a file changes', async ()
   const last = (name) => watch.seat('panel').flows.find((flow) => flow.name === name).last;
   expect(watch.seat('panel').ignoredFlows).toEqual([expect.stringContaining('warm.json has the name of')]);
 
-  await run('after');
+  expect((await run('after')).ignored).toBeUndefined();
   expect(last('after')).toEqual({ status: 'passed' });
   await run('early');
   expect(last('after')).toEqual({ status: 'outdated', why: 'early, which it depends on, has failed since.' });
   await run('after');
   expect(last('after')).toEqual({ status: 'failed', why: expect.stringContaining('panel.count < 2') });
+  expect((await run('level')).ignored).toEqual(watch.seat('panel').ignoredFlows);
   await run('own');
   expect(last('own').status).toBe('passed');
   writeFiles(home.dir, { 'flows/panel/own.json': { steps: [{ assert: 'false' }] } });
@@ -197,6 +198,7 @@ test("a battle's chart ends at the present turn, with the health that is left no
     fainted++;
     const { figures, series } = await player.json('review');
     const { x, y } = series[0].points.at(-1);
+    expect(series[0].name).toBe('your health % by turn');
     expect(x).toBe(figures.turns);
     expect(y).toBeLessThanOrEqual(Math.round((100 * figures['yours standing']) / 6));
   }

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { argumentsFor, type Flow } from '../../../core/flows/flow.ts';
 import { soundChain } from '../../../core/flows/library.ts';
 import { ChainRun } from '../../../core/flows/run.ts';
@@ -7,7 +8,7 @@ import { OPERATIONS, type OperationArgs } from '../../../core/protocol/operation
 import type { Reply } from '../../../core/protocol/reply.ts';
 import { checkArguments } from '../../../core/schema/arguments.ts';
 import { canonical, isObject } from '../../../core/util/json.ts';
-import { nameOfFile, readFlowFiles } from '../../packs/flow-files.ts';
+import { homeFlowsDir, nameOfFile, readFlowFiles } from '../../packs/flow-files.ts';
 import { systemClock } from '../../processes/clock.ts';
 import type { OpenSeat } from '../../seats/seats.ts';
 import { refuseWatcher, seated, type Handler, type OwnerHandler, type Request } from '../request.ts';
@@ -58,7 +59,15 @@ function serve(
   const chain = soundChain(files.library, target);
   if (!request.owner) refuseHiddenSeeds(request.services.ledger, instance.manifest.id, chain);
   const checked = argumentsFor(chain.at(-1) as Flow, args);
-  return seat.perform(caller, (run) => new ChainRun(run, chain, checked, scriptsOf(open)).report());
+  const shadowed = files.ignored.filter((why) =>
+    chain.some((each) => why.startsWith(`${join(homeFlowsDir(home, instance.manifest.id), each.name)}.json `)),
+  );
+  return seat.perform(caller, async (run) => {
+    const report = await new ChainRun(run, chain, checked, scriptsOf(open)).report();
+    if (shadowed.length === 0) return report;
+    const lines = [...(report.lines ?? []), ...shadowed.map((why) => `Ignored: ${why}`)];
+    return { ...report, lines, fields: { ...report.fields, ignored: shadowed } };
+  });
 }
 
 function scriptsOf({ instance, store }: OpenSeat): ScriptRunner {

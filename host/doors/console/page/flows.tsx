@@ -19,6 +19,8 @@ function Availability({ flow: { available, holds, restsOnArguments } }: { flow: 
   );
 }
 
+const isRunning = ({ sent, busy, result }: Sender) => sent === 'run' && busy && !result;
+
 function Running({ seat: { progress } }: { seat: SeatState }) {
   return (
     <p class="row" role="status">
@@ -56,7 +58,7 @@ function FlowForm({ flow, seat, player }: { flow: FlowState; seat: SeatState; pl
         {last?.why && <small class={last.status === 'failed' ? 'failure' : undefined}>{last.why}</small>}
         <Fields fields={fields} />
       </fieldset>
-      {isSent && player.busy && !player.result && <Running seat={seat} />}
+      {isSent && isRunning(player) && <Running seat={seat} />}
       {refusal && <FormResult of={refusal} />}
     </form>
   );
@@ -87,6 +89,7 @@ export function Flows({ seat, player }: { seat: SeatState; player: Sender }) {
   return (
     <Card title="Flows" tools={coverage}>
       {seat.flows.length === 0 && <Hint>This game has no flows yet. An agent can save what it played as one.</Hint>}
+      {seat.progress && !isRunning(player) && <Running seat={seat} />}
       {seat.lastRun && <LastRun run={seat.lastRun} />}
       {seat.flows.length > 0 && (!seat.takeover || seat.halt) && (
         <Hint>{seat.takeover ? 'Lift the halt to run a flow.' : 'Take over to run a flow.'}</Hint>

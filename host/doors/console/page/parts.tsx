@@ -22,6 +22,9 @@ export const OUTCOME_TONES: Record<Outcome, Tone> = {
   running: 'info',
 };
 
+/** Such a line may wrap, where a row of a map may not. */
+const PROSE = /\p{Ll}{2} \p{Ll}{2,} \p{Ll}{2}/u;
+
 export function Card({
   title,
   tools,
@@ -68,7 +71,7 @@ export function Result({ of }: { of: ReplyBody | undefined }) {
       )}
       {isWorthTelling && isBlock && (
         <pre class="answer" tabIndex={0} role="group" aria-label="Answer">
-          {cause}
+          {cause.split(/(?<=\n)/).map((line) => (PROSE.test(line) ? <span class="prose">{line}</span> : line))}
         </pre>
       )}
     </div>

@@ -8,9 +8,11 @@ export const SETUP_ROUTE = '/setup';
 
 type Summary = [text: string, tone: Tone];
 
-function seatSummary(seat: SeatStatus | undefined, { readiness }: PackState): Summary {
+function seatSummary(seat: SeatStatus | undefined, { readiness, embedded }: PackState): Summary {
   if (seat?.holder)
-    return seat.connected ? [`${seat.holder} plays`, 'good'] : [`${seat.holder} is cut off from the game`, 'warn'];
+    return seat.connected || embedded
+      ? [`${seat.holder} plays`, 'good']
+      : [`${seat.holder} is cut off from the game`, 'warn'];
   if (seat?.connected) return ['connected', 'info'];
   if (seat?.problem && readiness?.playable) return ['not reached', 'warn'];
   return readiness ? [readiness.state, toneOf(readiness)] : ['refused', 'bad'];
