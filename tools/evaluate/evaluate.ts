@@ -41,7 +41,11 @@ export async function evaluate(id: string, options: EvalOptions): Promise<Pick<R
     const fixtures = fixturesOf(run, matches);
     const versions = { gamehost: BUILD.version, node: process.versions.node, system: process.platform };
     const record: RunRecord = { format: 1, run, seeds: matches, settings: game.shown.all, versions };
-    const folder = new RunFolder(options.out ?? `eval-${id}-${digestOf(run).slice(0, 8)}`, record, fixtures);
+    const folder = new RunFolder(
+      options.out ?? `eval-${id}-${digestOf([run, record.settings]).slice(0, 8)}`,
+      record,
+      fixtures,
+    );
     const progress = new Progress(fixtures.length - folder.unplayed.length, fixtures.length);
     const schedule = new Schedule(folder.unplayed, folder.lines, budget, (fixture, lines) => {
       folder.add(fixture, lines);

@@ -31,7 +31,7 @@ test('each way in which a player goes wrong is recorded as that, and apart from 
   const lab = await openLab({
     'throws.js': `export default () => { throw new Error('boom ' + process.env.MY_API_KEY); };`,
     'exits.js': `export default () => process.exit(3);`,
-    'mute.js': `export default () => {};`,
+    'mute.js': `export default () => console.error('thinking aloud');`,
     'restarts.js': `export default () => ({ action: 'start', args: { seed: 99 } });`,
     'lines.mjs': `import { createInterface } from 'node:readline';
       console.log('hello'); for await (const line of createInterface(process.stdin)) console.log(JSON.stringify(JSON.parse(line).legal.at(-1)));`,
@@ -72,6 +72,7 @@ test('each way in which a player goes wrong is recorded as that, and apart from 
     once('c', '--player=best.js', '--max-decisions=2'),
     once('d', '--player=best.js', '--start=breaks=true'),
   ]);
+  expect(await once('d', '--player=best.js')).toMatchObject({ code: 0, result: 'won' });
   expect([stalled.ending, late.ending]).toEqual(['stalled', 'time']);
   expect(limited).toMatchObject({ code: 0, result: 'ended', ending: 'decisions', decisions: 2, score: 7 });
   expect(broken).toMatchObject({ code: 1, ending: 'failed', why: expect.stringContaining('the pack broke') });
@@ -102,6 +103,8 @@ test('a killed run goes on and counts each match once, and another run is refuse
   const results = lab.text('out/results.jsonl');
   expect((await lab.run([...args, '--seed=2'])).output).toContain('differs in --seed');
   expect((await lab.run([...args, '--out=mine'])).output).toContain('is not empty');
+  lab.home.configure({ games: { picks: { lease_seconds: 77 } } });
+  expect((await lab.run(args)).output).toContain('other settings from config.json');
   writeFiles(lab.cwd, { 'n.js': 'export const n = 2;' });
   expect((await lab.run(args)).output).toContain('differs in players or their files');
   expect([lab.text('out/results.jsonl'), readdirSync(join(lab.cwd, 'mine'))]).toEqual([results, ['notes.txt']]);

@@ -133,7 +133,7 @@ export class Chair {
 
   #barred(op: string, args: JsonObject): GameError | undefined {
     const isOver = this.ended.aborted;
-    if (isOver && (op === 'act' || op === 'wait' || this.umpire.cutShort.aborted))
+    if (isOver && (op === 'act' || this.umpire.cutShort.aborted))
       return fault('STOPPED', 'The match is over. Make no more calls.');
     if (op === 'review' && !isOver) return fault('NOT_SUPPORTED', 'In an evaluation, review would tell the seed.');
     if (op === 'flow') return fault('NOT_SUPPORTED', 'In an evaluation, the player makes each decision itself.');

@@ -131,7 +131,8 @@ class Referee implements Umpire {
   async #attend(chair: Chair, playing?: Promise<void>): Promise<void> {
     const [ending, why]: [Ending, string] = await Promise.resolve(playing).then(
       () => ['quit', 'It stopped before the match was over.'],
-      (error: unknown) => ['crashed', messageOf(error)],
+      // A system call that fails is ours: it was to give the player its process or its socket.
+      (error: NodeJS.ErrnoException) => [error.syscall ? 'failed' : 'crashed', messageOf(error)],
     );
     if (this.ended.aborted) return;
     await this.#ask(chair.seat, 'observe');

@@ -22,6 +22,7 @@ export function commandPlayer(words: string[]): Player {
       PYTHONUNBUFFERED: '1',
       PYTHONUTF8: '1',
     });
+    program.onStderr = (text) => process.stdout.write(text);
     const decide = (reply: object) =>
       new Promise((resolve) => {
         program.onValue = (value) => isObject(value) && 'action' in value && !door.isUsed && resolve(value);

@@ -10,6 +10,9 @@ import { serveSocket } from '../../../host/doors/socket/door.ts';
 import type { Host } from '../../../host/operations/host.ts';
 import type { Chair } from '../match/chair.ts';
 
+/** A socket's path is cut silently past about 100 bytes. */
+const FOLDER_BYTES = 70;
+
 export interface Door {
   /** For `GAMEHOST_HOME`. It holds nothing but the way in. */
   home: string;
@@ -28,7 +31,8 @@ function hostBehind(chair: Chair): Host {
 
 /** A local socket like a home's, so that the clients, the shell commands and `gamehost mcp` all reach the chair. */
 export async function openDoor(chair: Chair): Promise<Door> {
-  const home = mkdtempSync(join(tmpdir(), 'gh-seat-'));
+  const isTooLong = process.platform !== 'win32' && Buffer.byteLength(tmpdir()) > FOLDER_BYTES;
+  const home = mkdtempSync(join(isTooLong ? '/tmp' : tmpdir(), 'gh-seat-'));
   const key = randomUUID();
   const pipe = process.platform === 'win32' ? `\\\\.\\pipe\\gamehost-${randomUUID()}` : undefined;
   const sockets = new Set<Socket>();

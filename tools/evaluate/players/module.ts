@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
+import { messageOf } from '../../../core/protocol/errors.ts';
 import { builtFile } from '../../../host/paths.ts';
 import type { Player } from '../match/chair.ts';
 import type { ThreadSetup } from './module-thread.ts';
@@ -14,11 +15,13 @@ export function modulePlayer(file: string): Player {
     const { scratch, env } = chair.umpire.arena.venue;
     const workerData: ThreadSetup = { file, seed: seedOf(chair), cache: join(scratch, 'modules') };
     const resourceLimits = { maxOldGenerationSizeMb: HEAP_MB };
-    const thread = new Worker(builtFile('module-thread.js'), { workerData, env, resourceLimits });
+    const thread = new Worker(builtFile('module-thread.js'), { workerData, env, resourceLimits, stderr: true });
+    thread.stderr.on('data', (bytes: Buffer) => process.stdout.write(bytes));
     let answer: (choice: unknown) => void = () => {};
     thread.on('message', (choice) => answer(choice));
     const crashed = new Promise<never>((_, reject) => {
-      thread.on('error', reject).on('exit', (code) => reject(new Error(`It exited with code ${code}.`)));
+      thread.on('error', (error) => reject(new Error(messageOf(error))));
+      thread.on('exit', (code) => reject(new Error(`It exited with code ${code}.`)));
     });
     const decide = (reply: object) =>
       new Promise((resolve) => {

@@ -49,6 +49,7 @@ export class Program {
   readonly #child: ChildProcess;
   readonly #exit: Promise<unknown[]>;
   #lastWords = '';
+  onStderr: (text: string) => unknown = () => {};
   onValue: (value: unknown) => unknown = () => {};
 
   constructor([program = '', ...args]: string[], env: Environment, cwd?: string) {
@@ -56,7 +57,10 @@ export class Program {
     const closed = new Promise((done) => child.once('close', done));
     this.#exit = once(child, 'exit').finally(() => within(systemClock, LAST_WORDS_MS, closed));
     child.stdin?.on('error', () => {});
-    child.stderr?.setEncoding('utf8').on('data', (text: string) => this.note(text));
+    child.stderr?.setEncoding('utf8').on('data', (text: string) => {
+      this.note(text);
+      this.onStderr(text);
+    });
     if (child.stdout) createInterface(child.stdout).on('line', (line) => this.#read(line));
   }
 

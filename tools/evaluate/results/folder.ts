@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { fault, messageOf } from '../../../core/protocol/errors.ts';
 import { canonical, isObject, type JsonObject } from '../../../core/util/json.ts';
 import { takeLock } from '../../../host/storage/file-lock.ts';
-import { namesIn, readIfPresent, writeAtomically } from '../../../host/storage/files.ts';
+import { jsonNamesIn, namesIn, readIfPresent, writeAtomically } from '../../../host/storage/files.ts';
 import { hasFailed, linesOf, type Fixture, type Line, type Run } from '../run.ts';
 
 /** run.json */
@@ -101,7 +101,13 @@ export class RunFolder {
     rmSync(this.scratch, { recursive: true, force: true, maxRetries: 5 });
   }
 
-  #refuseAnother({ run, seeds }: RunRecord): void {
+  #holdsAResult(): boolean {
+    const folder = join(this.dir, 'matches');
+    const isResult = (lines: unknown) => Array.isArray(lines) && !hasFailed(lines as Line[]);
+    return jsonNamesIn(folder).some((key) => isResult(jsonIn(join(folder, `${key}.json`))));
+  }
+
+  #refuseAnother({ run, seeds, settings }: RunRecord): void {
     const refusal = (why: string) => fault('USAGE', `${this.dir} ${why}. Name another folder with --out.`);
     const found = jsonIn(join(this.dir, RECORD));
     if (!isObject(found) || !isObject(found.run)) {
@@ -109,12 +115,16 @@ export class RunFolder {
         throw refusal(`is not empty, and has no ${RECORD} of an evaluation`);
       return;
     }
+    // A first try that came to nothing, as with a wrong setting, need not be cleared away.
+    if (!this.#holdsAResult()) return;
     const earlier = found.run;
     const differing = Object.entries(NAMES).filter(
       ([key]) => canonical(earlier[key]) !== canonical(run[key as keyof Run]),
     );
     if (differing.length > 0)
       throw refusal(`holds another run, which differs in ${differing.map(([, name]) => name).join(', ')}`);
+    if (canonical(found.settings) !== canonical(settings))
+      throw refusal('holds another run, which had other settings from config.json');
     if (Number(found.seeds) > seeds) throw refusal(`holds another run, with --matches ${Number(found.seeds)}`);
   }
 }

@@ -109,7 +109,7 @@ export async function reportOf(record: RunRecord, summary: Summary, lines: Line[
             sans-serif;
         }
         body {
-          max-width: 76rem;
+          max-width: 84rem;
           margin: 2rem auto;
           padding: 0 1rem;
         }
@@ -126,6 +126,7 @@ export async function reportOf(record: RunRecord, summary: Summary, lines: Line[
           padding: 0.3rem 0.7rem;
           border-bottom: 1px solid #8884;
           text-align: left;
+          white-space: nowrap;
         }
         svg {
           max-width: 45rem;
