@@ -2,7 +2,7 @@ import { useState } from 'preact/hooks';
 import type { Diagnosis } from '../../../operations/doctor/diagnosis.ts';
 import type { Readiness } from '../../../operations/readiness.ts';
 import type { PackState } from '../protocol.ts';
-import { useSender } from './hooks.ts';
+import { isUnreached, useSender } from './hooks.ts';
 import { causeOf, Chip, Hint, Result, type SeatProps, type Tone } from './parts.tsx';
 import { Settings } from './settings.tsx';
 
@@ -13,9 +13,11 @@ export function toneOf({ playable }: Readiness): Tone {
   return playable ? 'good' : playable === null ? 'plain' : 'warn';
 }
 
-/** What the doctor found besides the one thing that the card says already. */
+/** What the doctor found about this game, besides the one thing that the card says already. */
 function Findings({ checks, told }: { checks: Diagnosis[]; told?: string }) {
-  const rest = checks.filter(({ status, fix }) => status !== 'ok' && (!fix || fix !== told));
+  const rest = checks.filter(
+    ({ game, status, fix }) => game !== undefined && status !== 'ok' && (!fix || fix !== told),
+  );
   if (rest.length === 0) return told ? null : <Hint>The doctor found nothing wrong.</Hint>;
   return (
     <ul class="changes" aria-label="The doctor's findings">
@@ -60,6 +62,7 @@ export function GettingReady({ pack, seat, refresh }: SeatProps & { pack: PackSt
     if (confirm(`Close ${seat.name}? ${what}, and what the game has not saved is lost.`)) void send('close');
   };
   const checks = sent === 'check' ? (result?.checks as Diagnosis[] | undefined) : undefined;
+  const isOutdated = seat.connected && checks?.some(({ code }) => isUnreached({ ok: false, code }));
   return (
     <section class={`card ready ${readiness.playable === false ? 'warn' : ''}`} aria-label="Getting ready">
       <header>
@@ -68,7 +71,6 @@ export function GettingReady({ pack, seat, refresh }: SeatProps & { pack: PackSt
           {description !== game?.name && <small>{description}</small>}
         </p>
         <div class="row">
-          <small role="status">{busy && !result && UNDER_WAY[sent ?? '']}</small>
           {seat.canLaunch && !seat.connected && (
             <button class="primary" disabled={busy} onClick={() => void send('launch')}>
               Launch
@@ -89,6 +91,7 @@ export function GettingReady({ pack, seat, refresh }: SeatProps & { pack: PackSt
           </button>
         </div>
       </header>
+      {busy && !result && <p role="status">{UNDER_WAY[sent ?? '']}</p>}
       {readiness.next && (
         <p>
           <strong>Next:</strong>{' '}
@@ -104,7 +107,7 @@ export function GettingReady({ pack, seat, refresh }: SeatProps & { pack: PackSt
           <pre>{launched.log?.join('\n')}</pre>
         </details>
       )}
-      {checks ? <Findings checks={checks} told={readiness.next} /> : <Result of={result} />}
+      {checks ? !isOutdated && <Findings checks={checks} told={readiness.next} /> : <Result of={result} />}
       <OldSettings seat={seat} refresh={refresh} />
       {showsSettings && <Settings seat={seat} refresh={refresh} />}
     </section>
