@@ -1,5 +1,6 @@
 import type { ActionSpec } from '../../schemas/types/manifest.js';
 import type { Folder, FoundProgram, Platform, ProgramSearch } from './machine.ts';
+import type { Picture, Pictured } from './picture.ts';
 import type { GameFault, Script } from './player.ts';
 import type { Call, Verdict, View } from './view.ts';
 
@@ -18,6 +19,7 @@ export { getBody } from './link-helpers.ts';
 export { mend, oddSection, UNKNOWN, type Oddity, type Shape } from './mend.ts';
 export type * from './terminal.ts';
 export { terminalFault, terminalScreen, terminalVerdict } from './terminal-helpers.ts';
+export { draw, picture, region, type Drawing, type Drawn, type Picture, type Pictured } from './picture.ts';
 export { quote } from '../util/text.ts';
 export { digest, randomId, randomSecret, randomSeed, sameJson, sleep, steadyNow } from './values.ts';
 export { distinctKeys, section } from './view-helpers.ts';
@@ -217,7 +219,7 @@ export interface Pack<T extends PackTypes = PackTypes> {
   /** Pure. `ctx` is there to read `settings`, `live` and `saved`. */
   view(state: T['state'], ctx: Context<T>): View<T['call']['action']>;
   /**
-   * Mutex a legal call into its frame; `key` is unique to this attempt. A verdict instead sends nothing: it refuses,
+   * Turns a legal call into its frame; `key` is unique to this attempt. A verdict instead sends nothing: it refuses,
    * answers a `read` action, or says that `saved` is the game and has been changed, to commit with the outcome.
    */
   prepare(ctx: Context<T>, call: T['call'], state: T['state'], key: string): Async<Send | Verdict>;
@@ -231,7 +233,7 @@ export interface Pack<T extends PackTypes = PackTypes> {
   codec?: { encode(frame: unknown): Uint8Array; decode(bytes: Uint8Array): T['frame'] };
   /** Reads a step of `act` written for another tool, on the state that it will run on. The call began on `first`. */
   translateStep?(step: Record<string, unknown>, state: T['state'], ctx: Context<T>, first: T['state']): T['call'];
-  /** Mutex another tool's flow file or trace into declarative flows, by name. */
+  /** Turns another tool's flow file or trace into declarative flows, by name. */
   importFlows?(text: string): Record<string, object>;
   /** Scripts of the flows whose file says `"script": true`, by name. */
   flows?: Record<string, Script<T['call'], NonNullable<T['settings']>>>;
@@ -242,6 +244,8 @@ export interface Pack<T extends PackTypes = PackTypes> {
   review?(ctx: Context<T>): Async<Review>;
   doctor?(ctx: Context<T>): Async<Check[]>;
   screenshot?(ctx: Context<T>): Async<Screenshot>;
+  /** Pure. Draws a view, present or past, for the console, and as the screenshot if the pack has no other. */
+  picture?(seen: Pictured): Picture | undefined;
   /** For a game that does not live in `saved`: keeps the present moment, and gives JSON by which `restore` finds it. */
   checkpoint?(ctx: Context<T>, name: string): Async<unknown>;
   /** Brings the game back to such a moment, and returns once it can be read there. */

@@ -27,4 +27,5 @@ export const LIMITS = {
   reviewPage: 200,
   lessons: 1_000,
   checkpoints: 1_000,
+  pictureBytes: 2 * 2 ** 20,
 } as const;

@@ -2,6 +2,7 @@ import { definePack, isOverdue, startClock, type Review } from 'gamehost/pack';
 import { capturesSince } from './captures.ts';
 import { findEngine, HOW_TO_INSTALL, startEngine } from './engine.ts';
 import { answer, newGame, playMove, readPosition, setUp } from './game.ts';
+import { drawBoard } from './picture.ts';
 import type { Call } from './plugin.js';
 import { colorOf, other, PASS, toMove, type Ctx, type Game, type Types } from './types.ts';
 import { resultText, view } from './view.ts';
@@ -31,6 +32,7 @@ export default definePack<Types>({
   },
 
   view,
+  picture: drawBoard,
 
   async prepare(ctx, call, position) {
     const game =

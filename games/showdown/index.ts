@@ -15,6 +15,7 @@ import { choicesOf } from './choices.ts';
 import { library } from './library.ts';
 import { Match, newScript, type Script } from './match.ts';
 import { narrate } from './narration.ts';
+import { drawBattle } from './picture.ts';
 import type { Call, Settings } from './plugin.js';
 import { foeOf, type SideId } from './protocol.ts';
 import { lookUp } from './reference.ts';
@@ -108,6 +109,7 @@ export default definePack<Types>({
     return shown[side].view;
   },
   view: (state) => state,
+  picture: drawBattle,
 
   async prepare(ctx, call) {
     if (call.action === 'start') return start(ctx, call.args);

@@ -1,7 +1,9 @@
+import { Actions } from '../../core/play/actions.ts';
 import { fault } from '../../core/protocol/errors.ts';
 import { failure, headline, type Reply } from '../../core/protocol/reply.ts';
 import { canonical, isObject } from '../../core/util/json.ts';
-import type { OpenSeat } from '../seats/open-seat.ts';
+import { pictureOf } from './pictures/drawn.ts';
+import { pngOf } from './pictures/png.ts';
 import { refuseWatcher, seated, type Handler, type Request } from './request.ts';
 
 const ID_CHARS = 200;
@@ -52,10 +54,16 @@ function withoutBlanks(step: unknown): unknown {
   return Object.fromEntries(Object.entries(step).filter(([field]) => !blanks.includes(field)));
 }
 
-async function withScreenshot({ name, game: { instance } }: OpenSeat, reply: Reply): Promise<Reply> {
+async function withScreenshot({ name, game, seat, caller }: ReturnType<typeof seated>, reply: Reply): Promise<Reply> {
+  const { instance, manifest } = game;
+  const view = seat.reader.last?.view;
   const image = await instance.hookFor(name, 'screenshot');
-  if (!image) throw fault('NOT_SUPPORTED', `The pack ${instance.manifest.id} takes no screenshots.`);
-  return { ...reply, image };
+  if (image) return { ...reply, image };
+  const picture =
+    view && (await pictureOf(instance, view, new Actions(manifest.actions, view.actions, caller.permits)));
+  if (picture) return { ...reply, image: await pngOf(picture) };
+  const lack = instance.supervisor.has('picture') ? 'has no picture of this view' : 'takes no screenshots';
+  throw fault('NOT_SUPPORTED', `The pack ${instance.manifest.id} ${lack}.`);
 }
 
 /** The outcome of the call's other steps must still reach its caller. */

@@ -4,6 +4,7 @@ import type {
   FoundProgram,
   OpenOptions,
   Pack,
+  Pictured,
   ProgramSearch,
   RequestOptions,
   Send,
@@ -138,6 +139,7 @@ export interface RunnerApi {
   /** Bytes travel as base64. */
   encode(frame: unknown): string;
   decode(bytes: string): unknown;
+  picture(seen: Pictured): unknown;
   importFlows(text: string): Record<string, object> | undefined;
   script(run: number, name: string, args: JsonObject, memory: JsonObject): Promise<ScriptEnd>;
 }

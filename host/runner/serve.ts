@@ -85,6 +85,7 @@ export function servePack({ send, load, isIdle }: Surroundings): (message: Messa
     conclude: (...args) => playing.conclude(...args),
     encode: (frame) => Buffer.from(codec().encode(frame)).toString('base64'),
     decode: (bytes) => codec().decode(Buffer.from(bytes, 'base64')),
+    picture: (seen) => pack.picture?.(seen),
     importFlows: (text) => pack.importFlows?.(text),
     async script(run, name, args, memory) {
       try {

@@ -15,6 +15,7 @@ import { commandsFor } from './commands.ts';
 import { FlowList } from './flows.ts';
 import { PERSON_NAME, type ConsoleArgs } from './protocol.ts';
 import { settingsForm } from './settings.ts';
+import { displayedPicture } from './picture.ts';
 import { Transcript } from './transcript.ts';
 import { Watch } from './watch.ts';
 
@@ -72,6 +73,10 @@ export async function openConsoleDoor(host: Host, call: Call, args: JsonObject):
   );
   app.get('/api/setups', (context) => context.json(setups));
   app.get('/api/screenshot', (context) => context.json(watch.screenshot(context.req.query('seat') ?? '') ?? null));
+  app.get('/api/picture', async (context) => {
+    const { seat = '', view } = context.req.query();
+    return context.json(await displayedPicture(host.services, watch, seat, view));
+  });
   app.get('/api/section', (context) => {
     const { seat = '', name = '' } = context.req.query();
     return context.json(watch.section(seat, name));

@@ -156,6 +156,7 @@ export interface SeatState {
   exchanges: Exchange[];
   screenshot?: { at: number };
   takesScreenshots: boolean;
+  draws: boolean;
   timeline: TimelineEntry[];
   flows: FlowState[];
   /** Files among the home's flows that do not count, and why. */

@@ -110,6 +110,7 @@ export class Watch {
       view: open && this.#view(open),
       exchanges,
       screenshot: screenshot && { at: screenshot.at },
+      draws: Boolean(open?.game.instance.supervisor.has('picture')),
       takesScreenshots: Boolean(open?.instance.supervisor.has('screenshot')),
       timeline: entries.map((entry) => timelineEntry(entry, open ? 'running' : 'unknown')),
       ...this.#flows.of(
@@ -138,6 +139,11 @@ export class Watch {
     const sight = open?.seat.reader.last;
     if (!sight) throw fault('NOT_FOUND', `The seat ${name} has no view.`);
     return sectionText(section, sight.view, this.#agentActions(name, sight.view), [], undefined);
+  }
+
+  /** The actions of a view that the person may take. */
+  personActions(name: string, view: View): Actions {
+    return this.#actionsOf(name, this.#person, view);
   }
 
   /** The view that the page had under this id. */

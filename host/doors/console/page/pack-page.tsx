@@ -7,6 +7,7 @@ import { useRepeated, useSender } from './hooks.ts';
 import { Ending, HiddenSeat, Invitation, OpponentKeptOut } from './match-banners.tsx';
 import { Observation, Replies } from './observation.tsx';
 import { Card, causeOf, Chip, duration, Hint, Result, type SeatProps } from './parts.tsx';
+import { PictureCard } from './picture.tsx';
 import { Play } from './play.tsx';
 import { Review } from './review.tsx';
 import { ScreenshotCard } from './screenshot.tsx';
@@ -98,6 +99,7 @@ function SeatCards({ seat, pack, refresh }: SeatProps & { pack: PackState }) {
       {seat.halt && <Halt key={seat.halt.number} seat={seat} halt={seat.halt} refresh={refresh} />}
       <div class="columns">
         <div class="column">
+          <PictureCard key={seat.name} seat={seat} player={player} />
           <Observation seat={seat} refresh={refresh} />
           {(seat.takesScreenshots || seat.screenshot) && <ScreenshotCard seat={seat} refresh={refresh} />}
         </div>

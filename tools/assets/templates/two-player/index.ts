@@ -1,5 +1,6 @@
 import { definePack, isOverdue, sideOf, startClock } from 'gamehost/pack';
 import { newGame, play, VERSION } from './game/rules.mjs';
+import { drawPile } from './picture.ts';
 import type { Call, Settings } from './plugin.js';
 import { view, type Table } from './view.ts';
 
@@ -18,6 +19,8 @@ export default definePack<{ call: Call; settings: Settings; state: Table | null;
   },
 
   view: (table, { seat }) => view(table, sideOf(table?.duel, seat)),
+
+  picture: drawPile,
 
   prepare(ctx, call, table) {
     if (call.action === 'restart' || !table) {

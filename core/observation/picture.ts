@@ -1,0 +1,71 @@
+import type { Drawing, Picture, Pictured, ShapeTag } from '../pack/picture.ts';
+import type { Call } from '../pack/view.ts';
+import { fault } from '../protocol/errors.ts';
+import { LIMITS } from '../protocol/limits.ts';
+import { canonical, isObject } from '../util/json.ts';
+import { printable, shorten } from '../util/text.ts';
+
+/** A picture holds only shapes and text: nothing in these lists can run a script or refer to anything. */
+const TAGS = new Set<unknown>('g rect circle ellipse line polyline polygon path text tspan title'.split(' '));
+const GEOMETRY = 'x y x1 y1 x2 y2 cx cy r rx ry dx dy width height points d transform';
+const PAINT =
+  'fill fill-opacity opacity stroke stroke-width stroke-opacity stroke-dasharray stroke-linecap stroke-linejoin';
+const TYPE = 'font-size font-weight font-family text-anchor text-decoration';
+const ATTRIBUTES = new Set(`${GEOMETRY} ${PAINT} ${TYPE}`.split(' '));
+const PLAIN_VALUE = /^[\w\s#.,%+-]*$/;
+const FUNCTIONS = /\b(?:rgba?|hsla?|translate|rotate|scale|matrix)\(|\)/g;
+const DEPTH = 32;
+
+const wrong = (what: string) => fault('PACK_FAILED', `The pack is at fault: its picture ${what}.`);
+const named = (name: unknown) => JSON.stringify(shorten(String(name), 40));
+
+function checkedAttributes(given: unknown): Drawing['attributes'] {
+  const entries = Object.entries(isObject(given) ? given : {}).filter(([, value]) => value != null);
+  for (const [name, value] of entries) {
+    if (!ATTRIBUTES.has(name)) throw wrong(`has the attribute ${named(name)}, which is not allowed`);
+    if (typeof value !== 'number' && !(typeof value === 'string' && PLAIN_VALUE.test(value.replace(FUNCTIONS, ''))))
+      throw wrong(`has ${named(value)} as ${name}, which is no number, colour or transform`);
+  }
+  return Object.fromEntries(entries) as Drawing['attributes'];
+}
+
+/** A fresh copy of what a pack drew, in which only legal actions are left to click. */
+export function checkedPicture(given: unknown, legal: Pictured['legal']): Picture {
+  const { width, height, label, drawings } = isObject(given) ? given : {};
+  const isSide = (side: unknown): side is number => typeof side === 'number' && side >= 1 && side <= 100_000;
+  if (!isSide(width) || !isSide(height) || typeof label !== 'string' || !Array.isArray(drawings))
+    throw wrong('needs a width, a height, a label and drawings');
+  if (JSON.stringify(drawings).length > LIMITS.pictureBytes) throw wrong(`is larger than ${LIMITS.pictureBytes} bytes`);
+  const offered = new Map(legal.map((entry) => [canonical([entry.action, entry.args]), entry]));
+  const legalCall = (call: unknown): Call | undefined =>
+    isObject(call) ? offered.get(canonical([call.action, call.args ?? {}])) : undefined;
+  const checked = (drawing: unknown, depth: number): Drawing => {
+    const { tag, attributes, children = [], call } = isObject(drawing) ? drawing : {};
+    if (!TAGS.has(tag)) throw wrong(`has the element ${named(tag)}, which is not allowed`);
+    if (!Array.isArray(children) || depth > DEPTH) throw wrong(`is not a tree of at most ${DEPTH} levels`);
+    return {
+      tag: tag as ShapeTag,
+      attributes: checkedAttributes(attributes),
+      children: children.map((child) => (typeof child === 'string' ? printable(child) : checked(child, depth + 1))),
+      call: legalCall(call),
+    };
+  };
+  return { width, height, label: printable(label), drawings: drawings.map((drawing) => checked(drawing, 0)) };
+}
+
+const escaped = (text: string) =>
+  text.replace(/[<>&"]/g, (mark) => `&#${mark.charCodeAt(0)};`).replace(/[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, ' ');
+
+function markupOf(drawing: Drawing | string): string {
+  if (typeof drawing === 'string') return escaped(drawing);
+  const { tag, attributes, children } = drawing;
+  const written = Object.entries(attributes).map(([name, value]) => ` ${name}="${escaped(String(value))}"`);
+  return `<${tag}${written.join('')}>${children.map(markupOf).join('')}</${tag}>`;
+}
+
+/** A checked picture as an SVG document. */
+export function svgOf({ width, height, label, drawings }: Picture): string {
+  const frame = `width="${width}" height="${height}" viewBox="0 0 ${width} ${height}"`;
+  const body = `<title>${escaped(label)}</title>${drawings.map(markupOf).join('')}`;
+  return `<svg xmlns="http://www.w3.org/2000/svg" ${frame} font-family="sans-serif" xml:space="preserve">${body}</svg>`;
+}

@@ -1,0 +1,55 @@
+import type { Observation } from './player.ts';
+import type { Call } from './view.ts';
+
+/** All that a picture is drawn from, so it can show only what its seat may see. */
+export type Pictured = Pick<Observation, 'status' | 'view' | 'legal' | 'definitions'>;
+
+export type ShapeTag =
+  | 'g'
+  | 'rect'
+  | 'circle'
+  | 'ellipse'
+  | 'line'
+  | 'polyline'
+  | 'polygon'
+  | 'path'
+  | 'text'
+  | 'tspan'
+  | 'title';
+
+/** An SVG element. Text is always a child, and never markup. */
+export interface Drawing {
+  tag: ShapeTag;
+  attributes: Record<string, string | number | undefined>;
+  children: (Drawing | string)[];
+  /** A click on it takes this action, if that is legal. */
+  call?: Call;
+}
+
+export interface Picture {
+  width: number;
+  height: number;
+  /** What it shows, for those who cannot see it. */
+  label: string;
+  drawings: Drawing[];
+}
+
+/** What is false or absent is left out, and lists are spread. */
+export type Drawn = Drawing | string | false | undefined | Drawn[];
+
+function spread(drawn: Drawn): (Drawing | string)[] {
+  return Array.isArray(drawn) ? drawn.flatMap(spread) : drawn ? [drawn] : [];
+}
+
+export function draw(tag: ShapeTag, attributes: Drawing['attributes'] = {}, ...children: Drawn[]): Drawing {
+  return { tag, attributes, children: spread(children) };
+}
+
+/** A group that stands for an action. Without a call it is only a group. */
+export function region(call: Call | undefined, ...children: Drawn[]): Drawing {
+  return { ...draw('g', {}, children), call };
+}
+
+export function picture(size: Omit<Picture, 'drawings'>, ...drawings: Drawn[]): Picture {
+  return { ...size, drawings: [draw('g', {}, drawings)] };
+}
