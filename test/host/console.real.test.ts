@@ -1,44 +1,15 @@
-import { join } from 'node:path';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { openHome } from '../support/home.ts';
 import { dialHome, nimHome } from '../support/test-packs.ts';
 import { launchChromium } from './console-browser.ts';
 import { MARKUP, openConsole, PANEL } from './console-support.ts';
+import { visitIn } from './console-visit.ts';
 
 let browser;
 beforeAll(async () => void (browser = await launchChromium()));
 afterAll(() => browser?.close());
 
-/** A fresh browser profile. The test fails if the page throws, breaks its CSP or asks another origin for anything. */
-async function visit({ url, link }, options = {}) {
-  const context = await browser.newContext({ viewport: { width: 1360, height: 900 }, ...options });
-  context.setDefaultTimeout(60_000);
-  const page = await context.newPage();
-  const faults = [];
-  page.on('pageerror', (error) => faults.push(error.message));
-  page.on('console', (said) => /Security Policy|Trusted/.test(said.text()) && faults.push(said.text()));
-  page.on('request', (request) => request.url().startsWith(url) || faults.push(request.url()));
-  page.on('dialog', (dialog) => void dialog.accept());
-  onTestFinished(async () => {
-    await context.close();
-    expect(faults).toEqual([]);
-  });
-  await page.goto(link);
-  const card = (name) => page.getByRole('region', { name, exact: true });
-  return {
-    page,
-    card,
-    button: (name) => page.getByRole('button', { name, exact: true }),
-    open: (game) => page.getByRole('link', { name: new RegExp(`^${game}`) }).click(),
-    /** Waits until a card's text holds these words. */
-    shows: (name, words) => expect.poll(() => card(name).textContent()).toContain(words),
-    /** Kept, to be looked at, when GAMEHOST_PICTURES names a folder. */
-    async picture(name) {
-      const dir = process.env.GAMEHOST_PICTURES;
-      if (dir) await page.screenshot({ path: join(dir, `${name}.png`), fullPage: true });
-    },
-  };
-}
+const visit = (opened, options) => visitIn(browser, opened, options);
 
 async function panelHome() {
   const home = openHome();
