@@ -29,6 +29,9 @@ export interface CallOptions {
 /** Opens a further door for the owner, such as the console. */
 export type DoorOpener = (host: Host, request: Request, args: JsonObject) => Promise<Reply>;
 
+/** What a door needs of a host. An evaluation puts a player's limits behind it. */
+export type Reception = Pick<Host, 'services' | 'call' | 'leave'>;
+
 const PROGRESS_MS = 5_000;
 /** Handlers that play answer by their deadline themselves; this only catches the rest. */
 const OVERRUN_MS = 500;

@@ -1,7 +1,7 @@
 import type { RequestId, Transport } from '@modelcontextprotocol/server';
 import { fault } from '../../../core/protocol/errors.ts';
 import type { Reply } from '../../../core/protocol/reply.ts';
-import type { Host } from '../../operations/host.ts';
+import type { Reception } from '../../operations/host.ts';
 import type { Client } from '../../seats/client.ts';
 import { UNNAMED } from './about.ts';
 import { FIXED_TOOLS } from './fixed-tools.ts';
@@ -11,7 +11,7 @@ import type { SessionLists } from './session-lists.ts';
 
 export interface McpOptions {
   /** Loading the host takes a moment, which the handshake and the fixed tools do not wait for. */
-  host: () => Promise<Host>;
+  host: () => Promise<Reception>;
   client: Client;
   /** A tool for each action, beside the fixed ones. */
   full: boolean;

@@ -1,5 +1,5 @@
 import type { Tool } from '@modelcontextprotocol/server';
-import type { Host } from '../../operations/host.ts';
+import type { Reception } from '../../operations/host.ts';
 import type { Client } from '../../seats/client.ts';
 import { actionTools, type ActionTool } from './action-tools.ts';
 import { guideResources } from './resources.ts';
@@ -11,7 +11,7 @@ interface Announce {
 
 /** The action tools and resources of one MCP session, which is told when they change. */
 export class SessionLists {
-  readonly host: Host;
+  readonly host: Reception;
   readonly #client: Client;
   readonly #announce: Announce;
   /** Undefined for a session with the fixed tools alone. */
@@ -20,7 +20,7 @@ export class SessionLists {
   #sources: unknown[] = [];
   #listedResources?: string;
 
-  constructor(host: Host, client: Client, full: boolean, announce: Announce) {
+  constructor(host: Reception, client: Client, full: boolean, announce: Announce) {
     this.host = host;
     this.#client = client;
     this.#announce = announce;

@@ -15,7 +15,7 @@ import {
 import { isObject } from '../../../core/util/json.ts';
 import { lineSplitter } from '../../../core/util/lines.ts';
 import { readPaced } from '../../../core/util/paced-reading.ts';
-import type { Host } from '../../operations/host.ts';
+import type { Reception } from '../../operations/host.ts';
 import { sessionClient, shellClient } from '../../seats/client.ts';
 import { UNNAMED } from '../mcp/about.ts';
 import { serveMcp } from '../mcp/connection.ts';
@@ -25,7 +25,7 @@ import { helloMistake, isAnswerable } from './messages.ts';
 export interface SocketServices {
   home: string;
   key: string;
-  host: () => Promise<Host>;
+  host: () => Promise<Reception>;
   stop: () => Promise<Farewell['lost']>;
 }
 
@@ -98,7 +98,7 @@ function operationsDoor(socket: Socket, send: Send, hello: Hello, { home, host }
   const client = hello.door === 'shell' ? shellClient(hello) : sessionClient(hello, 'a script');
   const calls = new Map<number, AbortController>();
   const respond: (response: Response) => void = send;
-  let used: Host | undefined;
+  let used: Reception | undefined;
   const answer = async ({ id, op, args }: Extract<Request, { op: string }>) => {
     const call = new AbortController();
     calls.set(id, call);
@@ -107,7 +107,7 @@ function operationsDoor(socket: Socket, send: Send, hello: Hello, { home, host }
       progress: (text: string) => respond({ id, progress: text }),
       owner: hello.door === 'shell',
     };
-    const ask = (loaded: Host): Reply | Promise<Reply> =>
+    const ask = (loaded: Reception): Reply | Promise<Reply> =>
       socket.destroyed
         ? plainReply(failure(fault('STOPPED', 'The client has gone.')))
         : (used = loaded).call(client, typeof op === 'string' ? op : '', args, options);

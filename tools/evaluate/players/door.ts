@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { BUILD, HOST_FILE, SOCKET_FILE, type HostFile } from '../../../core/protocol/wire.ts';
 import { serveSocket } from '../../../host/doors/socket/door.ts';
-import type { Host } from '../../../host/operations/host.ts';
+import type { Reception } from '../../../host/operations/host.ts';
 import type { Chair } from '../match/chair.ts';
 
 /** A socket's path is cut silently past about 100 bytes. */
@@ -21,12 +21,12 @@ export interface Door {
 }
 
 /** The host as a door sees it, except that every call, from whichever client, is the player's and goes by its chair. */
-function hostBehind(chair: Chair): Host {
-  const gate: Pick<Host, 'call' | 'leave'> = {
+function receptionFor(chair: Chair): Reception {
+  return {
+    services: chair.umpire.arena.host.services,
     call: (client, op, args, options) => chair.call(op, args, client.json ?? false, options),
     leave() {},
   };
-  return Object.assign(Object.create(chair.umpire.arena.host) as Host, gate);
 }
 
 /** A local socket like a home's, so that the clients, the shell commands and `gamehost mcp` all reach the chair. */
@@ -38,7 +38,7 @@ export async function openDoor(chair: Chair): Promise<Door> {
   const sockets = new Set<Socket>();
   const host = async () => {
     door.isUsed = true;
-    return hostBehind(chair);
+    return receptionFor(chair);
   };
   const services = { home, key, host, stop: async () => [] };
   const server = createServer((socket) => {
