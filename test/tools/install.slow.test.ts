@@ -86,7 +86,7 @@ test('the package installs from a git URL, into a project and globally', SLOW, a
   const url = await gitUrl();
   await expectWorkingInstall(url);
   const command = await installGlobally('--install-links', url);
-  expect((await run(command, ['check', 'showdown'], scratch())).stdout).toContain('is sound');
+  expect((await run(command, ['demo'], scratch())).stdout).toContain(': over\n');
 });
 
 test('what a fresh clone packs installs globally, and a pack made with it can use npm', SLOW, async () => {
