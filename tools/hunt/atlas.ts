@@ -6,7 +6,7 @@ import type { Sketch } from './views.ts';
 
 /** One value at one path of one screen, such as `gold` being 3 in the shop. */
 interface Trait {
-  /** Every value that the path has had. The fewer they are, the more each of them means. */
+  /** Every value that the path has had there. The fewer they are, the more each of them means. */
   kin: Map<string, unknown>;
   /** The choices that have been made while it held. */
   tried: Set<string>;
@@ -35,7 +35,7 @@ export type News = 'trait' | 'mix' | 'none';
 const VALUES_PER_PATH = 80;
 const MOST = { paths: 20_000, spots: 50_000, traits: 32, landmarks: 500, stepsToLandmark: 300, spotsSearched: 100 };
 /** What a choice keeps of its weight when it has never changed a view: one that the game lists, and any other. */
-const IDLE_WEIGHT = { listed: 0.06, open: 0.02 };
+const IDLE_WEIGHT = { listed: 0.025, open: 0.008 };
 const WORTH_A_WALK = 0.05;
 const SCALE = 2 ** 30;
 
@@ -53,8 +53,7 @@ export class Atlas {
   readonly screens = new Set<string>();
   views = 0;
   readonly #spots = new Map<string, Spot>();
-  /** By path and value, and then by screen. */
-  readonly #paths = new Map<string, Map<string, Map<string, Trait>>>();
+  readonly #paths = new Map<string, { values: Set<string>; byScreen: Map<string, Map<string, Trait>> }>();
   readonly #landmarks = new Map<string, Landmark>();
   /** By screen and choice. */
   readonly #records = new Map<string, { tries: number; changes: number; deaths: number }>();
@@ -102,7 +101,7 @@ export class Atlas {
   choose({ rough }: Sketch, choices: CheckedCall[], chance: Chance): CheckedCall | undefined {
     const spot = this.#spots.get(rough);
     if (!spot) return chance.pick(choices);
-    const onward = this.#promiseOf(spot) < WORTH_A_WALK && chance.below(2) > 0 && this.#towardsPromise(rough);
+    const onward = this.#promiseOf(spot) < WORTH_A_WALK && chance.below(3) > 0 && this.#towardsPromise(rough);
     const weightOf = (entry: CheckedCall) => {
       const choice = canonical(entry);
       const least = Object.keys(entry.args).length > 0 ? IDLE_WEIGHT.listed : IDLE_WEIGHT.open;
@@ -130,13 +129,15 @@ export class Atlas {
   }
 
   #traitAt(path: string, value: string, screen: string): { trait: Trait; isNew: boolean } | undefined {
-    if (!this.#paths.has(path) && this.#paths.size < MOST.paths) this.#paths.set(path, new Map());
-    const kin = this.#paths.get(path);
-    if (!kin || kin.size >= VALUES_PER_PATH) return undefined;
-    const isNew = !kin.has(value);
-    const byScreen = kin.get(value) ?? new Map<string, Trait>();
-    const trait = byScreen.get(screen) ?? { kin, tried: new Set<string>() };
-    kin.set(value, byScreen.set(screen, trait));
+    if (!this.#paths.has(path) && this.#paths.size < MOST.paths)
+      this.#paths.set(path, { values: new Set(), byScreen: new Map() });
+    const { values, byScreen } = this.#paths.get(path) ?? {};
+    if (!values || !byScreen || values.size >= VALUES_PER_PATH) return undefined;
+    const isNew = !values.has(value);
+    values.add(value);
+    const kin = byScreen.get(screen) ?? new Map<string, Trait>();
+    const trait = kin.get(value) ?? { kin, tried: new Set<string>() };
+    byScreen.set(screen, kin.set(value, trait));
     return { trait, isNew };
   }
 

@@ -7,7 +7,7 @@ import { requiredOf } from '../../core/schema/tool-schema.ts';
 import type { Inspection } from '../../host/operations/dev/handlers.ts';
 import type { ActionSpec, Manifest } from '../../schemas/types/manifest.js';
 import type { Invariant } from './invariants.ts';
-import { symptomOf, symptomsIn, type Symptom } from './symptoms.ts';
+import { symptomOf, symptomsIn, symptomsOf, type Symptom } from './symptoms.ts';
 import { sketchOf, type Sketch } from './views.ts';
 
 /** One call of the host, about the game that is hunted in, with a JSON reply. */
@@ -142,7 +142,7 @@ export class Session {
       await this.#learnActions();
     }
     const faults = bodies.flatMap((body) => body.faults ?? []);
-    const symptoms = faults.length > 0 ? faults.map(symptomOf) : bodies.flatMap(symptomsIn).slice(0, 1);
+    const symptoms = faults.length > 0 ? symptomsOf(faults) : bodies.flatMap(symptomsIn).slice(0, 1);
     if (this.seen.status !== 'busy')
       return [...symptoms, ...this.#invariants.flatMap((invariant) => invariant.brokenIn(this.seen))];
     const restless = symptomOf({ kind: 'hang', message: `It did not come to rest within ${REST_SECONDS}s.` });

@@ -130,7 +130,9 @@ export class Shrinker {
       symptom = stuck && sameIn([stuck]);
     }
     if (!symptom) return false;
-    Object.assign(this.finding, { symptom, trail, repeats: true, picture: await session.picture() });
+    // A picture is slow, so the ways between the first and the last go without.
+    if (!this.finding.repeats || this.finding.isShortest) this.finding.picture = await session.picture();
+    Object.assign(this.finding, { symptom, trail, repeats: true });
     return true;
   }
 }

@@ -32,17 +32,29 @@ export function isSameSymptom(one: Symptom, other: Symptom): boolean {
   return one.key === other.key || (one.kind === 'hang' && other.kind === 'hang');
 }
 
+function frameOf({ message, stack = '' }: GameFault): string {
+  return stack.split('\n').find((line) => /:\d+/.test(line) && !message.includes(line.trim())) ?? '';
+}
+
+/** An error at the place of a crash is that crash's last words. */
+export function symptomsOf(faults: GameFault[]): Symptom[] {
+  const crash = faults.find(({ kind }) => kind === 'crash');
+  const cause = crash && frameOf(crash) && faults.find((each) => each !== crash && frameOf(each) === frameOf(crash));
+  const told = (each: GameFault) =>
+    cause && each === crash ? { ...each, message: `${each.message} It said: ${cause.message}` } : each;
+  return faults.filter((each) => each !== cause).map((each) => symptomOf(told(each)));
+}
+
 export function symptomOf(fault: GameFault): Symptom {
   const { kind, message, stack = '' } = fault;
-  const frame = stack.split('\n').find((line) => /:\d+/.test(line) && !message.includes(line.trim())) ?? '';
   // A server's port may differ from one start to the next.
-  const place = frame.replace(kind === 'hang' ? /\d+/g : /:\d+(?=\/)/g, '');
+  const place = frameOf(fault).replace(kind === 'hang' ? /\d+/g : /:\d+(?=\/)/g, '');
   const values = place ? /'[^']*'|"[^"]*"|-?\d+(\.\d+)?/g : /-?\d+(\.\d+)?/g;
   return { kind, key: `${kind} ${message.replace(values, '#')} ${place}`, message: faultLine(fault), stack };
 }
 
 export function symptomsIn({ faults = [], code = '', message = code, view }: ReplyBody): Symptom[] {
-  if (faults.length > 0) return faults.map(symptomOf);
+  if (faults.length > 0) return symptomsOf(faults);
   const ended = view?.ended;
   const hasFailed = String(ended?.how).startsWith("The game's program") && ended?.exit_code !== 0;
   if (ended && hasFailed) {
