@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
-import { fault, GameError } from '../../core/protocol/errors.ts';
+import { asGameError, fault, GameError } from '../../core/protocol/errors.ts';
+import { plainReply } from '../../core/protocol/reply.ts';
 import type { JsonObject } from '../../core/util/json.ts';
 import { counted } from '../../core/util/text.ts';
 import { JUNIT_REPORT, refuseOtherFile, writeOutput } from '../../host/storage/outputs.ts';
@@ -67,11 +68,19 @@ export async function huntCommand(game: string, options: HuntOptions): Promise<R
   const seesAllActions = [target.denied ?? [], settings.deny ?? []].flat().length === 0;
   const plan = { ...options, invariants, seesAllActions };
   options.progress(`starting ${manifest.id} in a home of its own`);
-  const haul = await huntOn(ground, plan, options.signal);
+  const haul = await huntOn(ground, plan, options.signal).catch((error: unknown) => {
+    const { code, message } = asGameError(error);
+    const cause = message.replace(`error ${code}: `, '');
+    if (junit) writeOutput(junit, junitOf(manifest.id, [], 0, [], cause), JUNIT_REPORT);
+    return { code, cause };
+  });
+  if ('cause' in haul)
+    return plainReply({ ok: false, code: haul.code, message: `The game did not start. ${haul.cause}` }, manifest.id);
   const faults = haul.findings.map((finding) => keep(finding, out, haul.movesByItself));
   const covered = coverageLines(haul.coverage, plan);
   const problem = problemOf(haul, plan);
-  if (junit) writeOutput(junit, junitOf(manifest.id, faults, haul, covered, problem?.message), JUNIT_REPORT);
+  if (junit)
+    writeOutput(junit, junitOf(manifest.id, faults, haul.coverage.ms, covered, problem?.message), JUNIT_REPORT);
   const found = `Found ${faults.length > 0 ? counted(faults.length, 'fault') : 'no fault'} in ${manifest.id}.`;
   const message = [found, problem?.message].filter(Boolean).join(' ');
   const code = faults.length > 0 ? 'GAME_FAULT' : problem?.code;

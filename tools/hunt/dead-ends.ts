@@ -1,7 +1,7 @@
 import { literally } from '../../core/flows/placeholders.ts';
 import { canonical } from '../../core/util/json.ts';
 import { Chance } from '../testkit/chance.ts';
-import { completed } from './guesses.ts';
+import { completed, needsText } from './guesses.ts';
 import type { Session } from './session.ts';
 import type { Symptom } from './symptoms.ts';
 import type { Leaf, Sketch } from './views.ts';
@@ -39,7 +39,10 @@ export async function withNoEffect(
     ([name, { value }]) =>
       typeof value === 'string' && LAST_WORDS.test(value) && first.leaves.get(name)?.value !== value,
   );
-  if (choices.length === 0 || saysItIsOver) return undefined;
+  // If the game lists none of what it takes, the way on may be a word that was not guessed.
+  const isAllGuesswork =
+    choices.every(({ args }) => Object.keys(args).length === 0) && choices.some((entry) => needsText(entry, session));
+  if (choices.length === 0 || saysItIsOver || isAllGuesswork) return undefined;
   const chance = new Chance(0);
   const picture = (await session.picture())?.base64;
   for (let round = 0; round < ROUNDS[effort]; round++) {

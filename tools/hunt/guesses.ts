@@ -6,7 +6,7 @@ import type { Session } from './session.ts';
 
 const PLACE = /^(to_)?([xy])$/;
 const USUAL_SCREEN = { x: 1280, y: 800 };
-const PERCENT = { withExamples: 60, other: 10, drag: 25, anyInRange: 50 };
+const PERCENT = { withExamples: 60, other: 10, drag: 25, anyInRange: 50, shownWord: 50 };
 
 /** Fills in the arguments that a legal entry leaves free. */
 export function completed({ action, args }: CheckedCall, session: Session, chance: Chance): CheckedCall {
@@ -27,10 +27,31 @@ export function completed({ action, args }: CheckedCall, session: Session, chanc
     const canGuess = isNumber || 'enum' in schema || schema.type === 'boolean';
     const percent = 'examples' in schema ? PERCENT.withExamples : canGuess ? PERCENT.other : 0;
     if (!isRequired && !happens(percent)) return [];
+    const word = isFreeText(schema) && happens(PERCENT.shownWord) && shownWord(schema, session, chance);
+    if (word) return [[name, word]];
     const inRange = !('examples' in schema || 'enum' in schema) && happens(PERCENT.anyInRange);
     return [[name, (inRange ? anyInRange(schema, chance) : undefined) ?? chance.sample(schema, input)]];
   });
   return { action, args: { ...Object.fromEntries(free), ...args } };
+}
+
+function isFreeText(schema: JsonObject): boolean {
+  return schema.type === 'string' && !('enum' in schema || 'const' in schema || 'pattern' in schema);
+}
+
+/** The entry needs a text, of which there is no end. */
+export function needsText({ action, args }: CheckedCall, session: Session): boolean {
+  const input: JsonObject = session.spec(action)?.input ?? {};
+  const properties = propertiesOf(input, input);
+  return requiredOf(input).some((name) => !(name in args) && isFreeText(dereference(properties[name], input)));
+}
+
+/** A game that reads commands usually shows them. The word ends as an example does, such as with `<Enter>`. */
+function shownWord({ examples }: JsonObject, { sketch }: Session, chance: Chance): string | undefined {
+  const texts = [...sketch.leaves.values()].flatMap(({ value }) => (typeof value === 'string' ? value : []));
+  const word = chance.pick([...new Set(texts.join(' ').match(/[\p{L}\d]{1,20}/gu))]);
+  const endings = [examples].flat().flatMap((example) => /^\w+(<\w+>|\n)$/.exec(String(example))?.[1] ?? []);
+  return word && word + (chance.pick(endings) ?? '');
 }
 
 /** Faults gather at the ends of a range. */

@@ -7,7 +7,7 @@ import { counted, shorten } from '../../core/util/text.ts';
 import { seconds } from '../../core/util/time.ts';
 import { readIfPresent, writeUserFile } from '../../host/storage/files.ts';
 import { PICTURE, writeOutput } from '../../host/storage/outputs.ts';
-import type { Coverage, Haul, Plan } from './hunt.ts';
+import type { Coverage, Plan } from './hunt.ts';
 import { REST_SECONDS } from './session.ts';
 import type { Finding } from './shrink.ts';
 import { hashOf } from './views.ts';
@@ -112,19 +112,13 @@ export function faultsText(faults: Fault[]): string[] {
   return faults.map((fault, at) => `${[`${at + 1}. ${fault.message}`, ...detailsOf(fault)].join('\n   ')}\n`);
 }
 
-export function junitOf(
-  game: string,
-  faults: Fault[],
-  { coverage }: Haul,
-  covered: string[],
-  problem?: string,
-): string {
+export function junitOf(game: string, faults: Fault[], ms: number, covered: string[], problem?: string): string {
   const cases: JunitCase[] = faults.map((fault) => ({
     name: fault.name,
     failure: { message: fault.message, type: fault.kind, detail: detailsOf(fault).join('\n') },
     output: fault.picture && `[[ATTACHMENT|${fault.picture}]]`,
   }));
   const failure = problem === undefined ? undefined : { message: problem };
-  const search = { name: 'search', ms: coverage.ms, output: covered.join('\n'), failure };
+  const search = { name: 'search', ms, output: covered.join('\n'), failure };
   return junitXml([{ name: `hunt ${game}`, cases: [search, ...cases] }]);
 }
