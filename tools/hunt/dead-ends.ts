@@ -25,16 +25,15 @@ export function withNoChoice(session: Session): Symptom | undefined {
 }
 
 /**
- * Tries every choice, and gives a symptom if none changes the view or the picture. `first` is the match's first view.
+ * Tries every choice, and gives a symptom if none changes the view or the picture.
  * What else goes wrong meanwhile is passed to `report`.
  */
 export async function withNoEffect(
   session: Session,
-  first: Sketch,
   effort: keyof typeof ROUNDS,
   report: (symptoms: Symptom[]) => void = () => {},
 ): Promise<Symptom | undefined> {
-  const { sketch, choices } = session;
+  const { sketch, choices, first } = session;
   const saysItIsOver = [...sketch.leaves].some(
     ([name, { value }]) =>
       typeof value === 'string' && LAST_WORDS.test(value) && first.leaves.get(name)?.value !== value,

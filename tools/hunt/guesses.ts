@@ -46,8 +46,9 @@ export function needsText({ action, args }: CheckedCall, session: Session): bool
   return requiredOf(input).some((name) => !(name in args) && isFreeText(dereference(properties[name], input)));
 }
 
-/** A game that reads commands usually shows them. The word ends as an example does, such as with `<Enter>`. */
-function shownWord({ examples }: JsonObject, { sketch }: Session, chance: Chance): string | undefined {
+/** A game that reads commands usually shows them, now or as it opens. The word ends as an example does, such as with `<Enter>`. */
+function shownWord({ examples }: JsonObject, session: Session, chance: Chance): string | undefined {
+  const sketch = chance.below(2) === 0 ? session.first : session.sketch;
   const texts = [...sketch.leaves.values()].flatMap(({ value }) => (typeof value === 'string' ? value : []));
   const word = chance.pick([...new Set(texts.join(' ').match(/[\p{L}\d]{1,20}/gu))]);
   const endings = [examples].flat().flatMap((example) => /^\w+(<\w+>|\n)$/.exec(String(example))?.[1] ?? []);

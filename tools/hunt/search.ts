@@ -7,7 +7,6 @@ import { withNoChoice, withNoEffect } from './dead-ends.ts';
 import { completed } from './guesses.ts';
 import type { Session, Trail } from './session.ts';
 import { isFatal, type Symptom } from './symptoms.ts';
-import type { Sketch } from './views.ts';
 
 export interface Sighting {
   symptom: Symptom;
@@ -81,20 +80,19 @@ export class Search {
   async #playMatch(way: Trail | undefined): Promise<void> {
     const session = this.#session;
     if (this.#report(await session.begin(way?.start ?? this.#newStart()))) return;
-    const first = session.sketch;
     for (const { call } of way?.steps ?? [])
       if (this.#options.isDone() || session.seen.over || this.#report(await session.take(call))) return;
     this.atlas.arrive(session.sketch, session.choices, session.trail);
-    await this.#explore(first);
+    await this.#explore();
     if (session.seen.over) this.matchesOver++;
   }
 
-  async #explore(first: Sketch): Promise<void> {
+  async #explore(): Promise<void> {
     const session = this.#session;
     let again: { entry: CheckedCall; call: CheckedCall } | undefined;
     let [dullness, still] = [0, 0];
     // A view that has never changed shows too little of the game to judge it by.
-    let hasChanged = session.sketch.exact !== first.exact;
+    let hasChanged = session.sketch.exact !== session.first.exact;
     while (dullness < DULLNESS.most && session.trail.steps.length < MOST_STEPS) {
       const { sketch: from, choices } = session;
       for (const { action } of choices) this.taken.set(action, this.taken.get(action) ?? 0);
@@ -114,18 +112,18 @@ export class Search {
       dullness = news === 'trait' ? 0 : dullness + DULLNESS[news];
       again = this.#chance.below(100) < AGAIN_PERCENT[news] ? { entry, call } : undefined;
       if (session.sketch.exact !== from.exact) [still, hasChanged] = [0, true];
-      else if (++still === STILL_BEFORE_PROBE && hasChanged && (await this.#isStuck(first))) return;
+      else if (++still === STILL_BEFORE_PROBE && hasChanged && (await this.#isStuck())) return;
     }
   }
 
-  async #isStuck(first: Sketch): Promise<boolean> {
+  async #isStuck(): Promise<boolean> {
     const session = this.#session;
     const { screen } = session.sketch;
     if (!this.#options.seesAllActions) return false;
     if (this.#stuckScreens.has(screen)) return true;
     const trail = { ...session.trail, steps: [...session.trail.steps] };
     let hasDied = false;
-    const stuck = await withNoEffect(session, first, 'thorough', (symptoms) => {
+    const stuck = await withNoEffect(session, 'thorough', (symptoms) => {
       hasDied = this.#report(symptoms);
     });
     if (!stuck) return hasDied;

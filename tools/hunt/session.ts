@@ -36,6 +36,8 @@ const HOST_TROUBLE = new Set(['STOPPED', 'TAKEN_OVER', 'HOST_RESTARTED', 'LEDGER
 export class Session {
   seen: Observation = { status: 'idle', over: false, view: {}, legal: [] };
   sketch = sketchOf(this.seen);
+  /** The match's first view. */
+  first = this.sketch;
   trail: Trail = { steps: [] };
   /** Whether the game took the last call. */
   wasTaken = false;
@@ -79,7 +81,9 @@ export class Session {
     this.matches++;
     this.trail = { start, steps: [] };
     for (const invariant of this.#invariants) invariant.beginMatch();
-    return this.#atRest(body);
+    const symptoms = await this.#atRest(body);
+    this.first = this.sketch;
+    return symptoms;
   }
 
   async take(call: CheckedCall): Promise<Symptom[]> {

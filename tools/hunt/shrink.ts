@@ -117,7 +117,6 @@ export class Shrinker {
     const wanted = this.finding.symptom;
     const sameIn = (symptoms: Symptom[]) => symptoms.find((symptom) => isSameSymptom(symptom, wanted));
     let symptoms = await session.begin(start);
-    const first = session.sketch;
     for (const { call } of steps) {
       if (sameIn(symptoms) || symptoms.some(isFatal) || session.seen.over) break;
       symptoms = await session.take(call);
@@ -126,7 +125,7 @@ export class Shrinker {
     let symptom = sameIn(symptoms);
     if (wanted.kind === 'dead-end' && !symptoms.some(isFatal)) {
       const mayBeStuck = wanted.key.endsWith(session.sketch.screen);
-      const stuck = withNoChoice(session) ?? (mayBeStuck ? await withNoEffect(session, first, 'quick') : undefined);
+      const stuck = withNoChoice(session) ?? (mayBeStuck ? await withNoEffect(session, 'quick') : undefined);
       symptom = stuck && sameIn([stuck]);
     }
     if (!symptom) return false;
