@@ -2,12 +2,14 @@ import type { ActionSpec } from '../../schemas/types/manifest.js';
 import type { Folder, FoundProgram, Platform, ProgramSearch } from './machine.ts';
 import type { Picture, Pictured } from './picture.ts';
 import type { GameFault, Script } from './player.ts';
+import type { PlayedMatch } from './replay.ts';
 import type { Call, Verdict, View } from './view.ts';
 
 export type { ActionSpec } from '../../schemas/types/manifest.js';
 export type * from './godot.ts';
 export type { FileEntry, Folder, FoundProgram, Platform, ProgramSearch } from './machine.ts';
 export type { GameFault, Observation, Player, Script } from './player.ts';
+export type { PlayedMatch } from './replay.ts';
 export type { Call, Legal, MatchFacts, MatchResult, Row, Section, Status, Verdict, View } from './view.ts';
 export type * from './web.ts';
 export { actionName, declaredAction, sectionOf, textOf } from './declared.ts';
@@ -242,6 +244,10 @@ export interface Pack<T extends PackTypes = PackTypes> {
   /** Reference entries for an id or a name, best first. */
   lookup?(ctx: Context<T>, query: string): Async<Page[]>;
   review?(ctx: Context<T>): Async<Review>;
+  /** The numbers of one past view, by name, for the chart of a replay. Default: the rows that are numbers and change. */
+  measure?(ctx: Context<T>, shown: Pictured): Async<Record<string, number>>;
+  /** A past match in the game's own file formats, by extension, such as `{ pgn: '…' }`. */
+  export?(ctx: Context<T>, match: PlayedMatch): Async<Record<string, string | undefined>>;
   doctor?(ctx: Context<T>): Async<Check[]>;
   screenshot?(ctx: Context<T>): Async<Screenshot>;
   /** Pure. Draws a view, present or past, for the console, and as the screenshot if the pack has no other. */

@@ -4,6 +4,7 @@ import { findEngine, HOW_TO_INSTALL, startEngine } from './engine.ts';
 import { answer, newGame, playMove, readPosition, setUp } from './game.ts';
 import { drawBoard } from './picture.ts';
 import type { Call } from './plugin.js';
+import { measure, sgfOf } from './record.ts';
 import { colorOf, other, PASS, toMove, type Ctx, type Game, type Types } from './types.ts';
 import { resultText, view } from './view.ts';
 
@@ -61,6 +62,9 @@ export default definePack<Types>({
     const setting = { you: colorOf(game, seat), board: `${size}x${size}`, komi, ...(handicap > 0 && { handicap }) };
     return { figures: { result: result ? resultText(result) : 'in progress', ...setting, moves: moves.length } };
   },
+
+  measure: (_ctx, shown) => measure(shown),
+  export: (_ctx, match) => ({ sgf: sgfOf(match) }),
 
   async doctor(ctx) {
     const { path: program, absence } = await findEngine(ctx);

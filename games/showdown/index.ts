@@ -18,6 +18,7 @@ import { narrate } from './narration.ts';
 import { drawBattle } from './picture.ts';
 import type { Call, Settings } from './plugin.js';
 import { foeOf, type SideId } from './protocol.ts';
+import { logOf, measure, type BattleRecord } from './record.ts';
 import { lookUp } from './reference.ts';
 import { NO_BATTLE, resultOf, viewOf, type BattleView } from './view.ts';
 
@@ -135,6 +136,15 @@ export default definePack<Types>({
 
   async lookup(ctx, query) {
     return lookUp((await library()).Dex.forFormat(ctx.saved.script?.format ?? 'gen9randombattle'), query);
+  },
+
+  measure: (_ctx, shown) => measure(shown),
+
+  async export(ctx, { id, result, record }) {
+    const { script, duel } = ctx.saved;
+    const isUnderWay = script && !result && String(script.number ?? 0) === id && !isOpen(duel);
+    const kept = (record as BattleRecord | undefined) ?? (isUnderWay && { script, side: sideAt(ctx) });
+    return kept ? { log: logOf(new Match(await library(), kept.script), kept.side) } : {};
   },
 
   async review(ctx): Promise<Review> {

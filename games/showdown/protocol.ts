@@ -10,20 +10,26 @@ export interface Line {
 }
 
 /** The part of the log that one side may read. After `|split|SIDE` comes that side's line, then everyone else's. */
-export function linesFor(side: SideId, log: string[]): Line[] {
-  const lines: Line[] = [];
+export function textsFor(side: SideId, log: string[]): string[] {
+  const texts: string[] = [];
   for (let at = 0; at < log.length; at++) {
     let text = log[at] ?? '';
     if (text.startsWith('|split|')) {
       text = log[at + (text === `|split|${side}` ? 1 : 2)] ?? '';
       at += 2;
     }
-    if (text.length < 2) continue;
+    texts.push(text);
+  }
+  return texts;
+}
+
+export function linesFor(side: SideId, log: string[]): Line[] {
+  return textsFor(side, log).flatMap((text) => {
+    if (text.length < 2) return [];
     const { args, kwArgs } = Protocol.parseBattleLine(text);
     const [kind = '', ...rest] = args as readonly string[];
-    lines.push({ kind, args: rest, tags: kwArgs as Line['tags'] });
-  }
-  return lines;
+    return { kind, args: rest, tags: kwArgs as Line['tags'] };
+  });
 }
 
 export function foeOf(side: SideId): SideId {

@@ -60,6 +60,8 @@ export type PlainHook =
   | 'pages'
   | 'lookup'
   | 'review'
+  | 'measure'
+  | 'export'
   | 'doctor'
   | 'screenshot'
   | 'checkpoint'

@@ -94,7 +94,7 @@ async function conclude(record: RunRecord, folder: RunFolder, total: number, why
   ]
     .filter(Boolean)
     .join(' ');
-  folder.write('report.html', await reportOf(record, summary, lines, status));
+  folder.write('report.html', await reportOf(record, summary, lines, status, (line) => folder.hasReplay(line)));
   const paragraphs = [
     tableText(standingsTable(summary)),
     summary.differences.length > 0 && tableText(differencesTable(summary)),

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { MatchResult } from '../../core/pack/view.ts';
 import { canonical, type JsonObject } from '../../core/util/json.ts';
+import type { Exported } from '../../host/operations/replays/protocol.ts';
 
 /** What a run is, which matches it consists of, and what is kept of each. */
 
@@ -61,6 +62,13 @@ export interface Line {
   tokens: number;
   seconds: number;
   match: string;
+  /** The match as this player saw it. It goes to a file of its own, and never into results.jsonl. */
+  replay?: Exported;
+}
+
+/** In the run's folder, with slashes. */
+export function replayFile({ match, side }: Line): string {
+  return `replays/${match}${side === 2 ? '-side2' : ''}.html`;
 }
 
 export function digestOf(value: unknown): string {

@@ -14,6 +14,7 @@ import { Admission, LINK_MINUTES } from './admission.ts';
 import { commandsFor } from './commands.ts';
 import { FlowList } from './flows.ts';
 import { PERSON_NAME, type ConsoleArgs } from './protocol.ts';
+import { replayRoutes } from './replays.ts';
 import { settingsForm } from './settings.ts';
 import { displayedPicture } from './picture.ts';
 import { Transcript } from './transcript.ts';
@@ -81,6 +82,7 @@ export async function openConsoleDoor(host: Host, call: Call, args: JsonObject):
     const { seat = '', name = '' } = context.req.query();
     return context.json(watch.section(seat, name));
   });
+  app.route('/api/replays', replayRoutes(host.services, person));
   app.post('/api/:command', async (context) => {
     const command = own<(game: string, body: JsonObject) => Promise<Reply>>(commands, context.req.param('command'));
     const body = await bodyOf(context);

@@ -7,6 +7,7 @@ import { addDemo } from './demo.ts';
 import { addDev } from './dev.ts';
 import { addDoctor } from './doctor.ts';
 import { addEval, addWorker } from './eval.ts';
+import { addExport } from './export.ts';
 import { addHunt } from './hunt.ts';
 import { addInstallMod } from './install-mod.ts';
 import { addLaunch } from './launch.ts';
@@ -27,6 +28,7 @@ export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   'Take control': [addTakeover, addResume],
   'Test a game': [addHunt],
   'Compare players': [addEval, addWorker],
+  'Share a match': [addExport],
   'Install packs': [addAdd, addTrust, addRemove],
   'Write packs': [addNew, addCheck, addPack, addTest, addDev],
 };

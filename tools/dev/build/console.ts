@@ -1,10 +1,14 @@
 import { build } from 'esbuild';
 
-/** The console's page, with all that it needs inside, so that it works with no internet. */
+/** The console's page and an exported match's player, with all that they need inside, so that they work with no internet. */
 export function buildConsole(root: string, dist: string) {
   return build({
     absWorkingDir: root,
-    entryPoints: { console: 'host/doors/console/page/index.html', 'console-page': 'host/doors/console/page/main.tsx' },
+    entryPoints: {
+      console: 'host/doors/console/page/index.html',
+      'console-page': 'host/doors/console/page/main.tsx',
+      'replay-page': 'host/doors/console/page/replay/offline.tsx',
+    },
     outdir: dist,
     loader: { '.html': 'copy' },
     bundle: true,

@@ -3,6 +3,9 @@ import type { ReplyBody } from '../../../core/protocol/reply.ts';
 import { seatName } from '../../../core/protocol/seat-name.ts';
 import type { JsonObject } from '../../../core/util/json.ts';
 import { shorten } from '../../../core/util/text.ts';
+import { exportedOf } from '../../../host/operations/replays/html.ts';
+import type { Exported } from '../../../host/operations/replays/protocol.ts';
+import { openReplay, requestOf } from '../../../host/operations/replays/replay.ts';
 import type { Client } from '../../../host/seats/client.ts';
 import { startArguments } from '../plan.ts';
 import { playerOf } from '../players/kinds.ts';
@@ -25,6 +28,12 @@ const START_WAIT_SECONDS = 30;
 const WHY_CHARS = 600;
 const SECRET_VARIABLE = /KEY|TOKEN|SECRET|PASSWORD/i;
 
+function secretsIn({ env }: Venue): string[] {
+  return Object.entries(env).flatMap(([name, value = '']) =>
+    SECRET_VARIABLE.test(name) && value.length >= 8 ? value : [],
+  );
+}
+
 /** Never rejects: what goes wrong on our side is a result too. */
 export async function playMatch(order: Order): Promise<Line[]> {
   let arena: Arena | undefined;
@@ -35,9 +44,7 @@ export async function playMatch(order: Order): Promise<Line[]> {
   } catch (error) {
     lines = failedLines(order.fixture, messageOf(error));
   }
-  const secrets = Object.entries(order.venue.env).flatMap(([name, value = '']) =>
-    SECRET_VARIABLE.test(name) && value.length >= 8 ? value : [],
-  );
+  const secrets = secretsIn(order.venue);
   for (const line of lines) {
     const why = line.why && secrets.reduce((text, secret) => text.replaceAll(secret, '[hidden]'), line.why);
     if (why) line.why = shorten(arena?.host.services.seats.secrets.of(order.run.game).text(why) ?? why, WHY_CHARS);
@@ -149,7 +156,22 @@ class Referee implements Umpire {
       const { result = 'ended', score = null } = ledger.matches.standing(seat, this.#match)?.part ?? {};
       Object.assign(lines[side] ?? {}, { result, score, decisions, refused, tokens, seconds }, this.#ruled(chair));
     }
+    // A result stands without its replay.
+    for (const [side, line] of lines.entries()) line.replay = await this.#replay(side, line).catch(() => undefined);
     return lines;
+  }
+
+  async #replay(side: number, { result }: Line): Promise<Exported> {
+    const { services } = this.arena.host;
+    const seat = seatName(this.arena.pack.manifest.id, side + 1);
+    services.seats.secrets.of(seat).hide(secretsIn(this.#order.venue));
+    const request = requestOf(services, this.#stewards.get(seat) as Client);
+    const { overview, pages } = await exportedOf(await openReplay(request, String(this.#match), seat));
+    const { players } = this.#order.fixture;
+    return {
+      overview: { ...overview, result, seed: this.seed, players: side === 0 ? players : players.toReversed() },
+      pages,
+    };
   }
 
   /** Between two players a fault forfeits the match. Which of them first reaches the limit of decisions is chance. */

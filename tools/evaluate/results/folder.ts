@@ -1,10 +1,11 @@
-import { appendFileSync, mkdirSync, rmSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fault, messageOf } from '../../../core/protocol/errors.ts';
 import { canonical, isObject, type JsonObject } from '../../../core/util/json.ts';
+import { htmlOf } from '../../../host/operations/replays/html.ts';
 import { takeLock } from '../../../host/storage/file-lock.ts';
 import { jsonNamesIn, namesIn, readIfPresent, writeAtomically } from '../../../host/storage/files.ts';
-import { hasFailed, linesOf, type Fixture, type Line, type Run } from '../run.ts';
+import { hasFailed, linesOf, replayFile, type Fixture, type Line, type Run } from '../run.ts';
 
 /** run.json */
 export interface RunRecord {
@@ -81,10 +82,18 @@ export class RunFolder {
     return this.#fixtures.filter(({ key }) => !this.#results.has(key));
   }
 
-  add({ key }: Fixture, lines: Line[]): void {
+  add({ key }: Fixture, played: Line[]): void {
+    const lines = played.map(({ replay, ...line }) => {
+      if (replay) this.write(replayFile(line), htmlOf(replay));
+      return line;
+    });
     this.write(join('matches', `${key}.json`), JSON.stringify(lines));
     this.#results.set(key, lines);
     appendFileSync(join(this.dir, RESULTS), textOf(lines));
+  }
+
+  hasReplay(line: Line): boolean {
+    return existsSync(join(this.dir, replayFile(line)));
   }
 
   write(name: string, text: string): void {

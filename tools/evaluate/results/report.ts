@@ -1,6 +1,6 @@
 import { html } from 'hono/html';
 import { jsonText } from '../../../core/util/text.ts';
-import type { Line } from '../run.ts';
+import { replayFile, type Line } from '../run.ts';
 import type { RunRecord } from './folder.ts';
 import type { Estimate } from './statistics.ts';
 import type { Summary } from './summary.ts';
@@ -11,7 +11,10 @@ import { differencesTable, standingsTable, type Table } from './tables.ts';
 const PLOT = { width: 720, labels: 230, margin: 30, row: 28 };
 const MATCHES_SHOWN = 5_000;
 
-function table([head = [], ...rows]: Table) {
+type Cells = (string | ReturnType<typeof html>)[][];
+type HasReplay = (line: Line) => boolean;
+
+function table([head = [], ...rows]: Cells) {
   const body = rows.map(
     (row) =>
       html`<tr>
@@ -59,7 +62,7 @@ function plot(title: string, all: [label: string, Estimate | undefined][], ancho
     <svg role="img" aria-label="${title}" viewBox="0 0 ${PLOT.width} ${bottom + 24}">${ticks}${marks}</svg>`;
 }
 
-function matchesTable(lines: Line[], versus: boolean): Table {
+function matchesTable(lines: Line[], versus: boolean, hasReplay: HasReplay): Cells {
   const columns = [
     'seed',
     'player',
@@ -74,8 +77,13 @@ function matchesTable(lines: Line[], versus: boolean): Table {
     'why',
   ] as const;
   return [
-    [...columns],
-    ...lines.slice(0, MATCHES_SHOWN).map((line) => columns.map((column) => String(line[column] ?? ''))),
+    ['replay', ...columns],
+    ...lines
+      .slice(0, MATCHES_SHOWN)
+      .map((line) => [
+        hasReplay(line) ? html`<a href="${replayFile(line)}">watch</a>` : '',
+        ...columns.map((column) => String(line[column] ?? '')),
+      ]),
   ];
 }
 
@@ -92,7 +100,13 @@ function factsTable({ run, seeds, settings, versions }: RunRecord): Table {
   ];
 }
 
-export async function reportOf(record: RunRecord, summary: Summary, lines: Line[], status: string): Promise<string> {
+export async function reportOf(
+  record: RunRecord,
+  summary: Summary,
+  lines: Line[],
+  status: string,
+  hasReplay: HasReplay,
+): Promise<string> {
   const { standings, differences } = summary;
   const leads = (measure: 'points' | 'score') =>
     differences.map((each): [string, Estimate | undefined] => [`${each.player} - ${each.other}`, each[measure]]);
@@ -172,7 +186,7 @@ export async function reportOf(record: RunRecord, summary: Summary, lines: Line[
       ${table(factsTable(record))}
       <h2>Matches</h2>
       ${lines.length > MATCHES_SHOWN && html`<p>These are the first ${MATCHES_SHOWN} lines of results.jsonl.</p>`}
-      ${table(matchesTable(lines, record.run.versus))}
+      ${table(matchesTable(lines, record.run.versus, hasReplay))}
     </html>`;
   return String(page);
 }

@@ -3,6 +3,7 @@ import type { CommandName } from '../commands.ts';
 import { CSRF_HEADER } from '../protocol.ts';
 
 const STORED_CSRF = 'csrf';
+const DOWNLOAD_MS = 60_000;
 const UNANSWERED: ReplyBody = {
   ok: false,
   code: 'HOST_UNAVAILABLE',
@@ -30,10 +31,21 @@ export async function signIn(): Promise<void> {
   if (response?.ok) localStorage.setItem(STORED_CSRF, ((await response.json()) as { csrf: string }).csrf);
 }
 
-export async function get<Value>(path: string, query: Record<string, string> = {}): Promise<Value> {
+async function fetched(path: string, query: Record<string, string>): Promise<Response> {
   const response = await request(`${path}?${new URLSearchParams(query)}`);
   if (!response.ok) throw new Error(((await response.json()) as ReplyBody).message);
-  return (await response.json()) as Value;
+  return response;
+}
+
+export async function get<Value>(path: string, query: Record<string, string> = {}): Promise<Value> {
+  return (await (await fetched(path, query)).json()) as Value;
+}
+
+/** A plain link could not carry the CSRF token. */
+export async function download(path: string, query: Record<string, string>, name: string): Promise<void> {
+  const href = URL.createObjectURL(await (await fetched(path, query)).blob());
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
 }
 
 /** Never rejects. */

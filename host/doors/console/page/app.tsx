@@ -4,6 +4,7 @@ import type { PackState } from '../protocol.ts';
 import { useLive, useRoute } from './hooks.ts';
 import { PackPage } from './pack-page.tsx';
 import { Card, Hint } from './parts.tsx';
+import { MATCHES_ROUTE, MatchesPage } from './replay/matches-page.tsx';
 import { SetupPage } from './setup-page.tsx';
 import { SETUP_ROUTE, Sidebar } from './sidebar.tsx';
 
@@ -17,9 +18,10 @@ function firstRoute(packs: PackState[]): string | undefined {
 export function App() {
   const [first, setFirst] = useState<string>();
   const route = useRoute() || first;
-  const { state, signedOut, trouble, refresh } = useLive(route);
+  const seatName = route?.startsWith('/') ? undefined : route;
+  const { state, signedOut, trouble, refresh } = useLive(seatName);
   useEffect(() => setFirst((chosen) => chosen ?? (state && firstRoute(state.packs))), [state]);
-  useEffect(() => void (document.title = route && route !== SETUP_ROUTE ? `${route} · gamehost` : 'gamehost'), [route]);
+  useEffect(() => void (document.title = seatName ? `${seatName} · gamehost` : 'gamehost'), [seatName]);
 
   if (signedOut) {
     return (
@@ -53,6 +55,8 @@ export function App() {
         ))}
         {route === SETUP_ROUTE ? (
           <SetupPage />
+        ) : route?.startsWith(MATCHES_ROUTE) ? (
+          <MatchesPage route={route} games={state?.packs.map(({ id }) => id) ?? []} />
         ) : pack ? (
           <PackPage key={route} pack={pack} seat={seat} refresh={refresh} />
         ) : (

@@ -34,7 +34,11 @@ function groupedByScale(series: Series): Series[] {
   return groups.map(({ members }) => members);
 }
 
-function Plot({ series }: { series: Series }) {
+/** `at` marks a place across, and the legend then gives the values there. */
+type Props = { series: Series; at?: number };
+
+function Plot({ series, at }: Props) {
+  const latest = (points: Series[number]['points']) => points.filter(({ x }) => x <= (at ?? Infinity)).slice(-1);
   const all = series.flatMap(({ points }) => points);
   const [firstX, lastX] = range(all.map(({ x }) => x));
   const [lowY, highY] = range([0, ...all.map(({ y }) => y)]);
@@ -61,10 +65,13 @@ function Plot({ series }: { series: Series }) {
         <text x={WIDTH - RIGHT} y={HEIGHT - 3} text-anchor="end">
           {lastX}
         </text>
+        {at !== undefined && at >= firstX && (
+          <line class="cursor" x1={across(at)} x2={across(at)} y1={TOP} y2={HEIGHT - BOTTOM} />
+        )}
         {series.map(({ points }, place) => (
           <g class={`series-${place % COLOURS}`}>
             <polyline points={points.map(({ x, y }) => `${across(x)},${down(y)}`).join(' ')} />
-            {points.slice(-1).map(({ x, y }) => (
+            {latest(points).map(({ x, y }) => (
               <circle cx={across(x)} cy={down(y)} r={3.5} />
             ))}
           </g>
@@ -73,7 +80,7 @@ function Plot({ series }: { series: Series }) {
       <figcaption class="row">
         {series.map(({ name, points }, place) => (
           <small>
-            <span class={`dot series-${place % COLOURS}`} /> {namesOf(name).figure}: {points.at(-1)?.y}
+            <span class={`dot series-${place % COLOURS}`} /> {namesOf(name).figure}: {latest(points)[0]?.y}
           </small>
         ))}
       </figcaption>
@@ -81,12 +88,12 @@ function Plot({ series }: { series: Series }) {
   );
 }
 
-export function Chart({ series }: { series: Series }) {
+export function Chart({ series, at }: Props) {
   const drawn = series.filter(({ points }) => points.length > 0);
   return (
     <>
       {groupedByScale(drawn).map((group) => (
-        <Plot series={group} />
+        <Plot series={group} at={at} />
       ))}
     </>
   );

@@ -2,6 +2,7 @@ import type { MatchResult } from '../../../../core/pack/view.ts';
 import { PERSON_NAME, type PackState, type SeatState } from '../protocol.ts';
 import { useSender } from './hooks.ts';
 import { Card, Hint, linkTo, Result, type SeatProps, type Tone } from './parts.tsx';
+import { matchesLink } from './replay/matches-page.tsx';
 
 const RESULT_TONES: Record<MatchResult, Tone> = { won: 'good', lost: 'bad', drawn: 'info', ended: 'plain' };
 
@@ -14,7 +15,8 @@ export function Ending({ seat: { name, view, timeline } }: { seat: SeatState }) 
   return (
     <p class={`banner ending ${RESULT_TONES[result]}`} role="status">
       <strong>{words[result]}</strong>{' '}
-      {[match !== undefined && `match ${match}`, score !== undefined && `score ${score}`].filter(Boolean).join(' · ')}
+      {[match !== undefined && `match ${match}`, score !== undefined && `score ${score}`].filter(Boolean).join(' · ')}{' '}
+      {match !== undefined && <a href={matchesLink(match, name)}>Watch it again</a>}
     </p>
   );
 }

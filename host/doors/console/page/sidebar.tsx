@@ -2,6 +2,7 @@ import type { SeatStatus } from '../../../operations/games.ts';
 import type { PackState } from '../protocol.ts';
 import { toneOf } from './getting-ready.tsx';
 import { linkTo, type Tone } from './parts.tsx';
+import { MATCHES_ROUTE } from './replay/matches-page.tsx';
 
 /** No pack's id begins with a slash. */
 export const SETUP_ROUTE = '/setup';
@@ -65,6 +66,13 @@ export function Sidebar({ packs, route, isLive }: { packs: PackState[]; route?: 
           )),
         )}
       </ul>
+      <a
+        class="setup-link"
+        href={linkTo(MATCHES_ROUTE)}
+        aria-current={route?.startsWith(MATCHES_ROUTE) ? 'page' : undefined}
+      >
+        Matches
+      </a>
       <a class="setup-link" href={linkTo(SETUP_ROUTE)} aria-current={route === SETUP_ROUTE ? 'page' : undefined}>
         Connect an agent
       </a>

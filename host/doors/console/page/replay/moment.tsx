@@ -1,0 +1,60 @@
+import type { Drawing } from '../../../../../core/pack/picture.ts';
+import type { Frame, Scene, Shape } from '../../../../operations/replays/protocol.ts';
+import { Card, duration, Hint, OutcomeChip } from '../parts.tsx';
+import { Drawn } from '../picture.tsx';
+import { ReplyText } from '../reply-text.tsx';
+
+function drawingAt(shapes: Shape[], place: number): Drawing {
+  const [tag = 'g', attributes = {}, children = []] = shapes[place] ?? [];
+  return {
+    tag,
+    attributes,
+    children: children.map((child) => (typeof child === 'string' ? child : drawingAt(shapes, child))),
+  };
+}
+
+export function SceneOf({ scene, shapes }: { scene?: Scene | null; shapes: Shape[] }) {
+  const { picture, problem, text = '' } = scene ?? {};
+  const view = <ReplyText text={text} label="Full observation" />;
+  return (
+    <section class="card scene" aria-label="The game">
+      {picture && <Drawn picture={{ ...picture, drawings: picture.shapes.map((place) => drawingAt(shapes, place)) }} />}
+      {problem && <Hint>There is no picture: {problem}</Hint>}
+      {!scene && <Hint>The history holds no view of this moment.</Hint>}
+      {scene && !picture && view}
+      {picture && (
+        <details>
+          <summary>The view as text</summary>
+          {view}
+        </details>
+      )}
+    </section>
+  );
+}
+
+export function Happened({ frame: { step, call, events, note }, scene }: { frame: Frame; scene?: Scene | null }) {
+  const facts = [call?.client, call?.thinkMs && `thought for ${duration(call.thinkMs)}`].filter(Boolean).join(' · ');
+  return (
+    <Card title={call ? `Step ${step}` : 'The beginning'} tools={<small>{facts}</small>}>
+      <div class="step-told">
+        {call && (
+          <p>
+            <code>{call.text}</code> <OutcomeChip of={call} />
+          </p>
+        )}
+        {call?.message && <pre class="answer">{call.message}</pre>}
+        <ul aria-label="Events">
+          {events.map((event) => (
+            <li>{event}</li>
+          ))}
+        </ul>
+        {note && (
+          <p class="note">
+            <strong>Note</strong> {note}
+          </p>
+        )}
+        {call && scene?.changes && <ReplyText text={scene.changes} label="What the reply told of the view" />}
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,42 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { promisify } from 'node:util';
+import { gzip } from 'node:zlib';
+import { builtFile } from '../../paths.ts';
+import { overviewOf } from './overview.ts';
+import { pageOf } from './pages.ts';
+import { DATA_ID, PAGE_STEPS, type Exported } from './protocol.ts';
+import type { Replay } from './replay.ts';
+
+export async function exportedOf(replay: Replay, reached: (step: number) => void = () => {}): Promise<Exported> {
+  const pages: Exported['pages'] = [];
+  for (let number = 0; number * PAGE_STEPS <= replay.lastStep; number++) {
+    reached(number * PAGE_STEPS);
+    const { frames, ...rest } = await pageOf(replay, number);
+    pages.push({ frames, packed: (await promisify(gzip)(JSON.stringify(rest))).toString('base64') });
+  }
+  return { overview: await overviewOf(replay), pages };
+}
+
+const source = (text: string) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
+
+/** One file with the console's player in it. Its policy lets it run that script alone, and load nothing. */
+export function htmlOf(exported: Exported): string {
+  const [script = '', style = ''] = ['js', 'css'].map((kind) => readFileSync(builtFile(`replay-page.${kind}`), 'utf8'));
+  const policy = `default-src 'none'; script-src ${source(script)}; style-src ${source(style)}; base-uri 'none'`;
+  return `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="content-security-policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<title>gamehost replay</title>
+<style>${style}</style>
+<body>
+<noscript>This replay needs JavaScript.</noscript>
+<script type="application/json" id="${DATA_ID}">${JSON.stringify(exported).replaceAll('<', '\\u003c')}</script>
+<script type="module">${script}</script>
+</body>
+</html>
+`;
+}

@@ -1,0 +1,39 @@
+import { homedir, tmpdir } from 'node:os';
+import { isAbsolute, parse } from 'node:path';
+import { isObject } from '../../../core/util/json.ts';
+import { PACKAGE_ROOT } from '../../paths.ts';
+
+const MARK = '[path]';
+/** Where POSIX systems keep files. A game's own `/help` or `/api/state` begins with none of these. */
+const TOP_FOLDERS =
+  'home Users root tmp var private opt usr etc mnt media srv run snap nix Volumes Applications Library';
+const SLASH = String.raw`[\\/]+`;
+const WORD = String.raw`[^\s"'<>|\\/,;)\]]+`;
+/** A folder's name may have spaces, as `Program Files (x86)` has. The last name ends at the first. */
+const NAMES = String.raw`(?:${SLASH}${WORD}\)?(?: ${WORD}\)?){0,3}(?=[\\/]))*(?:${SLASH}${WORD}(?<![.:]))`;
+
+const literal = (path: string) =>
+  path
+    .split(/[\\/]+/)
+    .map((name) => name.replace(/[^\w]/g, String.raw`\$&`))
+    .join(SLASH);
+
+/** Replaces the paths of this machine in text. `known` may hold any values, such as settings; the paths among them count. */
+export function pathHider(known: unknown[]): (text: string) => string {
+  const paths = [...known.flat(), homedir(), tmpdir(), PACKAGE_ROOT]
+    .filter((path): path is string => typeof path === 'string' && isAbsolute(path) && parse(path).base !== '')
+    .map((path) => path.replace(/[\\/]+$/, ''))
+    .toSorted((a, b) => b.length - a.length);
+  const knownPath = String.raw`(?:${paths.map(literal).join('|')})(?![\w-])${NAMES}?`;
+  const anyPath = String.raw`(?:/(?:${TOP_FOLDERS.replaceAll(' ', '|')})|/?[A-Z]:(?=[\\/]+\w\w))${NAMES}`;
+  const pattern = new RegExp(String.raw`(?:file://|(?<![\w/]))(?:${knownPath}|${anyPath})`, 'g');
+  return (text) => text.replace(pattern, MARK);
+}
+
+/** A copy of JSON with each text changed, keys too. */
+export function mapTexts<Value>(value: Value, change: (text: string) => string): Value {
+  if (typeof value === 'string') return change(value) as Value;
+  if (Array.isArray(value)) return value.map((part: unknown) => mapTexts(part, change)) as Value;
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, part]) => [change(key), mapTexts(part, change)])) as Value;
+}
