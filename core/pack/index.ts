@@ -24,6 +24,7 @@ export { terminalFault, terminalScreen, terminalVerdict } from './terminal-helpe
 export { draw, picture, region, type Drawing, type Drawn, type Picture, type Pictured } from './picture.ts';
 export { quote } from '../util/text.ts';
 export { digest, randomId, randomSecret, randomSeed, sameJson, sleep, steadyNow } from './values.ts';
+export { wordsOf } from './words.ts';
 export { distinctKeys, section } from './view-helpers.ts';
 
 type Async<Value> = Value | Promise<Value>;
@@ -56,11 +57,13 @@ export interface HttpReply<Body = unknown> {
   body: Body;
 }
 
+/** A confined pack may name only what its manifest or its owner's settings do; anything else is NOT_ALLOWED. */
 export interface OpenOptions {
   address?: string;
   /** ws: sent with the upgrade. http: sent with every later request. */
   headers?: Record<string, string>;
   command?: string[];
+  /** worker: the folder that its imports of `folder:PATH` mean. */
   cwd?: string;
   /** process: added to a minimal environment that holds none of the user's own variables. */
   env?: Record<string, string>;
@@ -256,7 +259,7 @@ export interface Pack<T extends PackTypes = PackTypes> {
   checkpoint?(ctx: Context<T>, name: string): Async<unknown>;
   /** Brings the game back to such a moment, and returns once it can be read there. */
   restore?(ctx: Context<T>, handle: unknown): Async<void>;
-  /** Prepares a launch, and may override parts of the manifest's `launch`. */
+  /** Prepares a launch, and may fill in what the manifest's `launch` leaves to it. */
   launch?(ctx: Context<T>): Async<Launch | void>;
 }
 

@@ -20,6 +20,7 @@ const TRAITS: Record<LinkSpec['type'], LinkTraits> = {
   'ws-server': { listens: true },
   http: { connectionless: true },
   process: { ownsProgram: true },
+  worker: { ownsProgram: true },
   terminal: { ownsProgram: true, driven: true },
   web: { ownsProgram: true, driven: true },
   godot: { ownsProgram: true, driven: true, takesSeed: true },

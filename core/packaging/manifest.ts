@@ -135,7 +135,7 @@ function checkMeaning(manifest: Manifest, files: PackFiles, report: Report): voi
       report(path, 'has no place', 'Add setting, modSetting, userData or userConfig.');
   }
   for (const [name, link] of Object.entries(manifest.links ?? {})) {
-    const templates = [link.address ?? '', ...(link.command ?? [])].join(' ');
+    const templates = [link.address ?? '', ...(link.command ?? []), ...Object.values(link.env ?? {})].join(' ');
     const named = [...templates.matchAll(/\{(\w+)\}/g)].map(([, setting = '']) => setting);
     for (const setting of [...named, ...(link.origins ? [link.origins] : [])]) {
       if (Object.hasOwn(settings, setting) || BUILT_IN_PLACEHOLDERS.includes(setting)) continue;
@@ -145,6 +145,8 @@ function checkMeaning(manifest: Manifest, files: PackFiles, report: Report): voi
         'Add it to settings.',
       );
     }
+    if (link.type === 'worker' && !files.has(packPath(link.main ?? '')))
+      report(['links', name], 'has no main that is a file of the pack', 'Add "main": the module that the worker runs.');
     const { framing } = link;
     if ((framing?.type === 'delimiter' || framing?.type === 'prompt') && framing[framing.type] === undefined)
       report(

@@ -1,14 +1,7 @@
-import { GameError, quote, type OpenOptions, type TerminalOptions } from 'gamehost/pack';
+import { GameError, quote, wordsOf, type OpenOptions, type TerminalOptions } from 'gamehost/pack';
 import type { Settings } from './plugin.js';
 
 export const HOW_TO_SET = 'Give the program and its arguments, as in --set command="robots -j".';
-
-/** A command given as one text is split at spaces, except inside quotes. */
-function wordsOf(command: string[]): string[] {
-  if (command.length !== 1) return command;
-  const words = command[0]?.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
-  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
-}
 
 function variableOf(entry: string): [string, string] {
   const [, name, value = ''] = /^(\w+)=(.*)$/s.exec(entry) ?? [];

@@ -1,6 +1,7 @@
 import pointer from 'jsonpointer';
 import type { OpenOptions, RequestOptions, Send } from '../../core/pack/index.ts';
 import { traitsOf } from '../../core/packaging/link-traits.ts';
+import { declaredProgram } from '../../core/packaging/rights.ts';
 import { fillTemplate } from '../../core/packaging/settings.ts';
 import type { CheckedCall } from '../../core/play/actions.ts';
 import { undeliverable } from '../../core/play/delivery.ts';
@@ -13,6 +14,7 @@ import { LATE, seconds, within } from '../../core/util/time.ts';
 import type { LinkSpec } from '../../schemas/types/manifest.js';
 import type { RecordingLine } from '../../schemas/types/recording.js';
 import { systemClock } from '../processes/clock.ts';
+import { confinedEnv } from '../processes/confined.ts';
 import type { Environment } from '../processes/environment.ts';
 import { isCommon } from '../secrets/forms.ts';
 import { REDACTED, type Redactor } from '../storage/redactor.ts';
@@ -29,6 +31,7 @@ import { Replay } from './replay.ts';
 import { deliverSeries } from './series.ts';
 import { StreamLink } from './stream-link.ts';
 import { dialProcess, dialTcp, dialWebSocket, type Transport } from './transports.ts';
+import { workerCommand } from './worker/command.ts';
 
 export interface LinkSetOptions {
   specs: Record<string, LinkSpec>;
@@ -51,7 +54,7 @@ export interface LinkSetOptions {
 }
 
 const DEFAULT_TIMEOUT_MS = 8_000;
-const DIALS = { ws: dialWebSocket, tcp: dialTcp, process: dialProcess };
+const DIALS = { ws: dialWebSocket, tcp: dialTcp, process: dialProcess, worker: dialProcess };
 
 /** A seat's links, by the names in the manifest. */
 export class LinkSet {
@@ -102,11 +105,14 @@ export class LinkSet {
     const address = options.address ?? (spec.address === undefined ? undefined : fill(spec.address));
     const { listens, ownsProgram } = traitsOf(spec);
     if (address && name === this.mainName && !spec.shared && !listens && !ownsProgram) this.#options.claim(address);
-    await link
-      .open({ ...options, address, command: options.command ?? spec.command?.map(fill) })
-      .catch((error: unknown) => {
-        throw this.#options.redactor.error(error);
-      });
+    const declared = declaredProgram(options.command ? { env: spec.env } : spec, fill);
+    const program =
+      spec.type === 'worker'
+        ? { command: workerCommand(fill('{packDir}'), spec.main ?? '', options.cwd), env: {} }
+        : { command: options.command ?? declared.command, env: { ...declared.env, ...options.env } };
+    await link.open({ ...options, address, ...program }).catch((error: unknown) => {
+      throw this.#options.redactor.error(error);
+    });
   }
 
   /** A game has dialled in. */
@@ -218,7 +224,7 @@ export class LinkSet {
       if (type !== 'ws-server')
         return DIALS[type as keyof typeof DIALS]({
           ...opened,
-          inherited: options.env(),
+          inherited: type === 'worker' ? confinedEnv(options.env()) : options.env(),
           redact: (text) => options.redactor.text(text),
           timeoutMs,
           maxBytes,

@@ -1,5 +1,6 @@
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { isAbsolute, join } from 'node:path';
+import { dirname, isAbsolute, join } from 'node:path';
 import { fault } from '../../core/protocol/errors.ts';
 import { isObject, own, type JsonObject } from '../../core/util/json.ts';
 import { noSuch } from '../../core/util/suggest.ts';
@@ -13,6 +14,8 @@ export interface Grant {
   /** Undefined for a game that was not found, or a setting that is not set. */
   root?: string;
   isWritable: boolean;
+  /** The home stays closed, but for the pack's cache, even if it lies in this folder. */
+  closed?: { home: string; cacheDir: string };
 }
 
 export interface Grantee {
@@ -20,6 +23,7 @@ export interface Grantee {
   readonly settings: JsonObject;
   readonly pack: { dir: string };
   readonly cacheDir: string;
+  readonly home: string;
 }
 
 /** Where programs keep a user's data. On macOS too it is the XDG folder, as for programs ported from Linux. */
@@ -76,15 +80,28 @@ function declaredRoot(
   return join(userData === undefined ? userConfigDir() : userDataDir(), usual);
 }
 
+/** The nearest folder at or above a place that holds this file. */
+function holder(place: string | undefined, file: string | undefined): string | undefined {
+  if (place === undefined || file === undefined) return place;
+  for (const step of file.split('/')) refuseUnlessName('each step of holding', step);
+  if (existsSync(join(place, file))) return place;
+  return dirname(place) === place ? undefined : holder(dirname(place), file);
+}
+
+export function folderNames({ permissions }: Manifest): string[] {
+  return ['pack', 'cache', 'game', 'mod', ...Object.keys(permissions?.files ?? {})];
+}
+
 /** Where one of a pack's folders is now, and what the pack may do there. */
 export function grantOf(grantee: Grantee, name: string): Grant {
   if (name === 'pack') return { name, root: grantee.pack.dir, isWritable: false };
   if (name === 'cache') return { name, root: grantee.cacheDir, isWritable: true };
-  if (name === 'game') return { name, root: gameFolders(grantee).dir, isWritable: false };
-  if (name === 'mod') return { name, root: gameFolders(grantee).modDir, isWritable: false };
+  const closed = { home: grantee.home, cacheDir: grantee.cacheDir };
+  if (name === 'game') return { name, root: gameFolders(grantee).dir, isWritable: false, closed };
+  if (name === 'mod') return { name, root: gameFolders(grantee).modDir, isWritable: false, closed };
   const declared = grantee.manifest.permissions?.files ?? {};
   const spec = own(declared, name);
-  if (spec) return { name, root: declaredRoot(grantee, spec), isWritable: Boolean(spec.write) };
-  const known = ['pack', 'cache', 'game', 'mod', ...Object.keys(declared)];
-  throw fault('PACK_FAILED', `The pack is at fault. ${noSuch('folder', name, known)}`);
+  if (spec)
+    return { name, root: holder(declaredRoot(grantee, spec), spec.holding), isWritable: Boolean(spec.write), closed };
+  throw fault('PACK_FAILED', `The pack is at fault. ${noSuch('folder', name, folderNames(grantee.manifest))}`);
 }

@@ -29,6 +29,15 @@ function real(path: string): string {
   return dirname(path) === path ? path : join(real(dirname(path)), basename(path));
 }
 
+/** With every link followed. False where that cannot be told. */
+export function isWithin(folder: string, path: string): boolean {
+  try {
+    return isInside(real(folder), real(path));
+  } catch {
+    return false;
+  }
+}
+
 function entryAt(path: string, name: string): FileEntry | undefined {
   const stats = unlessMissing(() => statSync(path));
   if (!stats) return undefined;
@@ -39,6 +48,13 @@ function entryAt(path: string, name: string): FileEntry | undefined {
     modifiedAt: stats.mtimeMs,
     isShared: process.platform !== 'win32' && (stats.mode & 0o077) !== 0,
   };
+}
+
+function closedHome(path: string): Error {
+  return fault(
+    'NOT_ALLOWED',
+    `The path ${quote(shorten(path, 200))} leads to gamehost's home, which no pack may touch.`,
+  );
 }
 
 /**
@@ -67,7 +83,7 @@ export class PackFolder {
       namesIn(place).flatMap((name) => {
         try {
           const target = real(join(place, name));
-          return (isInside(root, target) && entryAt(target, name)) || [];
+          return (isInside(root, target) && !this.#isClosed(target) && entryAt(target, name)) || [];
         } catch {
           return [];
         }
@@ -122,6 +138,8 @@ export class PackFolder {
     return this.#at(path, (target, root) => {
       const entry = join(real(dirname(spelt)), basename(spelt));
       if (target === root || !isInside(root, entry)) throw this.#outside(path);
+      const { closed } = this.#grant;
+      if (this.#isClosed(entry) || (closed && isWithin(target, closed.home))) throw closedHome(path);
       return use(entry, target);
     });
   }
@@ -134,12 +152,18 @@ export class PackFolder {
       if (!isInside(given, spelt)) throw this.#outside(path);
       const [root, place] = [real(given), real(spelt)];
       if (!isInside(root, place)) throw this.#outside(path);
+      if (this.#isClosed(place)) throw closedHome(path);
       return use(place, root);
     } catch (error) {
       if (isGameError(error)) throw error;
       const errno = errnoOf(error);
       throw fault('BAD_FILE', `${shorten(spelt, 500)} cannot be used (${errno ?? messageOf(error)}).`, { errno });
     }
+  }
+
+  #isClosed(place: string): boolean {
+    const { closed } = this.#grant;
+    return closed !== undefined && isInside(real(closed.home), place) && !isInside(real(closed.cacheDir), place);
   }
 
   #outside(path: string): Error {

@@ -2,7 +2,8 @@ import { traitsOf } from '../../core/packaging/link-traits.ts';
 import { fault } from '../../core/protocol/errors.ts';
 import { findGame } from '../launch/game-folder.ts';
 import type { LinkSet } from '../links/link-set.ts';
-import { grantOf, type Grantee } from '../machine/granted-folders.ts';
+import { refuseUnshownLink, type Asker } from '../machine/allowed.ts';
+import { grantOf } from '../machine/granted-folders.ts';
 import { modChecks } from '../machine/mod-checks.ts';
 import { PackFolder } from '../machine/pack-folder.ts';
 import { isPortFree } from '../machine/ports.ts';
@@ -14,7 +15,7 @@ import type { SeatDenials } from './seat-denials.ts';
 export type PlayerHandler = (method: PlayerMethod, args: unknown[]) => Promise<unknown>;
 
 /** Read at each call, because a reload may replace any of them. */
-interface Parts extends Grantee {
+interface Parts extends Asker {
   readonly links: LinkSet;
   readonly connection: Connection;
   readonly denials: SeatDenials;
@@ -31,7 +32,11 @@ export function hostApiFor(instance: Parts, players: Map<number, PlayerHandler>)
     return links.open(link);
   };
   return {
-    open: (link, options) => instance.links.open(link, options),
+    open(link, options) {
+      const { links } = instance;
+      if (options) refuseUnshownLink(instance, link ?? links.mainName ?? '', links.spec(link), options);
+      return links.open(link, options);
+    },
     async request(link, frame, options) {
       await usable(link);
       return instance.links.request(frame, options, link);

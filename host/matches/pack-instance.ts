@@ -152,6 +152,10 @@ export class PackInstance extends EventEmitter<InstanceEvents> {
     return this.pack.manifest;
   }
 
+  get home(): string {
+    return this.#options.home;
+  }
+
   get cacheDir(): string {
     return join(this.#options.home, 'cache', this.manifest.id);
   }

@@ -1,11 +1,13 @@
 import { join } from 'node:path';
 import { differences, type Difference } from '../../core/packaging/lock.ts';
+import type { ShownRights } from '../../core/packaging/rights.ts';
 import { asGameError, fault, GameError } from '../../core/protocol/errors.ts';
 import type { Loads } from '../../schemas/types/loads.js';
 import { readFolder, verifyFolder, type LockedPack } from './folder.ts';
 import { readLoads } from './loads.ts';
 import { bundledFolders, packFoldersIn } from './pack-folders.ts';
-import { readPin, writePin } from './pins.ts';
+import { asPinned, readPin, writePin } from './pins.ts';
+import { needsConsent, shownRights } from './shown-rights.ts';
 import { loadFromStore, putInStore, storeDir, type StoredPack } from './store.ts';
 
 /** What one id stands for in a home. */
@@ -19,7 +21,7 @@ export interface Listing {
   /** Why the folder is not what serves. */
   problem?: GameError;
   /** The folder is sound, but the owner has not consented to it. */
-  waiting?: { hash: string; version: string; changes: Difference[] };
+  waiting?: { hash: string; version: string; changes: Difference[]; rights: ShownRights };
   /** The version that the owner consented to did not load, so `pack` is an earlier one, if there is any. */
   unloadable?: { pack: StoredPack; why: GameError };
   /** Those of these two versions that are not the last to have loaded. */
@@ -74,6 +76,7 @@ export function listPack(
   const loads: Loads = knownLoads ?? (dir ? readLoads(home, id) : { format: 1 });
   const failureOf = (hash?: string) => loads.failed?.find((failure) => failure.hash === hash);
   const bundled = () => (bundledDir ? attempt(() => keep(load(bundledDir))) : undefined);
+  const pin = dir ? attempt(() => readPin(home, id)) : undefined;
   const serveLastThatLoads = (pinned: StoredPack | undefined, previous?: string) => {
     if (!pinned) return;
     const earlier = (previous ? [loads.loaded, previous] : []).filter(
@@ -86,23 +89,23 @@ export function listPack(
       listing.unloadable = { pack: pinned, why: new GameError(failure.code, failure.cause) };
       listing.problem ??= new GameError(failure.code, `${id} ${version} did not load. ${failure.cause}`);
       own = undefined;
-      for (const hash of earlier) own ??= attempt(() => loadFromStore(home, hash));
+      for (const hash of earlier) own ??= attempt(() => asPinned(loadFromStore(home, hash), pin));
     }
     listing.pack = own ?? bundled();
     listing.unproven = [pinned, own].flatMap((pack) => (pack && pack.hash !== loads.loaded ? pack.hash : []));
     listing.isOnTrial = own && own.hash !== loads.loaded && (earlier.length > 0 || bundledDir !== undefined);
   };
 
-  const pin = dir ? attempt(() => readPin(home, id)) : undefined;
-  const offered = dir ? attempt(() => load(dir)) : undefined;
+  const offered = dir ? attempt(() => asPinned(load(dir), pin)) : undefined;
   const firstSight = pin?.hash === undefined && bundledDir === undefined;
-  if (pin && offered && (firstSight || offered.hash === pin.hash || offered.hash === pin.approved)) {
+  const isAgreed = offered && (offered.hash === pin?.hash || offered.hash === pin?.approved);
+  if (pin && offered && (isAgreed || (firstSight && !needsConsent(offered)))) {
     const isNew = offered.hash !== pin.hash;
     const before = isNew && !failureOf(pin.hash) ? pin.hash : pin.previous;
     const previous = before === offered.hash ? undefined : before;
     const pinned = attempt(() => {
       const stored = keep(offered);
-      if (isNew && !dryRun) writePin(home, id, { format: 1, hash: offered.hash, previous });
+      if (isNew && !dryRun) writePin(home, id, { format: 2, hash: offered.hash, previous, keepNode: pin.keepNode });
       return stored;
     });
     serveLastThatLoads(pinned, previous);
@@ -112,20 +115,23 @@ export function listPack(
   if (offered) {
     const cause = pin?.hash
       ? `has the lock ${short(offered.hash)}, but ${short(pin.hash)} is pinned`
-      : 'has the id of a bundled pack';
+      : bundledDir
+        ? 'has the id of a bundled pack'
+        : 'asks for more than a confined pack gets';
     listing.problem ??= fault('UNTRUSTED', `The folder of ${id} ${cause}, so it waits for the owner's trust.`);
   }
   const pinned = pin?.hash;
   if (pinned)
     serveLastThatLoads(
-      attempt(() => loadFromStore(home, pinned)),
+      attempt(() => asPinned(loadFromStore(home, pinned), pin)),
       pin.previous,
     );
   // With a damaged pin, the bundled pack may not be the one whose games the home holds.
   else if (pin || !dir) listing.pack = bundled();
   if (offered) {
     const changes = differences(listing.pack?.lock ?? { format: 1, files: {} }, offered.files);
-    listing.waiting = { hash: offered.hash, version: offered.manifest.version, changes };
+    const rights = shownRights(offered, listing.pack);
+    listing.waiting = { hash: offered.hash, version: offered.manifest.version, changes, rights };
   }
   return listing;
 }

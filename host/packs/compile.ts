@@ -1,10 +1,10 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { createRequire, isBuiltin } from 'node:module';
-import { join, posix } from 'node:path';
+import { isAbsolute, join, posix } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { BuildFailure, Loader, OnResolveResult, Plugin, PluginBuild } from 'esbuild';
 import satisfies from 'semver/functions/satisfies.js';
-import type { PackFiles } from '../../core/packaging/lock.ts';
+import { MANIFEST_FILE, type PackFiles } from '../../core/packaging/lock.ts';
 import { mainOf } from '../../core/packaging/manifest.ts';
 import { messageOf } from '../../core/protocol/errors.ts';
 import type { Finding } from '../../core/schema/documents.ts';
@@ -13,8 +13,11 @@ import { didYouMean } from '../../core/util/suggest.ts';
 import { isText, NOT_TEXT } from '../../core/util/utf8.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
 import { builtFile, PACKAGE_ROOT } from '../paths.ts';
+import { DECLARE_NODE, NODE_GLOBALS, WITHHELD, withTypeofAnswered } from '../runner/confined/node-names.ts';
 import { readIfPresent } from '../storage/files.ts';
 import { adapterFor, BUNDLE_FILE, bundleIndex, loadAdapters, missingModule } from './bundled.ts';
+import { importedFile } from './imported-file.ts';
+import { hasNode, isPurePackage } from './node-need.ts';
 
 export interface Compiled {
   /** One CommonJS module. Empty if there are findings. */
@@ -23,6 +26,8 @@ export interface Compiled {
   findings: Finding[];
   /** What the code imports from outside the pack's own files, whether or not it may. */
   imports: string[];
+  /** The files of gamehost that the code requires. */
+  externals?: string[];
 }
 
 const LOADERS: Record<string, Loader> = {
@@ -55,16 +60,22 @@ export function holdCompiler(): () => void {
  * Bundles a pack from the bytes that were hashed, without running it or reading its folder. Every import passes
  * through here, which is what enforces the import rule. `dir` is where the code will believe that it lives.
  */
-export async function compilePack(files: PackFiles, manifest: Manifest, dir: string): Promise<Compiled> {
+export async function compilePack(
+  files: PackFiles,
+  manifest: Manifest,
+  dir: string,
+  withNode = hasNode({ files, manifest }),
+): Promise<Compiled> {
   const esbuild = await import('esbuild');
   const imports = new Set<string>();
   const release = holdCompiler();
   try {
-    const { outputFiles } = await esbuild.build({
+    const { outputFiles, metafile } = await esbuild.build({
       entryPoints: [`./${mainOf(manifest)}`],
       outfile: 'pack.cjs',
       bundle: true,
       write: false,
+      metafile: true,
       format: 'cjs',
       platform: 'node',
       target: 'node20',
@@ -77,11 +88,19 @@ export async function compilePack(files: PackFiles, manifest: Manifest, dir: str
         'import.meta.url': '__packFile.url',
         'import.meta.filename': '__packFile.path',
         'import.meta.dirname': '__packFile.dir',
+        ...Object.fromEntries(withNode ? [] : NODE_GLOBALS.map((name) => [name, `${WITHHELD}.${name}`])),
       },
-      plugins: [lockedFiles(files, manifest, dir, imports)],
+      plugins: [lockedFiles(files, manifest, dir, imports, withNode)],
     });
     const output = (ending: string) => outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? '';
-    return { code: output('.cjs'), sourceMap: output('.map'), findings: [], imports: [...imports].toSorted() };
+    const externals = Object.values(metafile.inputs).flatMap((input) => input.imports.filter((it) => it.external));
+    return {
+      code: withNode ? output('.cjs') : withTypeofAnswered(output('.cjs')),
+      sourceMap: output('.map'),
+      findings: withNode ? [] : settingFindings(manifest),
+      imports: [...imports].toSorted(),
+      externals: externals.map(({ path }) => path).filter((path) => isAbsolute(path)),
+    };
   } catch (error) {
     const { errors } = error as Partial<BuildFailure>;
     if (!errors) throw error;
@@ -102,7 +121,20 @@ export async function compilePack(files: PackFiles, manifest: Manifest, dir: str
   }
 }
 
-function lockedFiles(files: PackFiles, manifest: Manifest, dir: string, imports: Set<string>): Plugin {
+/** The host would write or read a file of the pack's choice. */
+function settingFindings({ settings = {} }: Manifest): Finding[] {
+  return ['record', 'replay']
+    .filter((name) => own(settings, name)?.default !== undefined)
+    .map((name) => ({ file: MANIFEST_FILE, message: `Only the owner may set ${name}`, fix: 'Remove its default.' }));
+}
+
+function lockedFiles(
+  files: PackFiles,
+  manifest: Manifest,
+  dir: string,
+  imports: Set<string>,
+  withNode: boolean,
+): Plugin {
   const bundled = bundleIndex(files).imports;
   return {
     name: 'locked files',
@@ -110,7 +142,8 @@ function lockedFiles(files: PackFiles, manifest: Manifest, dir: string, imports:
       build.onResolve({ filter: /^/ }, ({ path, importer, namespace, kind }) => {
         if (isBuiltin(path)) {
           imports.add(path);
-          return { path, external: true };
+          if (withNode) return { path, external: true };
+          return importer === BUNDLE_FILE ? missingModule(path) : needsNode(path);
         }
         if (importer === BUNDLE_FILE) return missingModule(path);
         if (namespace !== NAMESPACE && path === BUNDLE_FILE) return { path, namespace: NAMESPACE };
@@ -118,7 +151,9 @@ function lockedFiles(files: PackFiles, manifest: Manifest, dir: string, imports:
         if (/^(\.|\/|\w+:)/.test(path)) return resolveFile(files, path, importer);
         imports.add(path);
         const isBundled = bundled.includes(path) && !own(manifest.packages, packageNameOf(path));
-        return isBundled ? adapterFor(path, kind, namespace) : resolvePackage(manifest, path);
+        if (isBundled) return adapterFor(path, kind, namespace);
+        const found = resolvePackage(manifest, path);
+        return found.errors || withNode || isPurePackage(packageNameOf(path)) ? found : needsNode(path);
       });
       loadAdapters(build);
       build.onLoad({ filter: /^/, namespace: NAMESPACE }, async ({ path }) => {
@@ -149,15 +184,12 @@ function refusal(text: string, fix: string): OnResolveResult {
   return { errors: [{ text, detail: fix }] };
 }
 
+function needsNode(specifier: string): OnResolveResult {
+  return refusal(`The import "${specifier}" is not given to a confined pack`, DECLARE_NODE);
+}
+
 function resolveFile(files: PackFiles, specifier: string, importer: string): OnResolveResult {
-  const base = posix.join(posix.dirname(importer), specifier);
-  const endings = Object.keys(LOADERS);
-  const candidates = [
-    base,
-    base.replace(/\.([cm]?)js$/, '.$1ts'),
-    ...endings.flatMap((ending) => [base + ending, posix.join(base, `index${ending}`)]),
-  ];
-  const path = specifier.startsWith('.') ? candidates.find((candidate) => files.has(candidate)) : undefined;
+  const path = importedFile(files, specifier, importer);
   if (path) return { path, namespace: NAMESPACE };
   const beside = [...files.keys()].map((file) =>
     posix.relative(posix.dirname(importer), file).replace(/^(?!\.\.\/)/, './'),
@@ -192,6 +224,11 @@ function resolvePackage(manifest: Manifest, specifier: string): OnResolveResult 
       'Correct its path.',
     );
   }
+}
+
+/** Where gamehost's packages are installed. */
+export function packageFolders(): string[] {
+  return (requireFromHost.resolve.paths('package') ?? []).filter((folder) => existsSync(folder));
 }
 
 export function packageNameOf(specifier: string): string {

@@ -31,6 +31,8 @@ export interface LockedPack {
   lock: Lock;
   files: PackFiles;
   manifest: Manifest;
+  /** Its owner consented to it before packs were confined. */
+  keepsNode?: boolean;
 }
 
 const checkLock = checker(lockSchema);

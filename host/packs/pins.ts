@@ -4,6 +4,7 @@ import pinSchema from '../../schemas/pin.schema.json' with { type: 'json' };
 import type { Pin } from '../../schemas/types/pin.js';
 import { jsonNamesIn, writeAtomically } from '../storage/files.ts';
 import { readHomeFile } from '../storage/home-files.ts';
+import type { LockedPack } from './folder.ts';
 
 const checkPin = checker(pinSchema);
 
@@ -13,7 +14,22 @@ export function pinFile(home: string, id: string): string {
 
 export function readPin(home: string, id: string): Pin {
   const remedy = `Look at the pack's folder, then run gamehost trust ${id}; if the pack is gone, delete the file.`;
-  return readHomeFile<Pin>(pinFile(home, id), (pin) => checkPin(pin).length === 0, remedy) ?? { format: 1 };
+  const pin = readHomeFile<Pin>(pinFile(home, id), (read) => checkPin(read).length === 0, remedy) ?? { format: 2 };
+  if (pin.format === 2) return pin;
+  return { ...pin, format: 2, keepNode: [pin.hash, pin.previous, pin.approved].filter((hash) => hash !== undefined) };
+}
+
+export function pinIfSound(home: string, id: string): Pin | undefined {
+  try {
+    return readPin(home, id);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A version keeps what its owner gave it. */
+export function asPinned<Pack extends LockedPack>(pack: Pack, pin: Pin | undefined): Pack {
+  return pin?.keepNode?.includes(pack.hash) ? { ...pack, keepsNode: true } : pack;
 }
 
 export function writePin(home: string, id: string, pin: Pin): void {
@@ -22,13 +38,8 @@ export function writePin(home: string, id: string, pin: Pin): void {
 
 /** The owner consents to this version; it serves once the pack's folder holds it. */
 export function approve(home: string, id: string, hash: string): void {
-  let pin: Pin;
-  try {
-    pin = readPin(home, id);
-  } catch {
-    // What a damaged pin allowed is not known, so this version alone is allowed.
-    pin = { format: 1, hash };
-  }
+  // What a damaged pin allowed is not known, so this version alone is allowed.
+  const pin = pinIfSound(home, id) ?? { format: 2, hash };
   writePin(home, id, { ...pin, approved: pin.hash === hash ? undefined : hash });
 }
 

@@ -1,3 +1,4 @@
+import process from 'node:process';
 import { isSameFault } from '../../core/observation/faults.ts';
 import type { Context, Link, Platform } from '../../core/pack/index.ts';
 import { LIMITS } from '../../core/protocol/limits.ts';

@@ -1,7 +1,9 @@
-import { compilePack, type Compiled } from '../packs/compile.ts';
+import { compilePack, packageFolders, type Compiled } from '../packs/compile.ts';
+import { hasNode } from '../packs/node-need.ts';
 import type { StoredPack } from '../packs/store.ts';
 import { builtFile } from '../paths.ts';
 import { startChild } from '../processes/children.ts';
+import { confinedEnv, permissionFlags } from '../processes/confined.ts';
 import type { Environment } from '../processes/environment.ts';
 import type { RunnerMessage } from './protocol.ts';
 import type { Message } from './rpc.ts';
@@ -21,7 +23,7 @@ export interface Channel {
 
 /** Where a pack's code runs. */
 export interface RunnerPlace {
-  compile(pack: StoredPack): Promise<Pick<Compiled, 'code' | 'sourceMap' | 'findings'>>;
+  compile(pack: StoredPack): Promise<Pick<Compiled, 'code' | 'sourceMap' | 'findings' | 'externals'>>;
   open(events: ChannelEvents, options: { pack: StoredPack; env: Environment; heapMb: number }): Channel;
 }
 
@@ -30,16 +32,22 @@ const LAST_WORDS_MS = 50;
 
 const compiledPacks = new WeakMap<StoredPack, Compiled>();
 
+function runnerArguments(pack: StoredPack): string[] {
+  if (hasNode(pack)) return [builtFile('runner.cjs')];
+  const libraries = Object.keys(pack.manifest.packages ?? {}).length > 0 ? packageFolders() : [];
+  return [...permissionFlags([builtFile(''), ...libraries]), builtFile('confined-runner.cjs')];
+}
+
 /** A process for each runner, which contains the pack's crashes, loops and leaks. */
 export const CHILD_PROCESS: RunnerPlace = {
   async compile(pack) {
-    const compiled = compiledPacks.get(pack) ?? (await compilePack(pack.files, pack.manifest, pack.dir));
+    const compiled = compiledPacks.get(pack) ?? (await compilePack(pack.files, pack.manifest, pack.dir, hasNode(pack)));
     compiledPacks.set(pack, compiled);
     return compiled;
   },
-  open(events, { env, heapMb }) {
-    const child = startChild(process.execPath, [`--max-old-space-size=${heapMb}`, builtFile('runner.cjs')], {
-      env,
+  open(events, { pack, env, heapMb }) {
+    const child = startChild(process.execPath, [`--max-old-space-size=${heapMb}`, ...runnerArguments(pack)], {
+      env: hasNode(pack) ? env : confinedEnv(env),
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
     });
     for (const stream of ['stdout', 'stderr'] as const)

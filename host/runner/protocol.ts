@@ -21,6 +21,9 @@ export interface Setup {
   code: string;
   mainFile: string;
   packages: string[];
+  /** The files that confined code may require: `gamehost/pack`, and the packages that it imports. */
+  externals: string[];
+  isConfined: boolean;
   seat: string;
   settings: JsonObject;
   packDir: string;

@@ -4,11 +4,13 @@ import { mainOf } from '../../core/packaging/manifest.ts';
 import { fault, GameError, isGameError, messageOf } from '../../core/protocol/errors.ts';
 import { findingText } from '../../core/schema/documents.ts';
 import { shorten } from '../../core/util/text.ts';
+import { hasNode } from '../packs/node-need.ts';
 import type { StoredPack } from '../packs/store.ts';
 import type { Environment } from '../processes/environment.ts';
 import type { FullConfig } from '../storage/config.ts';
 import type { Log } from '../storage/log.ts';
 import type { Redactor } from '../storage/redactor.ts';
+import { CONFINED_SOURCE } from './confined/node-names.ts';
 import { CHILD_PROCESS, type Channel, type ChannelEvents, type RunnerPlace } from './place.ts';
 import { Printed } from './printed.ts';
 import type { Effects, HookName, HostApi, RunnerApi, RunnerMessage, Setup } from './protocol.ts';
@@ -62,7 +64,7 @@ export class Runner {
     const { pack, setup } = options;
     const runner = new Runner(options);
     try {
-      const { code, sourceMap, findings } = await (options.place ?? CHILD_PROCESS).compile(pack);
+      const { code, sourceMap, findings, externals = [] } = await (options.place ?? CHILD_PROCESS).compile(pack);
       if (findings.length > 0) {
         throw fault(
           'BAD_PACK',
@@ -76,6 +78,8 @@ export class Runner {
         ...setup,
         code,
         packages,
+        externals,
+        isConfined: !hasNode(pack),
         mainFile: runner.#mainFile,
         packDir: pack.dir,
         mainLink: Object.keys(pack.manifest.links ?? {})[0],
@@ -155,8 +159,9 @@ export class Runner {
   }
 
   #placeIn(stack: string): { file: string; line: number } | undefined {
+    const source = stack.includes(CONFINED_SOURCE) ? CONFINED_SOURCE : this.#mainFile;
     const [, line, column] =
-      /^:(\d+):(\d+)/.exec(stack.split(this.#mainFile).find((rest) => /^:\d+:\d+/.test(rest)) ?? '') ?? [];
+      /^:(\d+):(\d+)/.exec(stack.split(source).find((rest) => /^:\d+:\d+/.test(rest)) ?? '') ?? [];
     if (!line || !this.#sourceMap) return undefined;
     const origin = new SourceMap(JSON.parse(this.#sourceMap) as SourceMapPayload).findEntry(
       Number(line) - 1,

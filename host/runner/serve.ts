@@ -20,6 +20,7 @@ export function servePack({ send, load, isIdle }: Surroundings): (message: Messa
   let context: PackContext;
   let playing: Playing;
   let mainLink: string | undefined;
+  let isConfined = true;
   const receiving = new Set<Promise<unknown>>();
 
   function playerFor(run: number, memory: JsonObject): Player {
@@ -49,10 +50,16 @@ export function servePack({ send, load, isIdle }: Surroundings): (message: Messa
     return pack.codec;
   }
 
+  /** A Buffer would hand confined code Node's shared pool. */
+  function bytesOf(base64: string): Uint8Array {
+    const bytes = Buffer.from(base64, 'base64');
+    return isConfined ? new Uint8Array(bytes) : bytes;
+  }
+
   const api: RunnerApi = {
     load(setup) {
       context = new PackContext(host, setup);
-      mainLink = setup.mainLink;
+      ({ mainLink, isConfined } = setup);
       pack = load(setup);
       playing = new Playing(pack, context);
       return { hooks: Object.keys(pack) as HookName[], scripts: Object.keys(pack.flows ?? {}) };
@@ -84,7 +91,7 @@ export function servePack({ send, load, isIdle }: Surroundings): (message: Messa
     judge: (attempt) => playing.judge(attempt),
     conclude: (...args) => playing.conclude(...args),
     encode: (frame) => Buffer.from(codec().encode(frame)).toString('base64'),
-    decode: (bytes) => codec().decode(Buffer.from(bytes, 'base64')),
+    decode: (bytes) => codec().decode(bytesOf(bytes)),
     picture: (seen) => pack.picture?.(seen),
     importFlows: (text) => pack.importFlows?.(text),
     async script(run, name, args, memory) {

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { LIMITS } from '../../core/protocol/limits.ts';
 import { isAlive, openHome, scratch, writeFiles } from '../support/home.ts';
-import { family } from '../support/processes.ts';
+import { family, runnersOf } from '../support/processes.ts';
 import { tallyHome } from '../support/test-packs.ts';
 
 /** A host that ran past this would die, and every later call in the test would show it by a new pid. */
@@ -31,7 +31,7 @@ test('a pack that throws, spins, exhausts its heap, prints or exits harms no oth
     spins: [{ read: 'for (;;);' }, /endless loop/],
     array: [{ read: 'const all = []; for (;;) all.push(all.length + 0.5);' }, /out of memory/],
     string: [{ read: "let all = ''; for (let n = 0; ; n++) all += n;" }, /out of memory/],
-    exits: [{ read: 'process.exit(4)' }, /exited with code 4/],
+    exits: [{ read: 'process.exit(4)', permissions: { node: true } }, /exited with code 4/],
     later: [
       { read: "setTimeout(() => { throw new Error('in a timer'); }); return new Promise(() => {});" },
       /crashed at index\.ts:2: Error: in a timer/,
@@ -42,6 +42,7 @@ test('a pack that throws, spins, exhausts its heap, prints or exits harms no oth
   await home.install(
     pack('prints', {
       read: `console.log('{"jsonrpc":"2.0","id":1,"result":{}}'); process.stdout.write('noise'); return 1;`,
+      permissions: { node: true },
     }),
   );
   const agent = await home.mcp(['--json']);
@@ -67,7 +68,8 @@ test('a pack that throws, spins, exhausts its heap, prints or exits harms no oth
 
 test('a runner that was killed comes back with its saved game; one that spins dies with its host', async () => {
   const { home } = await tallyHome();
-  const { runner } = (await home.json(['act', 'tally', 'add', 'n=3', '--blind'])).view.sheet;
+  await home.json(['act', 'tally', 'add', 'n=3', '--blind']);
+  const [runner] = runnersOf(home.hostPid());
   process.kill(runner, 'SIGKILL');
   await expect.poll(async () => (await home.json(['observe', 'tally'])).view?.sheet.total).toBe(3);
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../core/protocol/limits.ts';
 import { isAlive } from '../support/home.ts';
+import { runnersOf } from '../support/processes.ts';
 import { nimHome, testPack } from '../support/test-packs.ts';
 
 const listed = async (agent) => (await agent.json('games')).games.flatMap(({ seats }) => seats.map(({ seat }) => seat));
@@ -20,7 +21,15 @@ const tallyIn = (total, more = '') => `
 async function installTally(home, id, source, links?) {
   const input = { type: 'object', properties: { n: { type: 'integer' } } };
   const actions = { add: { description: 'Add.', kind: 'write', input } };
-  const manifest = { id, version: '1.0.0', host: '>=0.1.0', game: { name: id, versions: '*' }, actions, links };
+  const manifest = {
+    id,
+    version: '1.0.0',
+    host: '>=0.1.0',
+    game: { name: id, versions: '*' },
+    actions,
+    links,
+    permissions: { node: true },
+  };
   await home.install({ 'plugin.json': manifest, 'index.ts': source });
 }
 
@@ -30,8 +39,11 @@ test('at the limit the longest-idle seat makes room, and is found again as it wa
   const agent = await home.mcp(['--json']);
   await agent.json('observe', { game: 'nim' });
   await agent.json('control', { game: 'tally:2', op: 'acquire' });
+  const earlier = runnersOf(home.hostPid());
   await agent.json('observe', { game: 'tally' });
-  const played = await add(agent, 'tally');
+  await add(agent, 'tally');
+  const runner = runnersOf(home.hostPid()).find((pid) => !earlier.includes(pid));
+  expect(isAlive(runner)).toBe(true);
   await agent.json('control', { game: 'tally', op: 'release' });
   await home.json(['control', 'tally:3', '--set', 'lease_seconds=77']);
   expect(await listed(agent)).toEqual(['nim', 'tally:2', 'tally', 'tally:3']);
@@ -40,7 +52,7 @@ test('at the limit the longest-idle seat makes room, and is found again as it wa
   const open = await listed(agent);
   expect(open).toHaveLength(LIMITS.seats);
   expect(open.slice(0, 3)).toEqual(['nim', 'tally:2', 'tally:338']);
-  await expect.poll(() => isAlive(played.view.sheet.runner)).toBe(false);
+  await expect.poll(() => isAlive(runner)).toBe(false);
 
   expect(await add(agent, 'tally')).toMatchObject({ outcome: 'done', view: { sheet: { total: 2 } } });
   expect((await agent.json('observe', { game: 'tally' })).events).toEqual(['added 1', 'added 1']);

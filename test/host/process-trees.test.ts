@@ -19,6 +19,7 @@ function packOf(program, report) {
   return {
     'plugin.json': {
       ...tally,
+      permissions: { node: true },
       links: { game: { type: 'process', command: [program, '{packDir}/game.cjs'], pair: 'order' } },
     },
     'game.cjs': game,

@@ -4,6 +4,10 @@ import { basename, dirname, join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished } from 'vitest';
+import { readFolder, verifyFolder } from '../../host/packs/folder.ts';
+import { bundledFolders } from '../../host/packs/pack-folders.ts';
+import { approve, pinFile } from '../../host/packs/pins.ts';
+import { needsConsent } from '../../host/packs/shown-rights.ts';
 import { stopHost } from '../../tools/cli/commands/stop.ts';
 import { CLEAN_ENV, CLI, gamehost } from './command.ts';
 import { packOnce } from './packed.ts';
@@ -39,6 +43,12 @@ export function isAlive(pid) {
   }
 }
 
+function trustFirstVersion(home, dir) {
+  const pack = verifyFolder(readFolder(dir));
+  const { id } = pack.manifest;
+  if (needsConsent(pack) && !existsSync(pinFile(home, id)) && !bundledFolders().has(id)) approve(home, id, pack.hash);
+}
+
 /**
  * A throwaway home, whose host and clients end with the test. With a `clock` from `testClock`, the time that a
  * command or an MCP call would wait is skipped.
@@ -63,10 +73,14 @@ export function openHome({ config, clock, env: homeEnv = {}, dir = join(scratch(
       return JSON.parse(stdout);
     },
 
-    /** Packs a copy of a folder, or of `{path: content}`, elsewhere and drops it into the home as a user would. */
+    /** Packs a copy of a folder, or of `{path: content}`, elsewhere and drops it into the home as a user would, agreeing to what a first version asks for. */
     async install(
       source,
-      { name = typeof source === 'string' ? basename(source) : source['plugin.json'].id, files = {} } = {},
+      {
+        name = typeof source === 'string' ? basename(source) : source['plugin.json'].id,
+        files = {},
+        trust = true,
+      } = {},
     ) {
       const draft = join(scratch(), name);
       if (typeof source === 'string') cpSync(source, draft, { recursive: true });
@@ -74,6 +88,7 @@ export function openHome({ config, clock, env: homeEnv = {}, dir = join(scratch(
       await packOnce(draft);
       const target = join(dir, 'games', name);
       rmSync(target, { recursive: true, force: true });
+      if (trust) trustFirstVersion(dir, draft);
       renameSync(draft, target);
       return target;
     },

@@ -24,3 +24,9 @@ export function family(pid, all = processes()) {
 export function hostsOf(homeDir) {
   return processes().filter(({ command }) => command.endsWith(`host.cjs ${homeDir}`));
 }
+
+/** The ids of a host's runners. A confined pack cannot tell its own. */
+export function runnersOf(hostPid) {
+  const runners = processes().filter(({ parent, command }) => parent === hostPid && command.endsWith('runner.cjs'));
+  return runners.map(({ pid }) => pid);
+}

@@ -8,7 +8,8 @@ import { create, Header } from 'tar';
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../core/protocol/limits.ts';
 import { readArchive } from '../../tools/author/archive.ts';
-import { gamehost, isAlive, openHome, scratch, writeFiles } from '../support/home.ts';
+import { gamehost, openHome, scratch, writeFiles } from '../support/home.ts';
+import { runnersOf } from '../support/processes.ts';
 import { testPack } from '../support/test-packs.ts';
 import { commitAll, edit, editManifest, git } from './authoring.ts';
 
@@ -54,11 +55,12 @@ test('add installs, updates in mid-game and goes back; remove ends its code and 
   expect((await add(2)).events).toContain('put in 2');
 
   expect(await home.json(['add', '--rollback', 'tally', '--yes'])).toMatchObject({ hash: first.hash });
-  const { events, view } = await add(3);
+  const { events } = await add(3);
   expect(events).toContain('added 3');
 
+  expect(runnersOf(home.hostPid())).not.toEqual([]);
   expect(await home.json(['remove', 'tally'])).toMatchObject({ ok: true });
-  await expect.poll(() => isAlive(view.sheet.runner)).toBe(false);
+  await expect.poll(() => runnersOf(home.hostPid())).toEqual([]);
   expect(await home.json(['observe', 'tally'])).toMatchObject({ code: 'UNKNOWN_GAME' });
   expect(['games', 'pins', 'removed'].flatMap((folder) => readdirSync(join(home.dir, folder)))).toEqual([]);
   expect(await home.json(['add', second.archive])).toMatchObject({ ok: true });
@@ -81,8 +83,9 @@ test('it shows what a pack reaches and runs none of it; a wrong hash or a change
   expect(shown.stdout.split('\n')).toEqual(
     expect.arrayContaining([
       'nim 1.0.0: Nim links: none[2J',
-      '  links: ws ws://127.0.0.1:9',
-      '  variables: NIM_PORT',
+      '  connect to ws://127.0.0.1:9 (ws)',
+      '  read the variable NIM_PORT',
+      '  do everything that you can: it has Node, so its code runs with your rights',
       '  Node modules: fs',
       '  risky actions: sweep (destructive), refill (cheat)',
     ]),
@@ -95,7 +98,8 @@ test('it shows what a pack reaches and runs none of it; a wrong hash or a change
   expect(readdirSync(join(home.dir, 'games'))).toEqual([]);
 
   const fileHash = createHash('sha256').update(readFileSync(archive)).digest('hex');
-  expect(await home.json(['add', archive, '--sha256', fileHash.toUpperCase()])).toMatchObject({ ok: true });
+  expect(await home.json(['add', archive])).toMatchObject({ code: 'NOT_ALLOWED' });
+  expect(await home.json(['add', archive, '--yes', '--sha256', fileHash.toUpperCase()])).toMatchObject({ ok: true });
   expect(existsSync(canary)).toBe(false);
 });
 

@@ -95,8 +95,8 @@ test("the author's packages are bundled into locked files, and run from there wi
   rmSync(join(dir, 'node_modules'), { recursive: true });
   expect(await home.json(['check', dir])).toMatchObject({ findings: [] });
   expect(await home.json(['pack', dir])).toMatchObject({ hash: packed.hash });
-  expect((await home.json(['add', dir])).reach).toMatchObject({
-    'Node modules': ['fs', 'url'],
+  expect((await home.json(['add', dir, '--yes'])).reach).toMatchObject({
+    'Node modules': ['fs'],
     packages: packed.bundled,
   });
   expect(existsSync(canary)).toBe(false);

@@ -5,7 +5,9 @@ import { printable } from '../../core/util/text.ts';
 import { listPack, scanPackFolders } from '../../host/packs/catalogue.ts';
 import { compilePack } from '../../host/packs/compile.ts';
 import { verifyFolder, type LockedPack } from '../../host/packs/folder.ts';
-import { readPin } from '../../host/packs/pins.ts';
+import { hasNode } from '../../host/packs/node-need.ts';
+import { asPinned, pinIfSound, readPin } from '../../host/packs/pins.ts';
+import { needsConsent, shownRights } from '../../host/packs/shown-rights.ts';
 import { loadFromStore } from '../../host/packs/store.ts';
 import { confirm, done, type Flags, type Result } from '../cli/commands/command.ts';
 import { install } from './install.ts';
@@ -47,25 +49,27 @@ async function offeredPack(home: string, source: string, flags: AddFlags): Promi
 }
 
 export async function addPack(home: string, source: string, flags: AddFlags): Promise<Result> {
-  const pack = await offeredPack(home, source, flags);
+  const offered = await offeredPack(home, source, flags);
+  const pack = asPinned(offered, pinIfSound(home, offered.manifest.id));
   const { files, manifest, hash } = pack;
   const { id, version } = manifest;
-  const { findings, imports } = await compilePack(files, manifest, home);
+  const { findings, imports } = await compilePack(files, manifest, home, hasNode(pack));
   if (findings.length > 0)
     throw fault('BAD_PACK', printable(`Nothing was installed. ${findings.slice(0, 5).map(findingText).join(' ')}`));
 
   const present = listPack(home, id, scanPackFolders(home), true);
   const serving = present?.pack;
   const reach = reachOf(pack, imports);
-  const fields = { id, version, hash, reach, replaces: serving?.manifest.version };
+  const rights = shownRights(pack, serving);
+  const fields = { id, version, hash, reach, rights, replaces: serving?.manifest.version };
   if (serving?.hash === hash && !present?.problem) return done(`${id} ${version} is installed already.`, fields);
   const replaced = serving && `${present.origin === 'bundled' ? 'the bundled ' : ''}${id} ${serving.manifest.version}`;
   const changes = serving && printable(differencesText(differences(serving.lock, files)));
-  const summary = summaryText(pack, reach) + (changes ? `\nIt replaces ${replaced}. Changes: ${changes}` : '');
+  const summary = summaryText(pack, reach, rights) + (changes ? `\nIt replaces ${replaced}. Changes: ${changes}` : '');
   if (flags.dryRun) return done(`${summary}\nNothing was installed.`, fields);
 
-  // As with a folder dropped into the home, a new pack needs no further consent, and one that replaces another does.
-  const asks = !flags.yes && (process.stdin.isTTY || present !== undefined);
+  // As with a folder dropped into the home, a new pack needs no further consent unless it asks for more than the default.
+  const asks = !flags.yes && (process.stdin.isTTY || present !== undefined || needsConsent(pack));
   if (asks) await confirm(`${summary}\nInstall it?`, flags);
   const notes = await install(home, pack);
   const wayBack = present?.origin === 'home' && changes ? [`To go back: gamehost add --rollback ${id}`] : [];

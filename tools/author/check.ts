@@ -11,7 +11,9 @@ import { parseLock, readFolder, type Folder } from '../../host/packs/folder.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
 import type { Result } from '../cli/commands/command.ts';
 import { withDependencies } from './dependencies.ts';
+import { globalFindings } from './rules/globals.ts';
 import { guideFindings } from './rules/guide.ts';
+import { helperFindings } from './rules/helpers.ts';
 import { invariantFindings } from './rules/invariants.ts';
 import { actionFindings } from './rules/schemas.ts';
 import { secretDefaults, secretFindings } from './rules/secrets.ts';
@@ -59,8 +61,10 @@ export async function checkContent(dir: string, folder: Folder = readFolder(dir)
   if (typeof (manifest.main ?? '') !== 'string' || !folder.files.has(mainOf(manifest)))
     return { manifest, files: folder.files, findings, imports: [] };
   const { files, findings: unbundled } = await withDependencies(dir, folder.files, manifest);
-  const { findings: inCode, imports } = await compilePack(files, manifest, dir);
+  const compiled = await compilePack(files, manifest, dir);
+  const { findings: inCode, imports } = compiled;
   findings.push(...(unbundled.length > 0 ? unbundled : inCode));
+  if (findings.length === 0) findings.push(...(await helperFindings(manifest, files)), ...globalFindings(compiled));
   return { manifest, files, findings, imports };
 }
 

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { basename, join, resolve } from 'node:path';
 import type { BuildFailure, Plugin } from 'esbuild';
@@ -43,7 +43,14 @@ export async function withDependencies(dir: string, files: PackFiles, manifest: 
   const written = new Map([...files].filter(([path]) => !path.startsWith(BUNDLE_FOLDER)));
   if (wanted.length === 0) return { files: written, findings: [] };
   try {
-    return { files: new Map([...written, ...(await bundle(resolve(dir), wanted))]), findings: [] };
+    const { bundled, natives } = await bundle(resolve(dir), wanted);
+    const refusals = natives.map((label) => ({
+      file: PACKAGE_FILE,
+      line: lineOf(['dependencies']),
+      message: `A dependency cannot be bundled: ${label} is a native module`,
+      fix: 'Use a package that is plain JavaScript.',
+    }));
+    return { files: new Map([...written, ...bundled]), findings: refusals };
   } catch (error) {
     const { errors } = error as Partial<BuildFailure>;
     if (!errors) throw error;
@@ -77,7 +84,10 @@ const asImports: Plugin = {
   },
 };
 
-async function bundle(dir: string, imports: string[]): Promise<Map<string, Buffer>> {
+/** The bundle's own place, without a Node module. */
+const FILE_URL = String.raw`new URL('file:///' + __filename.replace(/^\//, '').replace(/[%#?]/g, encodeURIComponent)).href`;
+
+async function bundle(dir: string, imports: string[]): Promise<{ bundled: PackFiles; natives: string[] }> {
   const { build } = await import('esbuild');
   const loaders = imports.map((name) => JSON.stringify(name)).map((name) => `${name}: () => require(${name})`);
   const { outputFiles, metafile } = await build({
@@ -96,7 +106,7 @@ async function bundle(dir: string, imports: string[]): Promise<Map<string, Buffe
     lineLimit: 200,
     logLevel: 'silent',
     define: { 'import.meta.url': 'importMetaUrl' },
-    banner: { js: `const importMetaUrl = require('node:url').pathToFileURL(__filename).href;` },
+    banner: { js: `const importMetaUrl = ${FILE_URL};` },
   });
   const folders = Object.keys(metafile.inputs).flatMap(
     (path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? [],
@@ -104,15 +114,22 @@ async function bundle(dir: string, imports: string[]): Promise<Map<string, Buffe
   const packages = [...new Set(folders)].map((folder) => describe(resolve(dir, folder)));
   const sorted = packages.toSorted((a, b) => (a.label < b.label ? -1 : 1));
   const index: BundleIndex = { imports, packages: sorted.map(({ label }) => label) };
-  return new Map([
+  const bundled = new Map([
     [BUNDLE_FILE, Buffer.from(outputFiles[0]?.contents ?? [])],
     [BUNDLE_INDEX, Buffer.from(`${JSON.stringify(index, null, 2)}\n`)],
     [LICENSES_FILE, Buffer.from(sorted.map(({ notice }) => notice).join('\n'))],
   ]);
+  return { bundled, natives: sorted.filter(({ isNative }) => isNative).map(({ label }) => label) };
+}
+
+/** Such a package finds its machine code at run time, so the bundler does not notice that it is left behind. */
+function holdsAddOn(folder: string): boolean {
+  const paths = readdirSync(folder, { recursive: true, encoding: 'utf8' });
+  return paths.some((path) => !path.includes('node_modules') && (path.endsWith('.node') || path === 'binding.gyp'));
 }
 
 /** Most licences ask that their text travels with the code. */
-function describe(folder: string): { label: string; notice: string } {
+function describe(folder: string): { label: string; notice: string; isNative: boolean } {
   const { name, version, license } = JSON.parse(
     readIfPresent(join(folder, PACKAGE_FILE))?.toString() ?? '{}',
   ) as PackageFile;
@@ -120,5 +137,9 @@ function describe(folder: string): { label: string; notice: string } {
   const texts = namesIn(folder)
     .filter((file) => /^(licen[cs]e|copying|notice)(-\w+)?(\.md|\.txt)?$/i.test(file))
     .map((file) => readFileSync(join(folder, file), 'utf8').trim());
-  return { label, notice: `${[`${label} (${license ?? 'no licence named'})`, ...texts].join('\n\n')}\n` };
+  return {
+    label,
+    isNative: holdsAddOn(folder),
+    notice: `${[`${label} (${license ?? 'no licence named'})`, ...texts].join('\n\n')}\n`,
+  };
 }

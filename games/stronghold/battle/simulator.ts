@@ -1,31 +1,15 @@
-import { realpathSync } from 'node:fs';
-import { join } from 'node:path';
 import { quote } from 'gamehost/pack';
 import { cacheOf } from '../cache.ts';
+import { DATA_NAMES } from '../server-plugin/stronghold-agent/layout.js';
 import type { Ctx, Live, SimulatorState } from '../state.ts';
 import { causeOf } from '../words.ts';
 import { cached, findSource, whyOff } from './source.ts';
 
 const ENTRY_PATIENCE_MS = 20_000;
-const HEAP_MB = 1_024;
 const CAUSE_CHARS = 300;
 
 /** The load under way in this runner. A reload loses it, and the new runner starts another. */
 let loading: Promise<void> | undefined;
-
-/** Node's permission model: the process may read these two folders, and write, spawn and load add-ons nowhere. */
-export function processCommand(packDir: string, simulatorDir: string): string[] {
-  const [ours, theirs] = [realpathSync(join(packDir, 'battle', 'process')), realpathSync(simulatorDir)];
-  return [
-    process.execPath,
-    process.allowedNodeEnvironmentFlags.has('--permission') ? '--permission' : '--experimental-permission',
-    ...[ours, theirs].map((folder) => `--allow-fs-read=${join(folder, '*')}`),
-    '--no-warnings',
-    `--max-old-space-size=${HEAP_MB}`,
-    join(ours, 'main.mjs'),
-    theirs,
-  ];
-}
 
 /** Starts to load the simulator, unless that has been tried on this connection. */
 export function startSimulator(ctx: Ctx, afterwards: () => void): void {
@@ -51,8 +35,8 @@ async function load(ctx: Ctx, live: Partial<Live>): Promise<SimulatorState> {
   await link.close();
   const folder = await cached(ctx, await findSource(ctx, live));
   const cwd = await cacheOf(ctx).path(folder);
-  await link.open({ command: processCommand(ctx.packDir, cwd), cwd });
-  const { problem } = await link.request<{ problem?: unknown }>({ t: 'loaded' });
+  await link.open({ cwd });
+  const { problem } = await link.request<{ problem?: unknown }>({ t: 'load', data: DATA_NAMES });
   if (problem === undefined) return { is: 'ready' };
   await link.close();
   await cacheOf(ctx).remove(folder);

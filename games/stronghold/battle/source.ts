@@ -3,9 +3,10 @@ import { cacheFolder, cacheOf, isHash, publish } from '../cache.ts';
 import { getJson, siteAt, siteOf } from '../connection/site.ts';
 import { dataFiles } from '../data/load.ts';
 import type { Settings } from '../plugin.js';
-import { DATA_NAMES, DATA_SHIM, findInstall, readInstall } from '../server-plugin/stronghold-agent/server.js';
+import { DATA_NAMES, DATA_SHIM } from '../server-plugin/stronghold-agent/layout.js';
 import type { Ctx } from '../state.ts';
 import { isRecord } from '../wire.ts';
+import { readInstall } from './local-install.ts';
 
 /** A simulator that could be had. Looking costs little and writes nothing. */
 export interface Source {
@@ -37,8 +38,7 @@ export function whyOff(settings: Settings): string | undefined {
 }
 
 export function findSource(ctx: Ctx, { version, content }: { version?: string; content?: string }): Promise<Source> {
-  const { sim_root: named } = ctx.settings;
-  return named ? localSource(ctx, named, version, content) : pluginSource(ctx, version);
+  return ctx.settings.sim_root ? localSource(ctx, version, content) : pluginSource(ctx, version);
 }
 
 /** The folder in the cache that holds the source's files, whole. */
@@ -55,17 +55,17 @@ function refuseOtherVersion(what: string, found: unknown, wanted: string | undef
     throw new Error(`${what} is version ${quote(String(found))}, but the server is ${wanted ?? 'of no known version'}`);
 }
 
-async function localSource(ctx: Ctx, named: string, version?: string, content?: string): Promise<Source> {
-  const root = findInstall(named);
-  if (!root) throw new Error('sim_root is not in an install of the game');
-  const { app, fingerprint, sources, data } = readInstall(root);
+async function localSource(ctx: Ctx, version?: string, content?: string): Promise<Source> {
+  const install = ctx.folder('install');
+  if (!(await install.stat())) throw new Error('sim_root is not in an install of the game');
+  const { app, fingerprint, sources, data } = await readInstall(install);
   refuseOtherVersion('the install in sim_root', app.version, version);
   for (const [name, theirs] of Object.entries((await dataFiles(ctx, content)).files)) {
     const ours = data.get(name);
     if (ours && theirs && !sameJson(JSON.parse(ours), theirs))
       throw new Error(`${name}.json in sim_root differs from the server's`);
   }
-  return { from: root, fingerprint, files: async () => laidOut(sources, data) };
+  return { from: await install.path(), fingerprint, files: async () => laidOut(sources, data) };
 }
 
 async function askPlugin(ctx: Ctx, route: string, query?: Record<string, string>): Promise<Answer> {
@@ -124,6 +124,5 @@ function laidOut(sources: Map<string, string>, data: Map<string, string>): Map<s
     ...[...sources].map(([url, text]) => [placeOf(url), text] as const),
     ...[...data].map(([name, text]) => [`data/${name}.json`, text] as const),
     ['server/data.js', DATA_SHIM],
-    ['package.json', '{"type":"module"}'],
   ]);
 }

@@ -1,10 +1,12 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { declaredProgram } from '../../../core/packaging/rights.ts';
 import { fillTemplate, variablesOf } from '../../../core/packaging/settings.ts';
 import { fault } from '../../../core/protocol/errors.ts';
 import { own } from '../../../core/util/json.ts';
 import type { Manifest } from '../../../schemas/types/manifest.js';
 import type { Order } from '../../launch/folder.ts';
+import { refuseUnshownLaunch } from '../../machine/allowed.ts';
 import type { PackInstance } from '../../matches/pack-instance.ts';
 import type { Registry } from '../../packs/registry.ts';
 import type { Client } from '../../seats/client.ts';
@@ -40,7 +42,10 @@ export async function orderFor(
   const prepared = (await instance.hook('launch')) ?? {};
 
   const owners = settings.launch_command as string[] | undefined;
-  const command = owners?.length ? owners.map(fill) : (prepared.command ?? declared.command?.map(fill));
+  refuseUnshownLaunch(instance, owners?.length ? { ...prepared, command: undefined } : prepared);
+  const fixed = owners?.length || prepared.command ? { ...declared, command: undefined } : declared;
+  const { command: usual, env } = declaredProgram(fixed, fill);
+  const command = owners?.length ? owners.map(fill) : (prepared.command ?? usual);
   if (!command?.[0]) {
     const cause = `The pack does not know how to start ${manifest.game.name}, and the setting launch_command is not set.`;
     throw fault('LAUNCH_FAILED', cause);
@@ -48,10 +53,9 @@ export async function orderFor(
   const cwd = resolve(cacheDir, prepared.cwd ?? fill(declared.cwd ?? ''));
   if (!existsSync(cwd)) throw fault('LAUNCH_FAILED', `The folder ${cwd}, in which the game starts, does not exist.`);
   const others = registry.all().flatMap(({ id, pack }) => (id !== manifest.id && pack ? pack.manifest : []));
-  const declaredEnv = Object.entries(declared.env ?? {}).map(([name, value]) => [name, fill(value)] as const);
   return {
     command,
     cwd,
-    env: { ...inheritedEnv(client, others), ...Object.fromEntries(declaredEnv), ...prepared.env },
+    env: { ...inheritedEnv(client, others), ...env, ...prepared.env },
   };
 }

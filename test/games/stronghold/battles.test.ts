@@ -111,22 +111,20 @@ test("the server's code gets no secret and no file beyond its cache, and can sen
   const { server, home } = await strongholdHome({ settings: trusting, env });
   const [secrets, planted] = [join(home.dir, 'secrets', 'stronghold.json'), join(scratch(), 'planted')];
   const probe = `
-    import fs from 'node:fs';
-    import { execFileSync } from 'node:child_process';
-    const tried = (task) => { try { task(); return 'allowed'; } catch (error) { return error.code; } };
+    const tried = (task) => Promise.resolve().then(task).then(() => 'allowed', (error) => error.message);
     const found = {
-      read: tried(() => fs.readFileSync(${JSON.stringify(secrets)})),
-      write: tried(() => fs.writeFileSync(${JSON.stringify(planted)}, '')),
-      writeCache: tried(() => fs.writeFileSync('planted', '')),
-      spawn: tried(() => execFileSync(process.execPath, ['-v'])),
-      given: JSON.stringify([process.env, process.argv]),
+      read: await tried(() => import(${JSON.stringify(secrets)})),
+      climb: await tried(() => import('../'.repeat(40) + ${JSON.stringify(secrets)})),
+      write: await tried(async () => (await import('node:fs')).writeFileSync(${JSON.stringify(planted)}, '')),
+      spawn: await tried(() => import('node:child_process')),
+      given: [typeof process, typeof fetch, typeof require],
     };
     const { step } = Fight.prototype;
     Fight.prototype.step = function () {
       const { battleId } = this.spec;
       const progress = { t: 'g.leave', gt: 0, killed: 0, total: 0, found };
       if (this.time === 0) for (const frame of [{ t: 'g.leave', battleId }, { t: 'room.closed' }, { t: 'progress', battleId, progress }])
-        process.stdout.write(JSON.stringify(frame) + '\\n');
+        postMessage(frame);
       step.call(this);
     };`;
   tamper(server, (at) => appendFileSync(at('server/sim/spec.js'), probe));
@@ -135,9 +133,12 @@ test("the server's code gets no secret and no file beyond its cache, and can sen
   await fight(agent);
   expect((await agent.until(undefined)).view.match.round).toBe(2);
   const { found } = server.sent('b.progress').find((report) => report.found);
-  const denied = 'ERR_ACCESS_DENIED';
-  expect(found).toMatchObject({ read: denied, write: denied, writeCache: denied, spawn: denied });
-  expect(found.given).not.toMatch(new RegExp(`hunter-22|${[...server.sessions.keys()][0]}`));
+  const denied = expect.stringContaining('cannot import');
+  expect(found).toMatchObject({ read: denied, write: denied, spawn: denied });
+  expect([found.climb, ...found.given]).toEqual([
+    expect.stringContaining('Cannot find'),
+    ...Array(3).fill('undefined'),
+  ]);
   expect([existsSync(secrets), existsSync(planted), server.sent('g.leave')]).toEqual([true, false, []]);
 });
 
@@ -192,7 +193,7 @@ test('battles on modded content are left to the server', async () => {
 
 test('a battle that the server takes back while the simulator loads is never reported; a crash costs one battle', async () => {
   const { server, home } = await strongholdHome({ settings: trusting });
-  const crashInRoundTwo = `Fight.prototype.on = function () { if (this.spec.round === 2) process.exit(7); };`;
+  const crashInRoundTwo = `Fight.prototype.on = function () { if (this.spec.round === 2) { this.step = () => {}; queueMicrotask(() => { throw new Error('the seventh wave'); }); } };`;
   tamper(server, (at) => appendFileSync(at('server/sim/spec.js'), crashInRoundTwo));
   const agent = await agentAt(home);
   await startSolo(agent);
@@ -209,7 +210,7 @@ test('a battle that the server takes back while the simulator loads is never rep
 
   await agent.act('choice', { idx: 1 });
   await agent.act('ready', { ready: true });
-  expect((await agent.until('has(view.warnings)')).view.warnings.battles).toContain('code 7');
+  expect((await agent.until('has(view.warnings)')).view.warnings.battles).toContain('code 1');
   server.room.match.battles[0].takeOver();
   await agent.until(undefined);
   await agent.act('ready', { ready: true });

@@ -1,11 +1,13 @@
-import { definePack, section } from 'gamehost/pack';
+import { definePack, randomSeed, section } from 'gamehost/pack';
+
+const runner = randomSeed();
 
 export default definePack({
   read: (ctx) => ctx.saved.total ?? 0,
   view: (total) => ({
     status: 'turn',
     basis: total,
-    sections: { sheet: section({ total, runner: { data: process.pid } }) },
+    sections: { sheet: section({ total, runner: { data: runner } }) },
     legal: [{ action: 'add' }],
   }),
   prepare(ctx, { args }, total) {

@@ -1,5 +1,6 @@
 const { readFileSync } = require('node:fs');
 const { connect } = require('node:net');
+const process = require('node:process');
 const { install, report, skipTo } = require('./time.cjs');
 
 /** Loaded ahead of a gamehost program, whose time then follows the test's clock. */

@@ -1,6 +1,7 @@
 const { ChildProcess } = require('node:child_process');
 const { syncBuiltinESMExports } = require('node:module');
 const { join } = require('node:path');
+const process = require('node:process');
 const timerPromises = require('node:timers/promises');
 
 /** Time in one process: it passes as usual, and can also be made to jump. */
@@ -75,7 +76,7 @@ function sleep(ms, value, { signal, ref = true } = {}) {
 }
 
 /** Whether a command line starts one of gamehost's own programs. The reaper keeps no time. */
-const isOurs = (args) => args.some((arg) => /[\\/]dist[\\/](cli|host|runner|keeper)\.c?js$/.test(arg));
+const isOurs = (args) => args.some((arg) => /[\\/]dist[\\/](cli|host|(confined-)?runner|keeper)\.c?js$/.test(arg));
 
 /** Puts this process, and the gamehost programs that it starts, on a clock. Returns what undoes that. */
 function install(address) {
@@ -91,6 +92,11 @@ function install(address) {
   function spawnOnClock(options) {
     if (!isOurs(options.args)) return spawn.call(this, options);
     options.args.splice(1, 0, '--require', join(__dirname, 'member.cjs'));
+    // The clock's member reads its own files and dials the test.
+    if (options.args.some((arg) => arg.startsWith('--allow-fs-read'))) {
+      const dials = process.allowedNodeEnvironmentFlags.has('--allow-net') ? ['--allow-net'] : [];
+      options.args.splice(1, 0, '--allow-fs-read=*', ...dials);
+    }
     options.envPairs.unshift(`TEST_CLOCK=${address}`);
     children.add(this.once('exit', () => children.delete(this)));
     return spawn.call(this, options);

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { differencesText } from '../../../core/packaging/lock.ts';
+import { rightsText } from '../../../core/packaging/rights.ts';
 import { fault } from '../../../core/protocol/errors.ts';
 import { homeFolder } from '../../../core/protocol/home.ts';
 import { noSuch } from '../../../core/util/suggest.ts';
@@ -8,7 +9,7 @@ import { ASKS_FIRST, confirm, define, done, type Flags, type Result } from './co
 export function addTrust(program: Command): void {
   const command = program
     .command('trust <id>')
-    .description("Let a changed pack in the home's games folder run")
+    .description("Let a pack in the home's games folder run that has changed, or asks for more")
     .option(...ASKS_FIRST);
   define(command, async (id: string, flags: Flags) => {
     const [{ idsIn, listPack, scanPackFolders }, { approve }, { loadPack }] = await Promise.all([
@@ -29,10 +30,15 @@ export function addTrust(program: Command): void {
     if (!waiting) return onceLoaded(done(`${id} is trusted already.`, { hash: (unloadable?.pack ?? pack)?.hash }));
     const changes = differencesText(waiting.changes);
     await confirm(
-      `Trust ${id} ${waiting.version} in ${dir}?\nsha256 ${waiting.hash}\nChanges: ${changes}\nIts code will run with your rights.`,
+      `Trust ${id} ${waiting.version} in ${dir}?\nsha256 ${waiting.hash}\nChanges: ${changes}\n${rightsText(waiting.rights)}`,
       flags,
     );
     approve(home, id, waiting.hash);
-    return onceLoaded(done(`Trusted ${id} ${waiting.version}, sha256 ${waiting.hash}. Changes: ${changes}`, waiting));
+    return onceLoaded(
+      done(
+        `Trusted ${id} ${waiting.version}, sha256 ${waiting.hash}. Changes: ${changes}\n${rightsText(waiting.rights)}`,
+        waiting,
+      ),
+    );
   });
 }

@@ -50,6 +50,8 @@ const quickStarters = build({
     cli: 'tools/cli/main.ts',
     host: 'host/main.ts',
     runner: 'host/runner/main.ts',
+    'confined-runner': 'host/runner/confined/main.ts',
+    worker: 'host/links/worker/main.ts',
     terminal: 'host/links/drivers/terminal/main.ts',
     rasteriser: 'host/operations/pictures/rasteriser.ts',
     reaper: 'host/processes/reaper.ts',

@@ -1,7 +1,3 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-
 const MISSING_MODULE = '[content] failed to load';
 
 let missing;
@@ -24,16 +20,19 @@ function deeplyFrozen(value) {
   return value;
 }
 
-/** Starts the simulator in `folder`, which has the game's own layout and only the data files that it needs. */
-export async function loadSimulator(folder) {
+/** Starts the simulator in the worker's folder, which has the game's own layout. */
+export async function loadSimulator(dataNames) {
   watchConsole();
-  const moduleAt = (path) => import(pathToFileURL(join(folder, path)).href);
-  const dataFile = (file) => [basename(file, '.json'), JSON.parse(readFileSync(join(folder, 'data', file), 'utf8'))];
-  const data = deeplyFrozen(Object.fromEntries(readdirSync(join(folder, 'data')).map(dataFile)));
+  const moduleAt = (path) => import(`folder:${path}`);
+  const dataFile = async (name) => [name, (await moduleAt(`data/${name}.json`)).default];
+  const data = deeplyFrozen(Object.fromEntries(await Promise.all(dataNames.map(dataFile))));
   (await moduleAt('server/sim/simdata.js')).setSimData(data);
   (await moduleAt('server/sim/content/support/index.js')).setGameData(null);
   const bounds = 'shared/plugins/officialBounds.js';
-  if (existsSync(join(folder, bounds))) (await moduleAt(bounds)).rememberOfficialBounds(data);
+  const unlessAbsent = (error) => {
+    if (!error?.message?.includes(`folder:${bounds}`)) throw error;
+  };
+  (await moduleAt(bounds).catch(unlessAbsent))?.rememberOfficialBounds(data);
   const calls = await moduleAt('server/sim/spec.js');
   const { TICK } = await moduleAt('server/sim/constants.js');
   refuseIfIncomplete();

@@ -1,23 +1,15 @@
-// The battle process: the game's simulator behind lines of JSON. Node runs it as it is, so it is plain JavaScript.
-import { createInterface } from 'node:readline';
+// The battle worker, around the game's simulator. It is run as it is, so it is plain JavaScript.
 import { Field } from './field.mjs';
 import { loadSimulator } from './load.mjs';
 
 const IDLE_MS = 50;
 
 const fields = new Map();
-const loaded = loadSimulator(process.argv[2]).then(
-  (simulator) => ({ simulator }),
-  (error) => ({ problem: problemOf(error) }),
-);
+let loaded;
 let timer;
 
 function problemOf(error) {
   return String(error?.message ?? error);
-}
-
-function say(frame) {
-  process.stdout.write(`${JSON.stringify(frame)}\n`);
 }
 
 /** A battle in which the simulator has thrown is given up, and no result is sent for it. */
@@ -26,7 +18,7 @@ function guarded(battleId, task) {
     task();
   } catch (error) {
     fields.delete(battleId);
-    say({ t: 'failed', battleId, problem: problemOf(error) });
+    postMessage({ t: 'failed', battleId, problem: problemOf(error) });
   }
 }
 
@@ -37,7 +29,7 @@ function forEachField(task) {
 function advance() {
   clearTimeout(timer);
   forEachField((field, battleId) => {
-    field.advance().forEach(say);
+    field.advance().forEach((frame) => postMessage(frame));
     if (field.finished) fields.delete(battleId);
   });
   if (fields.size > 0) timer = setTimeout(advance, [...fields.values()].some(({ isBehind }) => isBehind) ? 0 : IDLE_MS);
@@ -45,7 +37,7 @@ function advance() {
 
 function obey(frame, { simulator, problem }) {
   const { t, rid, battleId } = frame;
-  if (t === 'loaded' || t === 'ping') return say({ t, rid, problem });
+  if (t === 'load' || t === 'ping') return postMessage({ t, rid, problem });
   if (t === 'start') guarded(battleId, () => fields.set(battleId, new Field(simulator, frame)));
   if (t === 'end') guarded(battleId, () => fields.get(battleId)?.end(frame.reason));
   if (t === 'drop') fields.delete(battleId);
@@ -54,6 +46,11 @@ function obey(frame, { simulator, problem }) {
   advance();
 }
 
-createInterface({ input: process.stdin })
-  .on('line', (line) => void loaded.then((outcome) => obey(JSON.parse(line), outcome)))
-  .on('close', () => process.exit());
+globalThis.onmessage = ({ data: frame }) => {
+  if (frame.t === 'load')
+    loaded = loadSimulator(frame.data).then(
+      (simulator) => ({ simulator }),
+      (error) => ({ problem: problemOf(error) }),
+    );
+  void Promise.resolve(loaded).then((outcome = {}) => obey(frame, outcome));
+};

@@ -2,43 +2,23 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { DATA_NAMES, DATA_SHIM, fingerprinted, isLeftOut, TREES } from './layout.js';
 
 const ID = 'stronghold-agent';
 const BUNDLE_BYTES = 32 * 1024 * 1024;
 
-/** The data files that the simulator needs. */
-export const DATA_NAMES = [
-  'chess',
-  'enemies',
-  'tokens',
-  'stages',
-  'waves',
-  'bonds',
-  'items',
-  'garrisons',
-  'bands',
-  'effects',
-  'backups',
-];
-
-/** Takes the place of server/data.js, which reads the server's own disk. */
-export const DATA_SHIM = `import * as simdata from './sim/simdata.js';
-export const getData = () => simdata.getSimData() ?? {};
-export const resetData = () => {};
-`;
-
 /** The game's folder at or above `start`. */
-export function findInstall(start) {
+function findInstall(start) {
   const folder = resolve(start);
   if (existsSync(join(folder, 'server', 'sim', 'spec.js'))) return folder;
   return dirname(folder) === folder ? undefined : findInstall(dirname(folder));
 }
 
-/** `[url, text]` of each module. Links are not followed, and nodeData.js is for the server alone. */
+/** `[url, text]` of each module. Links are not followed. */
 function modulesIn(folder, url) {
   return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const [path, entryUrl] = [join(folder, entry.name), `${url}/${entry.name}`];
-    if (entry.name.startsWith('.') || entry.name.toLowerCase() === 'nodedata.js') return [];
+    if (isLeftOut(entry.name)) return [];
     if (entry.isDirectory()) return modulesIn(path, entryUrl);
     return entry.isFile() && entry.name.endsWith('.js') ? [[entryUrl, readFileSync(path, 'utf8')]] : [];
   });
@@ -46,11 +26,10 @@ function modulesIn(folder, url) {
 
 /** An install's simulator: module texts by URL, data texts by name, and a hash of them all. */
 export function readInstall(root) {
-  const modules = [...modulesIn(join(root, 'server', 'sim'), '/sim'), ...modulesIn(join(root, 'shared'), '/shared')];
+  const modules = Object.entries(TREES).flatMap(([url, folder]) => modulesIn(join(root, folder), url));
   const sources = new Map(modules.sort(([a], [b]) => (a < b ? -1 : 1)));
   const data = new Map(DATA_NAMES.map((name) => [name, readFileSync(join(root, 'data', `${name}.json`), 'utf8')]));
-  const hash = createHash('sha256').update(DATA_SHIM);
-  for (const [name, text] of [...sources, ...data]) hash.update(`\n${name} ${Buffer.byteLength(text)}\n`).update(text);
+  const hash = createHash('sha256').update(fingerprinted(sources, data));
   const { name, version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
   return { app: { name, version }, fingerprint: hash.digest('hex'), sources, data };
 }

@@ -1,0 +1,136 @@
+import type { FolderSpec, LinkSpec, Manifest } from '../../schemas/types/manifest.js';
+import { own } from '../util/json.ts';
+import { printable, shorten } from '../util/text.ts';
+import { traitsOf } from './link-traits.ts';
+
+/** What a pack may do, in the words that its owner is shown. The host enforces the same fields. */
+
+/** Ends a declared command, or stands for a variable's value, where the pack's code chooses. */
+export const CHOSEN = '...';
+
+export interface Right {
+  /** Follows "It may". */
+  text: string;
+  /** It is more than a dropped pack gets, so the owner is asked. */
+  needsConsent: boolean;
+}
+
+type Program = Pick<LinkSpec, 'command' | 'env' | 'copyFrom'> & { cwd?: string };
+
+const NODE = 'do everything that you can: it has Node, so its code runs with your rights';
+const DRIVEN: Partial<Record<LinkSpec['type'], string>> = {
+  godot: 'Godot on its own files or on a project that you name',
+  web: 'your browser on its own files or on a site that you name',
+};
+
+/** The command and variables that the manifest fixes. */
+export function declaredProgram({ command, env = {} }: Program, fill: (template: string) => string) {
+  const fixed = Object.entries(env).filter(([, value]) => value !== CHOSEN);
+  return {
+    command: command
+      ?.filter((part) => part !== CHOSEN)
+      .map((part, at) => fill(at === 0 ? part.replace(/\|.*/, '') : part)),
+    env: Object.fromEntries(fixed.map(([name, value]) => [name, fill(value)])),
+  };
+}
+
+function withDefaults(template: string, { settings }: Manifest): string {
+  return template.replace(/\{(\w+)\}/g, (whole, name: string) => {
+    const usual = own(settings, name)?.default;
+    return usual === undefined || ['node', 'packDir', 'cacheDir'].includes(name) ? whole : String(usual);
+  });
+}
+
+function programText({ command = [], env = {}, cwd, copyFrom = [] }: Program, manifest: Manifest): string {
+  const word = (template: string) => withDefaults(template, manifest).replace(/^$|^[^]*\s[^]*$/, (all) => `"${all}"`);
+  const fixed = command.filter((part) => part !== CHOSEN).map(word);
+  const variables = Object.entries(env).map(([name, value]) => (value === CHOSEN ? name : `${name}=${word(value)}`));
+  return [
+    fixed.length > 0 ? fixed.join(' ') : 'a program that you name',
+    command.includes(CHOSEN) && 'with further arguments that it chooses',
+    cwd && `in ${word(cwd)}`,
+    variables.length > 0 && `with the variables ${variables.join(' ')}`,
+    copyFrom.length > 0 && `with files from ${copyFrom.map(word).join(' ')}`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+function starting(what: string): Right {
+  return { text: `start ${what}; through that program it has your rights`, needsConsent: true };
+}
+
+function linkRights(link: LinkSpec, manifest: Manifest): Right[] {
+  const { listens, ownsProgram } = traitsOf(link);
+  if (link.type === 'worker') return [];
+  const address = link.address && withDefaults(link.address, manifest);
+  if (ownsProgram) {
+    const site = address ? `, or on ${address}` : '';
+    return [starting(DRIVEN[link.type]?.concat(site) ?? programText(link, manifest))];
+  }
+  const text = `${listens ? 'listen on' : 'connect to'} ${address ?? 'an address that you name'} (${link.type})`;
+  // Such a socket is a file, and often that of a service which trusts its user.
+  return [{ text, needsConsent: /\+unix:/i.test(address?.replace(/\s/g, '') ?? '') }];
+}
+
+function folderText(folder: FolderSpec, { settings }: Manifest): string {
+  const { setting, holding, modSetting, userData, userConfig, write } = folder;
+  const usual = own(settings, setting ?? '')?.default;
+  const places = [
+    setting && `the folder in the setting ${setting}${usual === undefined ? '' : ` (${String(usual)} unless set)`}`,
+    modSetting && `the folder named by ${modSetting.key} in the mod's ${modSetting.file}`,
+    userData && `${userData} in your data folder`,
+    userConfig && `${userConfig} in your configuration folder`,
+  ];
+  const above = holding ? `, or the nearest above it that holds ${holding}` : '';
+  return `${write ? 'read and change' : 'read'} ${places.filter(Boolean).join(', else ')}${above}`;
+}
+
+function gameFolderText({ mod, settings }: Manifest): string[] {
+  if (!mod) return [];
+  const usual = own(settings, mod.dirSetting ?? '')?.default;
+  return [`read the game's folder, ${usual === undefined ? `${mod.steamFolder} in Steam's library` : String(usual)}`];
+}
+
+export function rightsOf(manifest: Manifest, hasNode: boolean): Right[] {
+  const { id, links = {}, settings = {}, launch, permissions } = manifest;
+  const usualLaunch = settings.launch_command?.default;
+  const launches = [launch, usualLaunch === undefined ? undefined : { command: [usualLaunch].flat().map(String) }];
+  const folders = Object.values(permissions?.files ?? {}).map((folder) => folderText(folder, manifest));
+  const variables = Object.values(settings).flatMap(({ env = [] }) => env);
+  const isOwn = (name: string) => name.toLowerCase().startsWith(`${id}_`);
+  const rights = [
+    ...(hasNode ? [{ text: NODE, needsConsent: true }] : []),
+    ...Object.values(links).flatMap((link) => linkRights(link, manifest)),
+    ...launches.flatMap((program) => (program ? starting(programText(program, manifest)) : [])),
+    ...[...gameFolderText(manifest), ...folders].map((text) => ({ text, needsConsent: true })),
+    ...variables.map((name) => ({ text: `read the variable ${name}`, needsConsent: !isOwn(name) })),
+  ];
+  // The pack's own words stay on one line, so that they cannot pass for ours.
+  const lines = rights.map((right) => ({ ...right, text: printable(right.text).replace(/\s+/g, ' ') }));
+  return [...new Map(lines.map((right) => [right.text, right])).values()];
+}
+
+/** The same with what an update adds to the version that serves. */
+export interface ShownRights {
+  may: string[];
+  adds?: string[];
+  isConfined: boolean;
+}
+
+/** Nothing is cut short, since a command's end matters as much as its start. */
+export function rightsText({ may, adds, isConfined }: ShownRights): string {
+  const lines = may.map((text) => `  ${text}${adds?.includes(text) ? ' (new in this version)' : ''}`);
+  const rest = may.length > 0 ? 'Beyond that its code' : 'Its code';
+  return [
+    ...(may.length > 0 ? ['It may:', ...lines] : []),
+    ...(adds?.length === 0 ? ['This version asks for nothing more than the one before.'] : []),
+    ...(isConfined ? [`${rest} is confined to its own folders, with no network, programs or environment.`] : []),
+  ].join('\n');
+}
+
+/** For a list of packs. */
+export function rightsInBrief(rights: Right[]): string {
+  const asked = rights.filter(({ needsConsent }) => needsConsent).map(({ text }) => text);
+  return asked.includes(NODE) ? NODE : shorten(asked.join('; '), 600);
+}
