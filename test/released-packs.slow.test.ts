@@ -13,7 +13,7 @@ test.each(['in-process', 'http', 'websocket', 'tcp', 'process'])(
     const dir = releasedCopy(`packs/${template}`);
     const { id, launch } = JSON.parse(readFileSync(join(dir, 'plugin.json'), 'utf8'));
     const home = openHome({ config: { games: { [id]: launch ? { port: await freePort() } : {} } } });
-    expect(await home.json(['add', dir])).toMatchObject({ ok: true, id });
+    expect(await home.json(['add', dir, '--yes'])).toMatchObject({ ok: true, id });
     const agent = await home.mcp(['--json']);
     if (launch) expect(await agent.json('control', { game: id, op: 'launch' })).toMatchObject({ ok: true });
     expect(await agent.json('flow', { game: id, op: 'run', name: 'opening' })).toMatchObject({

@@ -135,7 +135,7 @@ test('a recording replays under a saved flow, a trace grows, and an archive inst
   const trace = releasedCopy('trace');
   const lines = () => readFileSync(join(trace, 'trace.jsonl'), 'utf8').trim().split('\n');
   const before = lines();
-  await home.json(['add', releasedCopy('packs/tcp')]);
+  await home.json(['add', releasedCopy('packs/tcp'), '--yes']);
   const files = [releasedCopy('flow.json'), '--replay', releasedCopy('recording.jsonl'), '--trace', trace];
   const last = JSON.parse(before.at(-1)).reply;
   expect(last.view).toEqual({ table: { pile: 0, winner: 'player' } });

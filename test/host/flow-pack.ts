@@ -20,7 +20,7 @@ export default definePack({
     ctx.event(action);
     return { outcome: 'done', revealed: true };
   },
-  screenshot: () => ({ mimeType: 'image/png', base64: Buffer.from('a picture').toString('base64') }),
+  screenshot: () => ({ mimeType: 'image/png', base64: btoa('a picture') }),
   importFlows: (text) => JSON.parse(text),
   flows: {
     async climb(player, { goal }) {

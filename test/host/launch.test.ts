@@ -56,7 +56,7 @@ async function toyHome({ launch = {}, settings = {}, config = {}, files = { go: 
       links: { game: { type: 'tcp', address: '127.0.0.1:{port}', pair: 'order', timeoutMs: 60_000 } },
       launch: {
         command: ['{node}', '{packDir}/game.cjs', '{port}', '{dir}'],
-        env: { API: '{api}' },
+        env: { API: '{api}', FROM_HOOK: '...', TOKEN: '...' },
         requires: ['api'],
         ...launch,
       },

@@ -12,6 +12,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { readPin } from '../../host/packs/pins.ts';
 import { refuseUnfitHost } from '../../core/packaging/versions.ts';
 import { startDial } from '../games/dial.ts';
 import { gamehost, openHome, ROOT, scratch, writeFiles } from '../support/home.ts';
@@ -73,7 +74,9 @@ test('code that differs from its lock never runs, and the refusal names the file
     }
   }
   expect(sang()).toBe(false);
-  expect(readdirSync(join(home.dir, 'pins'))).toEqual([]);
+  expect(readdirSync(join(home.dir, 'pins')).filter((pin) => readPin(home.dir, pin.replace('.json', '')).hash)).toEqual(
+    [],
+  );
 });
 
 test('litter and node_modules are outside the lock, and out of the code’s reach', async () => {

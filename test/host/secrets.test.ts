@@ -41,6 +41,7 @@ const pack = (id) => ({
     version: '1.0.0',
     host: '>=0.1.0',
     game: { name: id, versions: '*' },
+    permissions: { node: true },
     settings: { password: { type: 'string', secret: true, description: 'A secret' } },
     actions: {
       play: {

@@ -50,7 +50,8 @@ async function offeredPack(home: string, source: string, flags: AddFlags): Promi
 
 export async function addPack(home: string, source: string, flags: AddFlags): Promise<Result> {
   const offered = await offeredPack(home, source, flags);
-  const pack = asPinned(offered, pinIfSound(home, offered.manifest.id));
+  const pin = pinIfSound(home, offered.manifest.id);
+  const pack = asPinned(offered, pin);
   const { files, manifest, hash } = pack;
   const { id, version } = manifest;
   const { findings, imports } = await compilePack(files, manifest, home, hasNode(pack));
@@ -69,7 +70,8 @@ export async function addPack(home: string, source: string, flags: AddFlags): Pr
   if (flags.dryRun) return done(`${summary}\nNothing was installed.`, fields);
 
   // As with a folder dropped into the home, a new pack needs no further consent unless it asks for more than the default.
-  const asks = !flags.yes && (process.stdin.isTTY || present !== undefined || needsConsent(pack));
+  const asks =
+    !flags.yes && (process.stdin.isTTY || present !== undefined || (needsConsent(pack) && pin?.approved !== hash));
   if (asks) await confirm(`${summary}\nInstall it?`, flags);
   const notes = await install(home, pack);
   const wayBack = present?.origin === 'home' && changes ? [`To go back: gamehost add --rollback ${id}`] : [];
