@@ -61,7 +61,7 @@ function consoleOn(logs: 'stdout' | 'stderr') {
       process[stream].write(`${formatWithOptions({ customInspect: false }, ...shown)}\n`);
     };
   const [log, error] = [printer(logs), printer('stderr')];
-  const assert = (holds: unknown, ...parts: unknown[]) => void (holds || error('Assertion failed', ...parts));
+  const assert = (holds: unknown, ...parts: unknown[]) => (holds ? undefined : error('Assertion failed', ...parts));
   const ignored = ['count', 'group', 'groupCollapsed', 'groupEnd', 'time', 'timeEnd', 'timeLog'];
   const rest = Object.fromEntries(ignored.map((name) => [name, () => {}]));
   return { ...rest, log, info: log, debug: log, dir: log, table: log, warn: error, error, trace: error, assert };
@@ -73,7 +73,7 @@ export function endow(target: object, logs: 'stdout' | 'stderr'): void {
     Object.defineProperty(target, name, { value, writable: true, configurable: true });
   for (const name of PURE.filter((each) => !(each in target))) {
     const get = () => Reflect.get(put(name, Reflect.get(globalThis, name)), name) as unknown;
-    Object.defineProperty(target, name, { get, set: (value) => put(name, value), configurable: true });
+    Object.defineProperty(target, name, { get, set: (value) => void put(name, value), configurable: true });
   }
   const given = {
     ...timers(),
