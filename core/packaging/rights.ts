@@ -1,6 +1,6 @@
 import type { FolderSpec, LinkSpec, Manifest } from '../../schemas/types/manifest.js';
 import { own } from '../util/json.ts';
-import { printable, shorten } from '../util/text.ts';
+import { printable } from '../util/text.ts';
 import { traitsOf } from './link-traits.ts';
 
 /** What a pack may do, in the words that its owner is shown. The host enforces the same fields. */
@@ -127,10 +127,4 @@ export function rightsText({ may, adds, isConfined }: ShownRights): string {
     ...(adds?.length === 0 ? ['This version asks for nothing more than the one before.'] : []),
     ...(isConfined ? [`${rest} is confined to its own folders, with no network, programs or environment.`] : []),
   ].join('\n');
-}
-
-/** For a list of packs. */
-export function rightsInBrief(rights: Right[]): string {
-  const asked = rights.filter(({ needsConsent }) => needsConsent).map(({ text }) => text);
-  return asked.includes(NODE) ? NODE : shorten(asked.join('; '), 600);
 }

@@ -6,6 +6,7 @@ import { packIdOf } from '../../core/protocol/seat-name.ts';
 import { asName, indented, printable, shorten } from '../../core/util/text.ts';
 import { short, type Listing } from '../packs/catalogue.ts';
 import { strayArchives } from '../packs/stray-archives.ts';
+import { shownRights } from '../packs/shown-rights.ts';
 import { type OpenSeat } from '../seats/seats.ts';
 import { launchLines, launchStatuses } from './launch/status.ts';
 import { readinessOf } from './readiness.ts';
@@ -56,6 +57,7 @@ export function packStatus(
     game: pack?.manifest.game,
     code: problem?.code,
     problem: problem && explain(problem),
+    rights: pack && shownRights(pack),
     waiting,
     readiness: pack && services.seats.secrets.of(id).reply(readinessOf(services, pack, seats, asker)),
     seats,
@@ -88,13 +90,31 @@ export function seatLine({
 }
 
 function packLines(
-  { id, status, readiness, origin, version, hash, description, code, problem, seats, launched }: PackStatus,
+  {
+    id,
+    status,
+    readiness,
+    origin,
+    version,
+    hash,
+    description,
+    code,
+    problem,
+    rights,
+    waiting,
+    seats,
+    launched,
+  }: PackStatus,
   brief: boolean,
 ): string[] {
   const about = hash
     ? ` ${version} ${short(hash)}${origin === 'unlocked' ? ' (unlocked)' : ''}${brief ? '' : `. ${description}`}`
     : '';
   const trouble = problem ? [`  ${code}: ${indented(shorten(problem, brief ? 120 : 900))}`] : [];
+  const asked = waiting?.rights.adds ?? waiting?.rights.may;
+  const said = (start: string, may: string[] = []) =>
+    brief || may.length === 0 ? [] : `  ${start} ${shorten(may.join('. It may '), 600)}.`;
+  const allowed = [origin === 'bundled' ? [] : said('It may', rights?.may), said('Once trusted, it may', asked)].flat();
   const inUse = [...seats.map(seatLine), ...launched.flatMap((game) => launchLines(game, brief))];
   const { state = status, why, next } = readiness ?? {};
   // A seat's own line has the cause.
@@ -104,6 +124,7 @@ function packLines(
     indented(`${id}: ${state}${readiness?.playable || !about ? '' : ','}${about}`),
     ...trouble,
     ...steps,
+    ...allowed,
     ...inUse.map((line) => `  ${line}`),
   ];
 }

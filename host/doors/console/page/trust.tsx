@@ -1,3 +1,4 @@
+import { rightsText, type ShownRights } from '../../../../core/packaging/rights.ts';
 import type { PackState } from '../protocol.ts';
 import { useSender } from './hooks.ts';
 import { Card, Chip, Hint, Result, type Tone } from './parts.tsx';
@@ -10,14 +11,18 @@ interface TrustProps {
   refresh: () => void;
 }
 
-export function Trust({ pack, waiting: { version, hash, changes }, refresh }: TrustProps) {
+export function Rights({ of }: { of: ShownRights }) {
+  return <p style="white-space: pre-wrap; overflow-wrap: anywhere">{rightsText(of)}</p>;
+}
+
+export function Trust({ pack, waiting: { version, hash, changes, rights }, refresh }: TrustProps) {
   const { send, result } = useSender(pack.id, refresh);
   const trust = () => {
-    if (confirm(`Trust ${pack.id} ${version}? Its code will run with your rights.`)) void send('trust', { hash });
+    if (confirm(`Trust ${pack.id} ${version}?\n${rightsText(rights)}`)) void send('trust', { hash });
   };
   return (
     <Card
-      title="This pack has changed"
+      title={pack.hash ? 'This pack has changed' : 'This pack waits for your trust'}
       tone="warn"
       tools={
         <button class="primary" onClick={trust}>
@@ -29,6 +34,7 @@ export function Trust({ pack, waiting: { version, hash, changes }, refresh }: Tr
         Until you trust what is in <code>{pack.dir}</code>,{' '}
         {pack.hash ? `version ${pack.version} serves on` : 'it does not run'}.
       </p>
+      <Rights of={rights} />
       <ul class="changes">
         {changes.map(({ file, kind }) => (
           <li key={file}>
