@@ -73,7 +73,7 @@ export function endow(target: object, logs: 'stdout' | 'stderr'): void {
     Object.defineProperty(target, name, { value, writable: true, configurable: true });
   for (const name of PURE.filter((each) => !(each in target))) {
     const get = () => Reflect.get(put(name, Reflect.get(globalThis, name)), name) as unknown;
-    Object.defineProperty(target, name, { get, set: (value) => void put(name, value), configurable: true });
+    Object.defineProperty(target, name, { get, set: put.bind(undefined, name), configurable: true });
   }
   const given = {
     ...timers(),

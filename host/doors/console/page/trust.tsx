@@ -12,7 +12,7 @@ interface TrustProps {
 }
 
 export function Rights({ of }: { of: ShownRights }) {
-  return <p style="white-space: pre-wrap; overflow-wrap: anywhere">{rightsText(of)}</p>;
+  return <p class="note">{rightsText(of)}</p>;
 }
 
 export function Trust({ pack, waiting: { version, hash, changes, rights }, refresh }: TrustProps) {
