@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { Manifest, SettingSpec } from '../../schemas/types/manifest.js';
 import { fault } from '../protocol/errors.ts';
+import { variableName } from '../protocol/variables.ts';
 import { parseSeat } from '../protocol/seat-name.ts';
 import { checker } from '../schema/checker.ts';
 import { isNearMiss, kindOf, noSuchSetting } from '../schema/discreet.ts';
@@ -55,7 +56,8 @@ export function settingSpecs(manifest: Manifest): Record<string, SettingSpec> {
 }
 
 export function variablesOf(manifest: Manifest, name: string): string[] {
-  return [`GAMEHOST_${manifest.id}_${name}`.toUpperCase(), ...(settingSpecs(manifest)[name]?.env ?? [])];
+  const aliases = (settingSpecs(manifest)[name]?.env ?? []).map((alias) => variableName(alias));
+  return [`GAMEHOST_${manifest.id}_${name}`.toUpperCase(), ...aliases];
 }
 
 /** What a client says of a seat's settings, other than `deny`. With `strict`, a key that this pack lacks is a mistake. */

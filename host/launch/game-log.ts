@@ -29,14 +29,20 @@ export class GameLog {
   #write(text: string): void {
     if (!text) return;
     try {
-      if (this.#size >= LOG_BYTES) {
-        this.#size = 0;
-        renameSync(this.#files.log, this.#files.olderLog);
-      }
+      if (this.#size >= LOG_BYTES) this.#setAside();
       appendFileSync(this.#files.log, text, { mode: 0o600 });
       this.#size += Buffer.byteLength(text);
     } catch {
       // There is nowhere left to say it.
+    }
+  }
+
+  #setAside(): void {
+    this.#size = 0;
+    try {
+      renameSync(this.#files.log, this.#files.olderLog);
+    } catch {
+      // On Windows a viewer may hold the file. It grows until the next try.
     }
   }
 }

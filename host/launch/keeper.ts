@@ -4,10 +4,12 @@ import { existsSync } from 'node:fs';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../core/protocol/errors.ts';
+import { findMembers } from '../processes/members.ts';
 import { askTreeToEnd, killTree, spawnTree } from '../processes/tree.ts';
 import { takeLock } from '../storage/file-lock.ts';
 import { errnoOf, writeAtomically } from '../storage/files.ts';
 import { Redactor } from '../storage/redactor.ts';
+import { letChildrenHearCtrlC } from '../windows/processes.ts';
 import { filesIn, type Ending, type Order } from './folder.ts';
 import { GameLog } from './game-log.ts';
 
@@ -21,6 +23,8 @@ const POLL_MS = 100;
 /** Time for a game to save before it is killed. */
 const GRACE_MS = 10_000;
 const LAST_OUTPUT_MS = 1_000;
+/** On Windows a process is found after its parent's end only if it was seen before. */
+const FOLLOW_MS = 2_000;
 
 const files = filesIn(process.argv[2] ?? '');
 const redactor = new Redactor();
@@ -43,6 +47,7 @@ async function endedByItself(game: ChildProcess, closed: Promise<unknown>): Prom
 }
 
 async function keep({ command: [program = '', ...args], cwd, env }: Order): Promise<Ending> {
+  if (process.platform === 'win32') letChildrenHearCtrlC();
   // Its stdin stays open: a server with a console may take the end of input as an order to quit.
   const { child, tree } = spawnTree(program, args, { cwd, env });
   const game = child as ChildProcessWithoutNullStreams;
@@ -52,6 +57,7 @@ async function keep({ command: [program = '', ...args], cwd, env }: Order): Prom
     game.kill('SIGKILL');
     if (tree) await killTree(tree);
   };
+  if (tree && process.platform === 'win32') setInterval(() => void findMembers(tree), FOLLOW_MS);
   const log = new GameLog(files, redactor);
   log.follow(game.stdout);
   log.follow(game.stderr);
@@ -62,6 +68,8 @@ async function keep({ command: [program = '', ...args], cwd, env }: Order): Prom
     if (ending.state === 'exited') return ending;
     if (ending.state === 'stopped') {
       if (tree) await askTreeToEnd(tree);
+      // After Ctrl+C, cmd.exe asks whether to end its script, and waits for the answer.
+      if (game.spawnfile.endsWith('\\cmd.exe')) game.stdin.on('error', () => {}).end();
       if (!(await Promise.race([closed, sleep(GRACE_MS)])))
         ending.cause = `it was killed, having ignored the request to stop for ${GRACE_MS / 1000}s`;
     }

@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { differences, LOCK_FILE, lockText } from '../../core/packaging/lock.ts';
 import { asGameError, fault, messageOf } from '../../core/protocol/errors.ts';
-import { namesIn } from '../storage/files.ts';
+import { namesIn, renamePatiently } from '../storage/files.ts';
 import { readFolder, verifyFolder, type LockedPack } from './folder.ts';
 
 /** A verified pack, with its copy in the store. */
@@ -31,7 +31,7 @@ export function putInStore(home: string, pack: LockedPack): StoredPack {
     const draft = mkdtempSync(`${dir}.`);
     writePack(draft, pack);
     rmSync(dir, { recursive: true, force: true });
-    renameSync(draft, dir);
+    renamePatiently(draft, dir);
   }
   return { ...pack, dir };
 }

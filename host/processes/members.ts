@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { readdir, readFile } from 'node:fs/promises';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { listProcesses } from '../windows/processes.ts';
 
 /** Finds the processes of a tree: by a variable that they inherit, or on Windows by the parent that each remembers. */
 
@@ -24,8 +25,6 @@ export interface Listed {
 const MARKED = new RegExp(`(?:^|[\\0 ])${MARK}=([\\w-]+)`);
 /** Windows notes the time more coarsely than Node does. */
 const TICK_MS = 20;
-const WINDOWS_LISTING =
-  'Get-CimInstance Win32_Process | ? CreationDate | % { "{0} {1} {2}" -f $_.ProcessId, $_.ParentProcessId, ([DateTimeOffset]$_.CreationDate).ToUnixTimeMilliseconds() }';
 
 /** Empty if the program is missing or fails. */
 export function outputOf(program: string, args: string[]): Promise<string> {
@@ -54,15 +53,6 @@ async function listWithPs(): Promise<Listed[]> {
   }));
 }
 
-async function listOnWindows(): Promise<Listed[]> {
-  const output = await outputOf('powershell', ['-NoProfile', '-NonInteractive', '-Command', WINDOWS_LISTING]);
-  return [...output.matchAll(/^(\d+) (\d+) (\d+)/gm)].map(([, pid, parent, startedAt]) => ({
-    pid: Number(pid),
-    parent: Number(parent),
-    startedAt: Number(startedAt),
-  }));
-}
-
 /** Ids are soon used again, so a process counts as a child only if it began while its parent had the id. */
 export function descendantsIn(all: Listed[], { pid: root, started }: Pick<Tree, 'pid' | 'started'>): Listed[] {
   const [from, to] = [started[0] - TICK_MS, started[1] + TICK_MS];
@@ -77,13 +67,25 @@ export function descendantsIn(all: Listed[], { pid: root, started }: Pick<Tree, 
   return [...found];
 }
 
+const lastSeen = new WeakMap<Tree, Listed[]>();
+
+/** The chain of parents breaks when one in its middle ends, so the members found last time are followed too. */
+function followedIn(all: Listed[], tree: Tree): Listed[] {
+  const known = (lastSeen.get(tree) ?? []).flatMap(({ pid, startedAt = 0 }) =>
+    descendantsIn(all, { pid, started: [startedAt, startedAt] }),
+  );
+  const members = [...new Set([...descendantsIn(all, tree), ...known])];
+  lastSeen.set(tree, members);
+  return members;
+}
+
 let nextListing: Promise<Listed[]> | undefined;
 
 export async function findMembers(tree: Tree): Promise<Listed[]> {
   // Trees that end together share one listing.
   const all = await (nextListing ??= nextTurn().then(() => {
     nextListing = undefined;
-    return process.platform === 'win32' ? listOnWindows() : process.platform === 'linux' ? listOnLinux() : listWithPs();
+    return process.platform === 'win32' ? listProcesses() : process.platform === 'linux' ? listOnLinux() : listWithPs();
   }));
-  return process.platform === 'win32' ? descendantsIn(all, tree) : all.filter(({ mark }) => mark === tree.mark);
+  return process.platform === 'win32' ? followedIn(all, tree) : all.filter(({ mark }) => mark === tree.mark);
 }

@@ -1,5 +1,8 @@
 import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
+import { withSystemNames } from '../../core/protocol/variables.ts';
+import { throughCmd } from '../windows/batch.ts';
+import { pressCtrlC } from '../windows/processes.ts';
 import { findMembers, MARK, outputOf, type Tree } from './members.ts';
 
 /** The one way to start a program so that it can be ended with all that it starts, and the one way to end it. */
@@ -15,8 +18,14 @@ export function spawnTree(
   options: SpawnOptions,
 ): { child: ChildProcess; tree?: Tree } {
   const [mark, before] = [randomUUID(), Date.now()];
-  const env = { ...(options.env ?? process.env), [MARK]: mark };
-  const child = spawn(program, args, { ...options, env, detached: !isWindows });
+  const env = withSystemNames({ ...(options.env ?? process.env), [MARK]: mark });
+  const batch = isWindows ? throughCmd(program, args, String(options.cwd ?? '.'), env) : undefined;
+  const child = spawn(batch?.program ?? program, batch?.args ?? args, {
+    ...options,
+    env,
+    detached: !isWindows,
+    ...batch?.options,
+  });
   return { child, tree: child.pid === undefined ? undefined : { pid: child.pid, mark, started: [before, Date.now()] } };
 }
 
@@ -31,7 +40,13 @@ function signal(pid: number, name: NodeJS.Signals): void {
 /** Asks the programs to end, so that they can save first. */
 export async function askTreeToEnd(tree: Tree): Promise<void> {
   if (isWindows) {
-    await outputOf('taskkill', ['/pid', String(tree.pid), '/t']);
+    const withoutConsole = pressCtrlC((await findMembers(tree)).map(({ pid }) => pid));
+    // Without /f it closes their windows.
+    if (withoutConsole.length > 0)
+      await outputOf(
+        'taskkill',
+        withoutConsole.flatMap((pid) => ['/pid', String(pid)]),
+      );
     return;
   }
   signal(-tree.pid, 'SIGTERM');

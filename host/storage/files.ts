@@ -18,6 +18,10 @@ import {
 } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { fault, messageOf } from '../../core/protocol/errors.ts';
+import { hasOwnAccessList, makePrivate } from '../windows/privacy.ts';
+
+const isWindows = process.platform === 'win32';
+const RENAME_PAUSES_MS = [5, 10, 25, 50, 100, 200, 400, 600, 600];
 
 export function errnoOf(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
@@ -59,6 +63,21 @@ export function jsonNamesIn(folder: string): string[] {
   return namesIn(folder).flatMap((file) => /^([^.].*)\.json$/.exec(file)?.[1] ?? []);
 }
 
+/** Windows refuses a rename while a reader, an indexer or a virus scanner has either file open, which soon passes. */
+export function renamePatiently(from: string, to: string): void {
+  for (const ms of isWindows ? RENAME_PAUSES_MS : []) {
+    try {
+      return renameSync(from, to);
+    } catch (error) {
+      const isHeld = ['EPERM', 'EACCES', 'EBUSY'].includes(errnoOf(error) ?? '');
+      // A folder that is in the way gives the same codes, and stays.
+      if (!isHeld || unlessMissing(() => statSync(to))?.isDirectory()) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+    }
+  }
+  renameSync(from, to);
+}
+
 export interface WriteOptions {
   /** The file's rights. By default it keeps those that it has. */
   mode?: number;
@@ -88,13 +107,17 @@ export function writeAtomically(path: string, content: string | Uint8Array, opti
   mkdirSync(dirname(target), { recursive: true, mode: shared ? 0o777 : 0o700 });
   const draft = join(dirname(target), `.${crypto.randomUUID()}.tmp`);
   try {
+    if (isWindows && (!shared || options.mode === 0o600 || (old && hasOwnAccessList(target)))) {
+      writeFileSync(draft, '');
+      makePrivate(draft);
+    }
     writeFileSync(draft, content, { mode: shared && mode === undefined ? 0o666 : 0o600, flush: true });
     const made = statSync(draft);
     const { uid, gid } = options.owner ?? old ?? made;
     if (uid !== made.uid || gid !== made.gid) chownSync(draft, uid, gid);
     if (mode !== undefined && mode !== (made.mode & 0o7777)) chmodSync(draft, mode);
     if (existing === 'refuse') moveToFreeName(draft, target);
-    else renameSync(draft, target);
+    else renamePatiently(draft, target);
   } catch (error) {
     if (error instanceof Error) error.message = error.message.replace(`'${draft}' -> `, '').replace(draft, target);
     throw error;
@@ -129,6 +152,6 @@ function moveToFreeName(draft: string, path: string): void {
     if (errnoOf(error) === 'EEXIST') throw error;
     // A drive with no hard links, such as FAT: the name is taken first.
     writeFileSync(path, '', { flag: 'wx' });
-    renameSync(draft, path);
+    renamePatiently(draft, path);
   }
 }

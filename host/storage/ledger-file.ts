@@ -1,9 +1,10 @@
-import { closeSync, fdatasync, openSync, renameSync, rmSync } from 'node:fs';
+import { closeSync, fdatasync, openSync, rmSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { Database } from './database.ts';
 import { damagedLedger, logOf, NEEDS_LOG, refuseDamaged, sizeOf } from './ledger-damage.ts';
 import { formatOf, LEDGER_FORMAT, migrate } from './ledger-format.ts';
 import { identityOf } from './tenancy.ts';
+import { renamePatiently } from './files.ts';
 
 export const LEDGER_FILE = 'ledger.db';
 
@@ -35,7 +36,7 @@ function create(path: string): void {
   const { database } = memoryDisk();
   database.run('VACUUM INTO ?', draft);
   database.close();
-  renameSync(draft, path);
+  renamePatiently(draft, path);
 }
 
 function open(path: string): Database {

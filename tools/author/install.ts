@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fault } from '../../core/protocol/errors.ts';
 import { packIdOf } from '../../core/protocol/seat-name.ts';
@@ -10,7 +10,7 @@ import { readFolder, verifyFolder, type LockedPack } from '../../host/packs/fold
 import { loadsFile } from '../../host/packs/loads.ts';
 import { approve, pinFile } from '../../host/packs/pins.ts';
 import { writePack } from '../../host/packs/store.ts';
-import { namesIn } from '../../host/storage/files.ts';
+import { namesIn, renamePatiently } from '../../host/storage/files.ts';
 import { callRunningHost, done, type Result } from '../cli/commands/command.ts';
 import { loadPack } from './load.ts';
 
@@ -32,8 +32,8 @@ function setAside(home: string, dir: string) {
   const holder = mkdtempSync(join(home, 'removed', `${basename(dir)}-`));
   const place = join(holder, basename(dir));
   return {
-    move: () => renameSync(dir, place),
-    undo: () => existsSync(place) && renameSync(place, dir),
+    move: () => renamePatiently(dir, place),
+    undo: () => existsSync(place) && renamePatiently(place, dir),
     finish(): string[] {
       if (!disposable) return [`${dir} held work of its own, so it was moved to ${place}.`];
       rmSync(holder, { recursive: true, force: true, maxRetries: 5 });
@@ -64,7 +64,7 @@ export async function install(home: string, pack: LockedPack): Promise<string[]>
     writePack(draft, pack);
     approve(home, id, pack.hash);
     old?.move();
-    renameSync(draft, target);
+    renamePatiently(draft, target);
   } catch (error) {
     old?.undo();
     rmSync(draft, { recursive: true, force: true });

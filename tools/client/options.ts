@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import { isatty } from 'node:tty';
 import { denialKey, denialVariable, withDenialsAdded } from '../../core/packaging/denial-keys.ts';
 import { fault, messageOf } from '../../core/protocol/errors.ts';
+import { variableName, withSystemNames } from '../../core/protocol/variables.ts';
 import type { ClientOptions } from '../../core/protocol/wire.ts';
 import { variablesIn } from './env-file.ts';
 
@@ -51,13 +52,13 @@ function settingOf(pair: string, index: number): [string, string] {
 export function readEnvFile(file: string): [name: string, value: string][] {
   const bytes = readUserFile(file);
   if (!isUtf8(bytes)) throw fault('BAD_FILE', `${file} is not UTF-8 text. Save it as UTF-8.`);
-  return variablesIn(file, new TextDecoder().decode(bytes));
+  return variablesIn(file, new TextDecoder().decode(bytes)).map(([name, value]) => [variableName(name), value]);
 }
 
 /** As with Node's own --env-file, a variable that is already set wins, and then a later file. Denials add up instead. */
 export function environment(files: string | string[] = []): Record<string, string | undefined> {
   // The host resolves a setting's path against PWD, which only a POSIX shell keeps true.
-  const own = { ...process.env, PWD: workingFolder() };
+  const own = withSystemNames({ ...process.env, PWD: workingFolder() });
   if (files.length === 0) return own;
   return withDenialsAdded([...[files].flat().flatMap(readEnvFile), ...Object.entries(own)], denialVariable);
 }

@@ -1,7 +1,9 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fault } from '../../core/protocol/errors.ts';
 import { own, type JsonObject } from '../../core/util/json.ts';
 import { noSuch } from '../../core/util/suggest.ts';
+import { namesIn } from '../../host/storage/files.ts';
 
 /** What differs between MCP clients: where their entries live, and how one is spelt. */
 
@@ -58,6 +60,19 @@ function appData({ platform, userHome, env }: Machine): string {
   return env.XDG_CONFIG_HOME || join(userHome, '.config');
 }
 
+/** Windows gives a packaged app its own copy of the application data, which hides the usual one file by file. */
+function claudeDesktopFile(machine: Machine): string {
+  const fileIn = (folder: string) => join(folder, 'Claude', 'claude_desktop_config.json');
+  const usual = fileIn(appData(machine));
+  if (machine.platform !== 'win32') return usual;
+  const packages = join(machine.env.LOCALAPPDATA || join(machine.userHome, 'AppData', 'Local'), 'Packages');
+  const packaged = namesIn(packages)
+    .filter((name) => /^Claude_/i.test(name))
+    .map((name) => fileIn(join(packages, name, 'LocalCache', 'Roaming')));
+  // A new file in the package would hide the servers of a usual one that the app still reads.
+  return [...packaged, usual].find((file) => existsSync(file)) ?? packaged[0] ?? usual;
+}
+
 export const CLIENTS: ClientSpec[] = [
   {
     id: 'claude-code',
@@ -80,7 +95,7 @@ export const CLIENTS: ClientSpec[] = [
     title: 'Claude Desktop',
     format: 'json',
     key: 'mcpServers',
-    files: { user: (machine) => join(appData(machine), 'Claude', 'claude_desktop_config.json') },
+    files: { user: claudeDesktopFile },
     afterwards: 'Quit Claude Desktop and open it again.',
   },
   {

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { fault } from '../../core/protocol/errors.ts';
+import { withSystemNames } from '../../core/protocol/variables.ts';
 import { own, type JsonObject } from '../../core/util/json.ts';
 import { noSuch } from '../../core/util/suggest.ts';
 import * as tokens from '../../host/doors/http/tokens.ts';
@@ -82,7 +83,11 @@ function overStdio(client: ClientSpec, wishes: Wishes): Made {
   if (wishes.as ?? wishes.tokenEnv ?? wishes.rotate ?? wishes.watchOnly)
     throw fault('USAGE', '--as, --token-env, --rotate and --watch-only are about a token, so they need --http.');
   // What the file of variables holds is left there.
-  const carried = carriedSettings(manifestsOf(home, games), { set, env: process.env }, knownPacks(home));
+  const carried = carriedSettings(
+    manifestsOf(home, games),
+    { set, env: withSystemNames(process.env) },
+    knownPacks(home),
+  );
   const entry = stdioEntry(client, {
     ...PROGRAM,
     ...carried,

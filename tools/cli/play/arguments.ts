@@ -128,9 +128,23 @@ async function parse(name: string, bytes: Buffer): Promise<unknown> {
   return (await import('../../../core/schema/documents.ts')).parseDocument(name, bytes);
 }
 
+/** PowerShell and cmd.exe take the quotes out of an argument, and may then split it at its spaces. */
+async function parseTyped(name: string, text: string, instead: string): Promise<unknown> {
+  try {
+    return await parse(name, Buffer.from(text));
+  } catch (error) {
+    if (/"\s*:/.test(text) || !text.includes(':')) throw error;
+    throw fault(
+      'USAGE',
+      `The JSON of ${name} has no double quotes around its keys; PowerShell and cmd.exe remove them. ${instead}`,
+    );
+  }
+}
+
 async function pairsOf(words: string[]): Promise<unknown> {
   const [first = ''] = words;
-  if (words.length === 1 && first.trimStart().startsWith('{')) return parse('the arguments', Buffer.from(first));
+  if (first.trimStart().startsWith('{') && (words.length === 1 || /^\s*\{[^"=]*:/.test(first)))
+    return parseTyped('the arguments', first, 'Write each argument as key=value instead.');
   const pairs = words.map((word) => keyAndValue(word, 'An argument'));
   const twice = pairs.find(([key], index) => pairs.findIndex(([other]) => other === key) < index);
   if (twice) throw fault('USAGE', `${twice[0]} is given twice.`);
@@ -139,7 +153,9 @@ async function pairsOf(words: string[]): Promise<unknown> {
 
 async function stepsIn(file: string): Promise<unknown> {
   const inline = /^\s*[[{]/.test(file);
-  const document = await parse(inline ? '--steps' : file, inline ? Buffer.from(file) : readUserFile(file));
+  const document = await (inline
+    ? parseTyped('--steps', file, 'Put the steps in a file, and name that instead.')
+    : parse(file, readUserFile(file)));
   const steps = isObject(document) ? document.steps : document;
   if (!Array.isArray(steps)) throw fault('BAD_FILE', `${file} must hold a list of steps, or {"steps": [...]}.`);
   return steps;
