@@ -32,7 +32,7 @@ test('a rewritten entry keeps its denials and its owner, and leaves no copy in t
   onTestFinished(() => client.close());
   await client.connect(new StdioClientTransport(JSON.parse(readFileSync(file, 'utf8')).mcpServers.gamehost));
   const names = (await client.listTools()).tools.map(({ name }) => name).filter((name) => name.includes('_'));
-  expect(names).toEqual(['showdown_start', 'go_start', 'go_play', 'go_pass']);
+  expect(names).toEqual(['showdown_start', 'showdown_join', 'go_start', 'go_join', 'go_play', 'go_pass']);
 });
 
 test('a file of variables stays in the entry, or leaves its denials and nothing else behind', () => {
