@@ -47,7 +47,7 @@ async function findsAll(game) {
   const bugs = Object.keys(BUGS[game]);
   const { home, out, hunt } = setUp(game, bugs);
   const junit = join(out, 'junit.xml');
-  const { stdout, stderr, code } = await hunt('--faults', String(bugs.length), '--actions', '4000', '--junit', junit);
+  const { stdout, stderr, code } = await hunt('--faults', String(bugs.length), '--actions', '8000', '--junit', junit);
   const { found } = JSON.parse(stdout);
   console.log(found.map((each) => `${game}, ${each.afterSeconds}s, action ${each.afterActions}: ${each.message}`));
   expect([code, found.length], stderr).toEqual([1, bugs.length]);

@@ -17,6 +17,8 @@ export interface Step {
   call: CheckedCall;
   /** The same without the optional arguments that were made up. */
   plain: CheckedCall;
+  /** The choices that the game listed beside it. */
+  others: CheckedCall[];
   /** The view that it was taken in. */
   from: Pick<Sketch, 'exact' | 'rough'>;
 }
@@ -29,6 +31,7 @@ export interface Trail {
 }
 
 export const REST_SECONDS = 20;
+const OTHERS_KEPT = 24;
 /** The game is not at fault, and play cannot go on. */
 const HOST_TROUBLE = new Set(['STOPPED', 'TAKEN_OVER', 'HOST_RESTARTED', 'LEDGER_FAILED', 'INTERNAL', 'LEASE_HELD']);
 
@@ -89,12 +92,13 @@ export class Session {
   async take(call: CheckedCall): Promise<Symptom[]> {
     const { exact, rough } = this.sketch;
     const plain = this.#plain(call);
+    const others = this.choices.filter(({ args }) => Object.keys(args).length > 0).slice(0, OTHERS_KEPT);
     const body = await this.#act(call);
     this.wasTaken = body.outcome !== 'refused' && body.outcome !== 'no_effect';
     const symptoms = await this.#atRest(body);
     if (body.outcome !== 'refused') this.actionsTaken++;
     const hasFailed = symptoms.some(({ kind }) => kind !== 'invariant');
-    if (this.wasTaken || hasFailed) this.trail.steps.push({ call, plain, from: { exact, rough } });
+    if (this.wasTaken || hasFailed) this.trail.steps.push({ call, plain, others, from: { exact, rough } });
     return symptoms;
   }
 

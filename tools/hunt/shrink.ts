@@ -91,6 +91,10 @@ export class Shrinker {
     // Calls that do not matter are often strewn among those that do.
     const names = steps.map(({ call }) => canonical(call));
     for (const name of new Set(names)) if (name !== names.at(-1)) yield steps.filter((_, at) => names[at] !== name);
+    // A step that changed nothing in view, such as one that moved the focus, and the next may be one choice in all.
+    for (const [at, step] of steps.length <= SHORT ? steps.entries() : [])
+      if (step.from.exact === steps[at + 1]?.from.exact)
+        for (const call of step.others.toReversed()) yield steps.toSpliced(at, 2, { ...step, call, plain: call });
   }
 
   #shortcuts(atlas: Atlas): Trail[] {
