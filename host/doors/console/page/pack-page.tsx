@@ -12,7 +12,7 @@ import { Play } from './play.tsx';
 import { Review } from './review.tsx';
 import { ScreenshotCard } from './screenshot.tsx';
 import { Timeline } from './timeline.tsx';
-import { Trust } from './trust.tsx';
+import { Rights, Trust } from './trust.tsx';
 
 const FOLLOW_MS = 1_500;
 
@@ -45,6 +45,12 @@ export function PackPage({ pack, seat, refresh }: { pack: PackState; seat?: Seat
         )
       )}
       {seat && <GettingReady pack={pack} seat={seat} refresh={refresh} />}
+      {pack.rights && !pack.waiting && (
+        <details>
+          <summary>What this pack may do</summary>
+          <Rights of={pack.rights} />
+        </details>
+      )}
       <Invitation pack={pack} refresh={refresh} />
       {seat?.hidden ? (
         <HiddenSeat why={seat.hidden} />
