@@ -22,6 +22,8 @@ export { mend, oddSection, UNKNOWN, type Oddity, type Shape } from './mend.ts';
 export type * from './terminal.ts';
 export { terminalFault, terminalScreen, terminalVerdict } from './terminal-helpers.ts';
 export { draw, picture, region, type Drawing, type Drawn, type Picture, type Pictured } from './picture.ts';
+export { button, caption, meter } from './picture-parts.ts';
+export { terminalLook, terminalPicture, type TerminalLook } from './terminal-picture.ts';
 export { quote } from '../util/text.ts';
 export { digest, randomId, randomSecret, randomSeed, sameJson, sleep, steadyNow } from './values.ts';
 export { wordsOf } from './words.ts';

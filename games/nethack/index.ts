@@ -1,4 +1,4 @@
-import { definePack, GameError, quote, terminalScreen, terminalVerdict } from 'gamehost/pack';
+import { definePack, GameError, quote, terminalPicture, terminalScreen, terminalVerdict } from 'gamehost/pack';
 import { requestFor } from './actions.ts';
 import { passText, readGame } from './read.ts';
 import { statusOf } from './screen.ts';
@@ -23,6 +23,8 @@ export default definePack<Types>({
   read: readGame,
 
   view,
+
+  picture: terminalPicture,
 
   prepare(ctx, call, state) {
     const send = requestFor(call, state);

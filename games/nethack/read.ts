@@ -1,4 +1,4 @@
-import { terminalFault, terminalScreen, type TerminalScreen } from 'gamehost/pack';
+import { terminalFault, terminalLook, terminalScreen, type TerminalScreen } from 'gamehost/pack';
 import { askingOf, DECLINED, doorsOf, mapOf, statusOf, textToPass } from './screen.ts';
 import { featuresOf } from './surroundings.ts';
 import type { Ctx, Named, Place, Scene, State } from './types.ts';
@@ -119,6 +119,7 @@ export async function readGame(ctx: Ctx): Promise<State> {
     asking,
     scene,
     status,
+    shown: { text: screen.rows.join('\n').trimEnd(), look: terminalLook(screen) },
     deepest: Math.max(last?.deepest ?? 1, status?.depth ?? 1),
     firstGold: last?.firstGold ?? status?.gold,
     end: screen.exit && endOf(screen),

@@ -1,4 +1,4 @@
-import type { Context, TerminalReply } from 'gamehost/pack';
+import type { Context, TerminalLook, TerminalReply } from 'gamehost/pack';
 import type { Call, Settings } from './plugin.js';
 
 /** NetHack's own coordinates: x from 1 at the left, y from 0 at the top. */
@@ -57,6 +57,8 @@ export interface State {
   asking: Asking;
   scene?: Scene;
   status?: Status;
+  /** The screen as the last keys left it, for the picture. */
+  shown: { text: string; look: TerminalLook };
   deepest: number;
   firstGold?: number;
   end?: { points?: number; how: string };

@@ -77,7 +77,7 @@ function askingSection(asking: Asking): Section | undefined {
 }
 
 export function view(state: State): View<Action> {
-  const { asking, scene, status, end } = state;
+  const { asking, scene, status, end, shown } = state;
   const match = matchOf(state);
   return {
     status: end ? 'over' : 'turn',
@@ -86,6 +86,7 @@ export function view(state: State): View<Action> {
       you: status && you(status, scene),
       ...(scene && sceneSections(scene)),
       asking: askingSection(asking),
+      terminal: section({ text: { data: shown.text }, look: { data: shown.look } }),
       end: end && section({ how: end.how, score: match.score }),
     },
     legal: [...LEGAL[asking.is].map((action) => ({ action })), { action: 'restart', basis: null }],

@@ -1,6 +1,7 @@
 import {
   definePack,
   terminalFault,
+  terminalPicture,
   terminalScreen,
   terminalVerdict,
   type Context,
@@ -57,6 +58,8 @@ export default definePack<Types>({
   },
 
   view: (screen, ctx) => view(screen, ctx.settings),
+
+  picture: terminalPicture,
 
   prepare: (_, call) => ({ send: requestFor(call) }),
 

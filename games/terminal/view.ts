@@ -1,4 +1,4 @@
-import { section, type Row, type TerminalScreen, type View } from 'gamehost/pack';
+import { section, terminalLook, type Row, type TerminalScreen, type View } from 'gamehost/pack';
 import { colourRows, painted } from './colours.ts';
 import type { Call, Settings } from './plugin.js';
 
@@ -28,6 +28,7 @@ export function view(screen: TerminalScreen, settings: Settings): View<Call['act
         prompt: (!isDrawn && prompt) || undefined,
         moving: atRest ? undefined : 'The game is still drawing or working.',
         text: { data: screen.rows.join('\n').trimEnd() },
+        look: { data: terminalLook(screen) },
         output: { data: [...screen.lines, prompt].join('\n').trimEnd() },
       }),
     },

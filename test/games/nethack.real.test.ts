@@ -15,6 +15,7 @@ test('questions, menus and windows of text are told apart, and the inventory fol
   const { first, act } = await play({ race: 'human' });
   expect(first.events[0]).toContain('welcome to NetHack!');
   expect(first.view.inventory.a).toContain('+1 long sword (weapon in hand)');
+  expect(first.view.terminal).toMatchObject({ text: expect.stringContaining('HP:16(16)'), look: { size: [80, 24] } });
   expect(first.view.you).toMatchObject({ hp: 16, max_hp: 16, ac: 6, depth: 1, turn: 1 });
 
   expect((await act('use', { verb: 'wield' })).view.asking.question).toContain('What do you want to wield?');
