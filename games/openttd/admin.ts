@@ -21,7 +21,7 @@ type Hello = { protocol: number; hasCompany: boolean };
 let greeting: Greeting | undefined;
 let refusalsInARow = 0;
 
-const hasCode = (error: unknown, code: string) => (error as GameError).code === code;
+export const hasCode = (error: unknown, code: string) => (error as GameError).code === code;
 
 export function scriptRequest({ settings }: Ctx, op: string, args?: object): Outgoing {
   return { type: 'script', op, company: settings.company - 1, args };

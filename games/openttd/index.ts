@@ -3,6 +3,7 @@ import { connect, greeted, scriptRequest } from './admin.ts';
 import { passTime } from './clock.ts';
 import { lookUp } from './lookups.ts';
 import { decode, encode, replyOf, type Outgoing } from './packets.ts';
+import { drawMap } from './picture.ts';
 import { read } from './reading.ts';
 import { judge } from './receipts.ts';
 import { doctor, review } from './reports.ts';
@@ -23,6 +24,7 @@ export default definePack<Types>({
   connect,
   read,
   view: (state, ctx) => ({ ...view(state, ctx), match: state.world ? matchOf(ctx, state.world) : null }),
+  picture: drawMap,
   judge,
   launch,
   checkpoint,

@@ -65,11 +65,21 @@ export interface World {
   odd?: Oddity[];
 }
 
+/** A part of the map, in the symbols of `tiles.ts`. `size` is the whole map's. */
+export interface Ground {
+  left: number;
+  top: number;
+  rows: string[];
+  size: Place;
+  towns: { name: string; at: Place }[];
+}
+
 export interface State {
   /** While `held`, the last that was read, if any. */
   world?: World;
   /** The server answers but its script does not, as when a build waits for a pause to end. */
   held: boolean;
+  ground?: Ground;
 }
 
 /** A tile that a refusal is blamed on. */
@@ -123,6 +133,7 @@ export interface Types {
   frame: Incoming;
   live: State & {
     isClockSet: boolean;
+    groundBasis: string;
     /** The next game that the server loads is this one, further on. */
     isPassing: boolean;
     /** The server has been told to load, and answers nothing until it has. */

@@ -174,7 +174,7 @@ function shortLegal({ vehicles, depots }: Company): View<Action>['legalText'] {
   };
 }
 
-export function view({ world, held }: State, ctx: Ctx): View<Action> {
+export function view({ world, ground, held }: State, ctx: Ctx): View<Action> {
   if (!world)
     return { status: 'idle', basis: null, sections: { game: section({ held: HELD }) }, legal: endOfOwnPause(ctx) };
   const { company, paused, waits } = world;
@@ -195,6 +195,7 @@ export function view({ world, held }: State, ctx: Ctx): View<Action> {
     },
     ends: last && `${last}-01-01, with the company's value as the score`,
     map: `${world.size.join('x')}, ${world.towns} towns; look with the actions towns, industries, engines, map, tile, route, find_road, price`,
+    ground: ground && { data: ground },
     held: held ? HELD : undefined,
     ended: company
       ? undefined

@@ -17,6 +17,8 @@ test('a bus line is built and earns money, and is still there after a close', as
   expect(west.view.company.money).toBe(100_000 - west.data.cost);
   const east = await done('build_stop', { x: 207, y: 209, facing: 'east' });
   const { depot } = (await done('build_depot', { x: 210, y: 209, facing: 'west' })).data;
+  const { left, top, rows } = (await agent.observe()).view.game.ground;
+  expect(rows[209 - top].slice(202 - left, 211 - left)).toMatch(/^S[-+]{4}S[-+]{2}D$/);
   expect((await done('route', { x: 210, y: 209, to_x: 202, to_y: 209 })).data).toEqual({ length: 8 });
   const bus = (await done('engines')).data.find(({ cargo }) => cargo === 'PASS');
   const { vehicle, cost } = (await done('buy_vehicle', { depot, engine: bus.id })).data;

@@ -233,6 +233,31 @@ QUERIES.map <- function (args, company) {
   return { left = left, top = top, rows = rows, heights = heights };
 }
 
+// The tiles for the picture: around x,y, or else around the largest town.
+QUERIES.ground <- function (args, company) {
+  local size = [GSMap.GetMapSizeX(), GSMap.GetMapSizeY()];
+  local list = GSTownList();
+  list.Valuate(GSTown.GetPopulation);
+  list.Sort(GSList.SORT_BY_VALUE, false);
+  local centre = "x" in args ? [args.x, args.y] : list.IsEmpty() ? [0, 0] : Place(GSTown.GetLocation(list.Begin()));
+  local left = max(0, min(centre[0] - args.width / 2, size[0] - args.width));
+  local top = max(0, min(centre[1] - args.height / 2, size[1] - args.height));
+  local rows = [];
+  for (local y = top; y < min(size[1], top + args.height); y++) {
+    local row = "";
+    for (local x = left; x < min(size[0], left + args.width); x++) {
+      local tile = GSMap.GetTileIndex(x, y);
+      row += GSMap.IsValidTile(tile) ? Symbol(tile) : "#";
+    }
+    rows.append(row);
+  }
+  list.Valuate(GSTown.GetDistanceManhattanToTile, GSMap.GetTileIndex(centre[0], centre[1]));
+  list.KeepBelowValue(args.width);
+  local towns = [];
+  foreach (town in Ids(list)) towns.append({ name = GSTown.GetName(town), at = Place(GSTown.GetLocation(town)) });
+  return { left = left, top = top, rows = rows, size = size, towns = towns };
+}
+
 QUERIES.tile <- function (args, company) {
   local tile = TileAt(args.x, args.y);
   local reach = GSStation.GetCoverageRadius(GSStation.STATION_BUS_STOP);
