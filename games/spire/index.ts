@@ -5,6 +5,7 @@ import { deckChange, noteAction, notePotion, noteState, reviewOf } from './memor
 import { greet, readGame, RUN_REQUEST, STATE_PATH } from './mod/api.ts';
 import { cardsInFight } from './mod/state.ts';
 import { isUnfinished } from './pace.ts';
+import { drawRun } from './picture.ts';
 import { advance } from './scripts/advance.ts';
 import { battle } from './scripts/battle.ts';
 import { saveStrategy, showStrategy } from './scripts/strategy.ts';
@@ -38,6 +39,8 @@ export default definePack<Spire>({
   },
 
   view: (state, ctx) => viewOf(state, ctx.saved, ctx.settings),
+
+  picture: drawRun,
 
   prepare(ctx, call, state) {
     if (call.action === 'run_id') return { send: RUN_REQUEST };

@@ -3,6 +3,7 @@ import { doctor } from './doctor.ts';
 import { judge } from './judge.ts';
 import { control, greet, modeOf, onHeartbeat } from './lease.ts';
 import { ask, dial } from './mod.ts';
+import { drawFarm } from './picture.ts';
 import { prepare } from './prepare.ts';
 import type { Hello, Response } from './protocol.ts';
 import { read } from './read.ts';
@@ -27,6 +28,7 @@ export default definePack<Types>({
     return state;
   },
   view: (state, ctx) => view(state, { mode: modeOf(ctx) }),
+  picture: drawFarm,
   prepare,
   judge,
   concluded(ctx, step, verdict) {

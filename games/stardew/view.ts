@@ -115,6 +115,7 @@ function farmerSection(snapshot: Snapshot): Section {
     },
     energy: { text: `${whole(player.energy)}/${player.maxEnergy}`, data: player.energy },
     health: { text: `${player.health}/${player.maxHealth}`, data: player.health },
+    limits: { data: { energy: player.maxEnergy, health: player.maxHealth } },
     money: player.money,
     holding: { text: `${player.selectedSlot} ${heldItem(snapshot)?.name ?? '(empty)'}`, data: player.selectedSlot },
     free_slots: whole(player.maxItems - inventory.length),

@@ -6,6 +6,7 @@ import { connect, resync } from './connection/greet.ts';
 import { receiveFromGame } from './connection/receive.ts';
 import { heldData, loadData } from './data/load.ts';
 import { doctor } from './doctor.ts';
+import { drawBoard } from './picture.ts';
 import { chapters } from './reference/chapters.ts';
 import { contentsPage } from './reference/contents.ts';
 import { lookUp, overviews } from './reference/entries.ts';
@@ -38,6 +39,7 @@ export default definePack<Types>({
   },
 
   view: (state, ctx) => viewOf(sceneOf(state, heldData(), ctx.saved.match)),
+  picture: drawBoard,
   prepare,
   judge,
 

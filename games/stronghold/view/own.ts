@@ -1,7 +1,8 @@
 import { distinctKeys, section, type Row, type Section } from 'gamehost/pack';
 import { coveredBy, tilesText } from '../board.ts';
 import { bondValues, nextMilestone, type Glossary } from '../data/definitions.ts';
-import { present, type Playing } from '../scene.ts';
+import { label } from '../data/records.ts';
+import { allPieces, present, type Playing } from '../scene.ts';
 import type { BondState, Piece, Placed, Slot } from '../wire.ts';
 import { joined } from '../words.ts';
 import { unlessEmpty } from './rows.ts';
@@ -30,8 +31,9 @@ export function ownSections(scene: Playing, glossary: Glossary): Record<string, 
   };
 }
 
-function meSection({ own, player }: Playing, glossary: Glossary): Section {
+function meSection({ own, player, data }: Playing, glossary: Glossary): Section {
   const { lp, funds, bandId, shop, deployCount, deployCap, hand } = own;
+  const things = [...allPieces(own), ...present([...shop.slots, ...(shop.rewardOffer?.slots ?? [])])];
   const nextLevel = !(shop.level >= shop.maxLevel) ? `next costs ${shop.upgradePrice}` : 'top';
   return section({
     lp: { text: joined([String(lp), player.pendingLp && `losing ${player.pendingLp}`]), data: lp },
@@ -47,6 +49,7 @@ function meSection({ own, player }: Playing, glossary: Glossary): Section {
     hand_full: !hand.includes(null) || { data: false },
     ready: own.ready || { data: false },
     alive: { data: true },
+    names: { data: Object.fromEntries(things.map(({ id }) => [id, label(data, id)])) },
     stats: { data: own.stats ?? {} },
   });
 }

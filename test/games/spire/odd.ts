@@ -1,5 +1,7 @@
 import { expect } from 'vitest';
+import pack from '../../../games/spire/index.ts';
 import { oddFieldFaults } from '../../support/odd-fields.ts';
+import { drawn } from '../../support/pictures.ts';
 import { offlineSeat } from './offline.ts';
 
 const WHOLE_PARTS = /^(\w+|player\.hand|battle\.enemies)$/;
@@ -22,6 +24,7 @@ export async function faultsOfOddCopies(states) {
       wholeStatus ??= view.status;
       if (view && wholeStatus === 'turn' && !WHOLE_PARTS.test(path))
         expect(WAYS_ON.test(path) ? ['turn', 'idle'] : ['turn']).toContain(view.status);
+      if (view) drawn(pack, view);
       return view;
     };
     faults.push(...(await oddFieldFaults(state, viewOf, { seen })).map((fault) => `${state.state_type} ${fault}`));

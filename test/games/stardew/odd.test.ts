@@ -4,6 +4,7 @@ import pack from '../../../games/stardew/index.ts';
 import { refusalOf } from '../../../games/stardew/words.ts';
 import { hostInProcess } from '../../support/in-process.ts';
 import { oddCopies, oddFieldFaults } from '../../support/odd-fields.ts';
+import { drawn } from '../../support/pictures.ts';
 import { stardewHome } from '../stardew.ts';
 import { Mod } from './mod.ts';
 import { LAST_PHASE, stack } from './world.ts';
@@ -58,10 +59,20 @@ test('play goes on with any one field null or missing, and no other tile moves o
       if (!/^(saves.entries$|snapshot.menu.type)/.test(path)) expect(view.status).toBe('turn');
       const widths = (shown) => shown.sections.map?.rows.map(({ text }) => text.length);
       if (path !== 'snapshot.entities') expect(widths(view)).toEqual(widths(whole));
+      drawn(pack, view);
       return view;
     };
     expect(await oddFieldFaults(answers, viewOf, { seen })).toEqual([]);
   }
+});
+
+test('the picture names what is near, and its tiles, slots and menu options can be clicked', async () => {
+  const yard = drawn(pack, (await read(answersOf(SCENES.yard))).view);
+  expect(yard.words).toEqual(expect.arrayContaining(['63,16 Lewis', 'Slime']));
+  expect(yard.calls).toContainEqual({ action: 'move', args: { x: 62, y: 17 } });
+  expect(yard.calls).toContainEqual({ action: 'select', args: { slot: 0 } });
+  const talk = drawn(pack, (await read(answersOf(SCENES.talk))).view);
+  expect(talk.calls).toContainEqual({ action: 'menu', args: { target: 'Yes' } });
 });
 
 test('what is missing shows as unknown, and is named', async () => {

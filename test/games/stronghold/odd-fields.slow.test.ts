@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { checkView } from '../../../core/observation/check-view.ts';
 import { receiveFromGame } from '../../../games/stronghold/connection/receive.ts';
 import { gameDataOf } from '../../../games/stronghold/data/records.ts';
+import pack from '../../../games/stronghold/index.ts';
 import { chapters } from '../../../games/stronghold/reference/chapters.ts';
 import { lookUp, overviews } from '../../../games/stronghold/reference/entries.ts';
 import { reviewOf } from '../../../games/stronghold/review/figures.ts';
@@ -9,6 +10,7 @@ import { sceneOf } from '../../../games/stronghold/scene.ts';
 import { stateOf } from '../../../games/stronghold/state.ts';
 import { viewOf } from '../../../games/stronghold/view/index.ts';
 import { oddFieldFaults } from '../../support/odd-fields.ts';
+import { drawn } from '../../support/pictures.ts';
 import { DATA } from './stand-in/data.ts';
 import { slotOf } from './stand-in/player.ts';
 import { GAME_DATA, openTable, passUntil } from './table.ts';
@@ -63,6 +65,7 @@ test('no odd field in a frame breaks the view or takes away the way on', async (
       for (const frame of [...Object.values(frames), ...Object.values(sent)]) receiveFromGame(ctx, copy(frame));
       const view = checkView(viewOf(sceneOf(copy(stateOf(ctx)), GAME_DATA, ctx.saved.match)));
       reviewOf(ctx.saved.match, GAME_DATA);
+      drawn(pack, withoutRawFrames(view));
       // Dropping a seat's whole entry says that it is not in the match, and another phase or id is no gap.
       if (!path.endsWith('players.0') && !how.startsWith('a'))
         expect(view.legal.map((entry) => entry.action)).toContain(action);
