@@ -5,6 +5,7 @@ import { traitsOf } from '../core/packaging/link-traits.ts';
 import { NEXT_STEP } from '../core/protocol/errors.ts';
 import { LIMITS } from '../core/protocol/limits.ts';
 import { gamehost, ROOT } from './support/home.ts';
+import { referencePage } from '../tools/dev/build/reference.ts';
 
 const read = (path) => readFileSync(join(ROOT, path), 'utf8');
 const filesUnder = (folder, ending) =>
@@ -24,6 +25,10 @@ test('the error catalogue, its page and the source agree', () => {
     .map(read)
     .join('\n');
   expect(Object.keys(NEXT_STEP).filter((code) => !source.includes(`'${code}'`))).toEqual([]);
+});
+
+test('the reference is the one that the schema and the types give', () => {
+  expect(read('docs/reference.md')).toBe(referencePage());
 });
 
 test('every limit is stated', () => {
