@@ -21,6 +21,11 @@ test('players get the same seeds and the same results with any --jobs, and the h
     { seed: 11, result: 'won', score: 20, decisions: 3, ending: 'finished' },
   ]);
   expect(lab.text('out/report.html')).toContain('<circle');
+  const replays = [...lab.text('out/report.html').matchAll(/href="(.*?)"/g)].map(([, file]) => lab.text(`out/${file}`));
+  expect(replays.map((text) => /"players":\["(\w+)"\],"seed":(\d+)/.exec(text).slice(1))).toEqual(
+    lab.lines().map(({ player, seed }) => [player, String(seed)]),
+  );
+  expect(lab.text('out/results.jsonl')).not.toContain('replay');
   expect(lab.text('out/run.json') + lab.text('out/report.html')).not.toContain('hunter2');
   await lab.run([...args, '--out', 'again', '--jobs', '3']);
   expect(withoutTimes(lab.lines('again'))).toEqual(withoutTimes(lab.lines()));
