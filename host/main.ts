@@ -6,7 +6,7 @@ import { serveSocket } from './doors/socket/door.ts';
 import { Entrance } from './doors/socket/entrance.ts';
 import type { Host } from './operations/host.ts';
 import { LOOK_MS, Tenancy } from './storage/tenancy.ts';
-import { hasOwnAccessList, makePrivate } from './windows/privacy.ts';
+import { hasOwnAccessList, makeFolderPrivate } from './windows/privacy.ts';
 
 /** The resident host. A client starts it with the home as its argument; it ends when idle or when asked to. */
 
@@ -101,7 +101,7 @@ function connected(socket: Socket): void {
 async function start(): Promise<void> {
   process.umask(0o077);
   process.chdir(home);
-  if (process.platform === 'win32' && !hasOwnAccessList(home)) makePrivate(home);
+  if (process.platform === 'win32' && !hasOwnAccessList(home)) makeFolderPrivate(home);
   tenancy = await Tenancy.take(home);
   if (!tenancy) return;
   entrance.mend();

@@ -20,6 +20,7 @@ const setList = systemCall(
   'advapi32',
   'uint32 SetNamedSecurityInfoW(str16 path, int kind, uint32 parts, void *owner, void *group, void *list, void *audit)',
 );
+const writeDescriptor = systemCall('advapi32', 'int SetFileSecurityW(str16 path, uint32 parts, void *descriptor)');
 const readDescriptor = systemCall(
   'advapi32',
   'int GetFileSecurityW(str16 path, uint32 parts, void *descriptor, uint32 bytes, _Out_ uint32 *needed)',
@@ -32,10 +33,10 @@ const ACCESS_LIST = 0x4;
 const NOT_INHERITING = 0x8000_0000;
 const IS_PROTECTED = 0x1000;
 
-let privateList: unknown;
+let access: ReturnType<typeof privateAccess> | undefined;
 
 /** Full access for this user and the system, handed down to all that is made in a folder. */
-function makeList(): unknown {
+function privateAccess(): { descriptor: unknown; list: unknown } {
   const [user, sid, descriptor, list] = [Buffer.alloc(256), [''], [null], [null]];
   const isMade =
     tokenInfo(OWN_TOKEN, TOKEN_USER, user, user.length, [0]) &&
@@ -44,13 +45,21 @@ function makeList(): unknown {
     parse(`D:P(A;OICI;FA;;;${sid[0]})(A;OICI;FA;;;SY)`, 1, descriptor, null) &&
     listIn(descriptor[0], [0], list, [0]);
   if (!isMade) throw new Error('Windows does not say which user this is');
-  return list[0];
+  return { descriptor: descriptor[0], list: list[0] };
 }
 
 /** Does nothing on a drive that has no access lists, such as FAT, just as a mode does nothing there. */
 export function makePrivate(path: string): void {
-  privateList ??= makeList();
-  setList(toNamespacedPath(path), FILE_OBJECT, ACCESS_LIST + NOT_INHERITING, null, null, privateList, null);
+  access ??= privateAccess();
+  writeDescriptor(toNamespacedPath(path), ACCESS_LIST + NOT_INHERITING, access.descriptor);
+}
+
+/** What is in the folder already gets the list too. */
+export function makeFolderPrivate(path: string): void {
+  access ??= privateAccess();
+  setList(toNamespacedPath(path), FILE_OBJECT, ACCESS_LIST + NOT_INHERITING, null, null, access.list, null);
+  // Under Wine that call adds the parent's entries.
+  makePrivate(path);
 }
 
 export function hasOwnAccessList(path: string): boolean {

@@ -13,10 +13,11 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { addPack, CLI, configure, ENV, home, isAlive, json, readJson, run, succeed, until, user } from './machine.mjs';
 
+const isWine = Boolean(process.env.WINEPREFIX);
 const gameFolder = join(user, 'my game');
 const TEXTS = ['two words', '', 'a&echo>leak', '!PATH!', '^|<>()', 'say "hi" & go', 'C:\\end\\', '中文', 'a=b,c;d'];
 // Wine's cmd.exe expands a line a second time, so only Windows itself can show that these stay text.
-if (!process.env.WINEPREFIX) TEXTS.push('%PATH%', '100%');
+if (!isWine) TEXTS.push('%PATH%', '100%');
 
 async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
@@ -151,15 +152,23 @@ void test('runs the demo, and a new pack passes its own tests', async () => {
   await succeed(['test', 'fresh']);
 });
 
-void test('plays a game in a terminal', async () => {
-  const script = join(user, 'echo.cjs');
-  writeFileSync(
-    script,
-    `console.log('ready'); process.stdin.on('data', (line) => console.log('got', line.toString().toUpperCase()));`,
-  );
-  configure({ terminal: { command: [process.execPath, script] } });
-  const shown = () => succeed(['observe', 'terminal', '--since', '0', '--as', 'me']);
-  await until(async () => (await shown()).includes('ready'));
-  await succeed(['act', 'terminal', 'keys', 'text=abc<Enter>', '--as', 'me']);
-  await until(async () => (await shown()).includes('got ABC'));
+void test(
+  'plays a game in a terminal',
+  { skip: isWine && 'the pseudo-terminal library gets no output under Wine 8' },
+  async () => {
+    const script = join(user, 'echo.cjs');
+    writeFileSync(
+      script,
+      `console.log('ready'); process.stdin.on('data', (line) => console.log('got', line.toString().toUpperCase()));`,
+    );
+    configure({ terminal: { command: [process.execPath, script] } });
+    const shown = () => succeed(['observe', 'terminal', '--since', '0', '--as', 'me']);
+    await until(async () => (await shown()).includes('ready'));
+    await succeed(['act', 'terminal', 'keys', 'text=abc<Enter>', '--as', 'me']);
+    await until(async () => (await shown()).includes('got ABC'));
+  },
+);
+
+void test('JSON that has lost its quotes is answered with key=value', async () => {
+  assert.match((await run(['act', 'tally', 'add', '{n:1}'])).output, /PowerShell.*key=value/);
 });

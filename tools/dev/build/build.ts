@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cp } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, type BuildOptions } from 'esbuild';
@@ -116,4 +117,5 @@ execFileSync(
   [join(root, 'node_modules', 'typescript', 'bin', 'tsc'), '-p', join(root, 'tools', 'dev', 'build')],
   { stdio: 'inherit' },
 );
-cpSync(join(root, 'schemas', 'types'), join(dist, 'types', 'schemas', 'types'), { recursive: true });
+// Node 22's cpSync garbles a Windows path that is not ASCII.
+await cp(join(root, 'schemas', 'types'), join(dist, 'types', 'schemas', 'types'), { recursive: true });
