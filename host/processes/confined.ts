@@ -15,6 +15,8 @@ export function permissionFlags(readable: string[]): string[] {
     // It opens files behind the back of the permission model, and the ledger is SQLite.
     ...(knows('--no-experimental-sqlite') ? ['--no-experimental-sqlite'] : []),
     '--no-warnings',
+    // In a hidden console with no title, Node aborts when `process.title` is read.
+    ...(process.platform === 'win32' ? ['--title=gamehost'] : []),
   ];
 }
 
