@@ -97,14 +97,19 @@ export function rightsOf(manifest: Manifest, hasNode: boolean): Right[] {
   const usualLaunch = settings.launch_command?.default;
   const launches = [launch, usualLaunch === undefined ? undefined : { command: [usualLaunch].flat().map(String) }];
   const folders = Object.values(permissions?.files ?? {}).map((folder) => folderText(folder, manifest));
-  const variables = Object.values(settings).flatMap(({ env = [] }) => env);
-  const isOwn = (name: string) => name.toLowerCase().startsWith(`${id}_`);
+  // A pack chooses its own id, so text under that prefix may be another program's token.
+  const variables = Object.values(settings).flatMap(({ env = [], type }) =>
+    env.map((name) => ({
+      text: `read the variable ${name}`,
+      needsConsent: type === 'string' || type === 'array' || !name.toLowerCase().startsWith(`${id}_`),
+    })),
+  );
   const rights = [
     ...(hasNode ? [{ text: NODE, needsConsent: true }] : []),
     ...Object.values(links).flatMap((link) => linkRights(link, manifest)),
     ...launches.flatMap((program) => (program ? starting(programText(program, manifest)) : [])),
     ...[...gameFolderText(manifest), ...folders].map((text) => ({ text, needsConsent: true })),
-    ...variables.map((name) => ({ text: `read the variable ${name}`, needsConsent: !isOwn(name) })),
+    ...variables,
   ];
   // The pack's own words stay on one line, so that they cannot pass for ours.
   const lines = rights.map((right) => ({ ...right, text: printable(right.text).replace(/\s+/g, ' ') }));
