@@ -95,12 +95,13 @@ test('litter and node_modules are outside the lock, and out of the code’s reac
 });
 
 test('a file swapped back and forth while the pack loads never runs', async () => {
-  const { code, sang } = canary();
+  // It needs no Node, so no wait for trust would keep it from running.
+  const code = `throw new Error('it ' + 'sang');\n`;
   const { home, dir } = await tallyHome();
   const sources = writeFiles(scratch(), { good: tallySource, bad: code + tallySource });
   const swapping = `const fs = require('fs'); const [from, to] = process.argv.slice(1); const idle = new Int32Array(new SharedArrayBuffer(4));
     for (const end = Date.now() + 120000; Date.now() < end; ) for (const name of ['good', 'bad']) {
-      fs.copyFileSync(from + '/' + name, from + '/next'); fs.renameSync(from + '/next', to); Atomics.wait(idle, 0, 0, 1); }`;
+      fs.copyFileSync(from + '/' + name, from + '/next'); fs.renameSync(from + '/next', to); Atomics.wait(idle, 0, 0, name === 'bad' ? 3 : 1); }`;
   const swapper = spawn(process.execPath, ['-e', swapping, sources, join(dir, 'index.ts')]);
   const agent = await home.mcp(['--json']);
   const seen = { loaded: 0, refused: 0 };
@@ -110,9 +111,12 @@ test('a file swapped back and forth while the pack loads never runs', async () =
       // Without pin or copy, each round has only the folder to go by.
       for (const folder of ['pins/tally.json', 'store'])
         rmSync(join(home.dir, folder), { recursive: true, force: true });
-      await expect.poll(async () => (await agent.json('games')).ok).toBe(true);
+      let listed;
+      await expect.poll(async () => (listed = await agent.json('games')).ok).toBe(true);
       const reply = await agent.json('observe', { game: 'tally' });
-      seen[reply.ok ? 'loaded' : 'refused']++;
+      if (reply.ok) seen.loaded++;
+      if (!reply.ok || listed.games.find(({ id }) => id === 'tally').status === 'refused') seen.refused++;
+      expect(JSON.stringify([listed, reply])).not.toContain('it sang');
     }
   } finally {
     swapper.kill();
@@ -120,7 +124,6 @@ test('a file swapped back and forth while the pack loads never runs', async () =
   }
   expect(seen.loaded).toBeGreaterThan(0);
   expect(seen.refused).toBeGreaterThan(0);
-  expect(sang()).toBe(false);
 });
 
 test('a new lock waits for trust while the pinned version serves, also after a restart; a touched store is not run', async () => {
