@@ -30,6 +30,8 @@ export class Registry extends EventEmitter<{
   readonly #trials = new Map<string, Promise<void>>();
   readonly #turns = new Mutex();
   #folders: PackFolders;
+  /** Any call may look at the folders again, so they cannot tell what is new since the start. */
+  readonly #idsAtStart: Set<string>;
 
   constructor(home: string, log: Log, config: ConfigFile) {
     super();
@@ -38,6 +40,7 @@ export class Registry extends EventEmitter<{
     this.#log = log;
     this.#config = config;
     this.#folders = scanPackFolders(home);
+    this.#idsAtStart = new Set(this.#folders.home.keys());
   }
 
   ids(): string[] {
@@ -46,9 +49,8 @@ export class Registry extends EventEmitter<{
 
   /** Looks for what has changed in the home while nothing was watching it. */
   catchUp(): void {
-    const known = new Set(this.#folders.home.keys());
     this.#rescan();
-    this.refresh([...this.#folders.home.keys()].filter((id) => this.#listings.has(id) || !known.has(id)));
+    this.refresh([...this.#folders.home.keys()].filter((id) => this.#listings.has(id) || !this.#idsAtStart.has(id)));
   }
 
   /** A pack that is missing or refused is looked at again, so that a call need not wait for the watcher. */

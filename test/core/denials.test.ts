@@ -83,7 +83,7 @@ test.each([
   [denying('forfeit', 'pokemon'), /covers forfeit, but is for "pokemon"/],
   [denying('forfiet'), /"forfiet".*Did you mean "forfeit"/],
   [denying('forfiet*'), /"forfiet\*".*Did you mean "forfeit"/],
-  [denying('switch surrender'), /"surrender".*showdown has: start, move/],
+  [denying('switch surrender'), /"surrender".*showdown has: start, join, move/],
   [denying({ forfeit: true }), /must be a list of strings/],
   [{ config: { showdown: { Deny: 'forfeit' } } }, /"Deny".*Did you mean "deny"/],
   [{ env: { GAMEHOST_SHODOWN_DENY: 'forfeit' } }, /GAMEHOST_SHODOWN_DENY.*Did you mean "showdown"/],

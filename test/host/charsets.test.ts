@@ -75,7 +75,7 @@ test('an HTTP reply is read in its charset, and refused if it is in another', as
     }),
   );
   const home = openHome({ config: { games: { stoneshttp: { port } } } });
-  await home.json(['add', releasedCopy('packs/http')]);
+  await home.json(['add', releasedCopy('packs/http'), '--yes']);
   const agent = await home.mcp(['stoneshttp', '--json']);
   const observe = (...reply) => ((served = reply), agent.json('observe'));
   const wide = utf16(`\ufeff${state('规则').join('')}`);
@@ -110,7 +110,7 @@ test('a frame that is not UTF-8 is refused by its cause; a byte order mark and s
     ),
   );
   const home = openHome({ config: { games: { stonestcp: { port } } } });
-  await home.json(['add', releasedCopy('packs/tcp')]);
+  await home.json(['add', releasedCopy('packs/tcp'), '--yes']);
   const agent = await home.mcp(['stonestcp']);
   expect(await agent.text('observe')).toContain('winner: 规则');
   winner = GBK;

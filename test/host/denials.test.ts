@@ -18,11 +18,13 @@ test('denials from config.json, a file of variables, the variables and --set all
   };
   expect(await toolsWith(['--env-file', join(files, '.env')], { GAMEHOST_SHOWDOWN_DENY: 'move' })).toEqual([
     'showdown_start',
+    'showdown_join',
   ]);
   expect(await toolsWith(['--env-file', join(files, '.env'), '--env-file', join(files, 'other')])).toEqual([
+    'showdown_join',
     'showdown_move',
   ]);
-  expect(await toolsWith(['--set', 'deny=move', '--set', 'deny=start'])).toEqual(['showdown_switch']);
+  expect(await toolsWith(['--set', 'deny=move', '--set', 'deny=start'])).toEqual(['showdown_join', 'showdown_switch']);
 });
 
 test('steps, flows and further seats keep to a denial, and one that names nothing stops the first action', async () => {

@@ -49,7 +49,7 @@ export class RealPort {
   }
 
   #nextVersion() {
-    return { hash: `version ${++this.versions}`, dir: HOME, manifest: this.manifest };
+    return { hash: `version ${++this.versions}`, dir: HOME, manifest: this.manifest, files: new Map() };
   }
 
   /** Any message is a moment at which the host or the runner may die, or a reload begin. */

@@ -59,7 +59,11 @@ export async function resync(ctx: Ctx, seatedAs?: string): Promise<void> {
   // No frame ends a resync. The pong follows one that is sent at once; one that is delayed has to be waited for.
   await ctx.link().request({ t: 'ping', c: 0 });
   const hasHeard = () => !ctx.live.frames || ctx.live.frames['room.state'] || ctx.live.frames['room.closed'];
-  if (seatedAs === welcome.playerId) await ctx.until(hasHeard, RESYNC_PATIENCE_MS);
+  if (seatedAs === welcome.playerId && !hasHeard()) {
+    await ctx.until(hasHeard, RESYNC_PATIENCE_MS);
+    // The room's frame is only the first of several.
+    await ctx.link().request({ t: 'ping', c: 0 });
+  }
   if (ctx.live.frames?.['room.state']) ctx.saved.seatedAs = welcome.playerId;
   else if (ctx.live.frames) noteNoRoom(ctx);
   delete ctx.live.needsResync;

@@ -90,7 +90,7 @@ test('a result that arrives twice is kept once, and one of another match is not 
 test("a player's words stay text in the report", async () => {
   const run = runOf(['<i>a']);
   const lines = [line('<i>a', 1, { ending: 'crashed', why: '<script>alert(1)</script>', score: 2 })];
-  const page = await reportOf({ run, seeds: 1 } as any, summarize(run, lines), lines, '');
+  const page = await reportOf({ run, seeds: 1 } as any, summarize(run, lines), lines, '', () => true);
   expect(page).toContain('&lt;script&gt;alert(1)');
   expect(page).not.toMatch(/<script|<i>|NaN/);
 });
