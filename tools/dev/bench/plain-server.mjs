@@ -1,5 +1,5 @@
 // The baseline: a bridge written the usual way, with the SDK's McpServer, unbundled, and ten tools that return the game's JSON.
-// Its action makes six durable commits, as the most careful of the bridges that gamehost replaces does.
+// Given a ledger, its action makes six durable commits, as the most careful of the bridges that gamehost replaces does.
 import { Agent, request } from 'node:http';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
@@ -31,6 +31,7 @@ server.registerTool('state', { description: 'Read the state of the game.' }, () 
 for (const name of ['add', 'move', 'buy', 'sell', 'use', 'talk', 'rest', 'load', 'quit']) {
   const inputSchema = { n: z.number().int(), note: z.string().optional() };
   server.registerTool(name, { description: `Take the action ${name}.`, inputSchema }, async (args) => {
+    if (!ledgerFile) return ask(args);
     ledger ??= await openLedger();
     for (const step of ['intent', 'event', 'session']) ledger.insert.run(JSON.stringify({ step, args }));
     const result = await ask(args);

@@ -44,7 +44,7 @@ async function startUp(lab: Lab): Promise<Row[]> {
   );
   const bytes = Buffer.byteLength(JSON.stringify(await (await warm.mcp()).request('tools/list')));
   return [
-    { measure: "The eight fixed tools' definitions", value: bytes, unit: 'bytes', target: 4_500 },
+    { measure: "The eight fixed tools' definitions", value: bytes, unit: 'bytes', target: 4_000 },
     {
       measure: 'Spawn to `tools/list`, host running, against the plain server',
       value: running,
@@ -52,13 +52,13 @@ async function startUp(lab: Lab): Promise<Row[]> {
       unit: 'ms',
       target: 0.25,
     },
-    { measure: 'The same with no host running', value: none, baseline: plain, unit: 'ms', target: 1 },
+    { measure: 'The same with no host running', value: none, baseline: plain, unit: 'ms', target: 0.7 },
     {
       measure: "The same with a tool for each of one game's actions",
       value: withActions,
       baseline: plain,
       unit: 'ms',
-      target: 1,
+      target: 0.7,
     },
     {
       measure: 'A shell `observe`, against an empty Node process',
@@ -71,13 +71,13 @@ async function startUp(lab: Lab): Promise<Row[]> {
 }
 
 async function durableAction(lab: Lab): Promise<Row[]> {
-  const compare = async (rounds: number, env: NodeJS.ProcessEnv) => {
+  const compare = async (rounds: number, env: NodeJS.ProcessEnv, ledger = [join(lab.folder(), 'plain.db')]) => {
     const ours = await lab
       .home(env)
       .install('counter', counterPack('counter', await startCounterGame(lab)))
       .mcp('counter');
     const plain = await lab
-      .server([benchFile('plain-server.mjs'), await startCounterGame(lab), join(lab.folder(), 'plain.db')], {
+      .server([benchFile('plain-server.mjs'), await startCounterGame(lab), ...ledger], {
         ...BASE_ENV,
         ...env,
       })
@@ -96,9 +96,10 @@ async function durableAction(lab: Lab): Promise<Row[]> {
     {
       measure: "One durable `act`, against the plain server's action, read and 6 commits, with 5 ms added to each sync",
       ...(await compare(200, { LD_PRELOAD: shim })),
-      target: 0.5,
+      target: 0.35,
     },
-    { measure: 'The same with nothing added', ...(await compare(3_000, {})), target: 1.25 },
+    { measure: 'The same with nothing added', ...(await compare(3_000, {})), target: 0.9 },
+    { measure: 'The same against a plain server that commits nothing', ...(await compare(2_000, {}, [])) },
   ];
 }
 
