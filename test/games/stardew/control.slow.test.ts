@@ -152,7 +152,8 @@ test('the heartbeat outlasts the 5 s rule through a long action and a slow reloa
   await agent.json('observe');
   const { reply } = await heldWalk({ mod, act: (action, args) => agent.json('act', { action, args }) });
 
-  const stall = 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 6000);';
+  // The import gives the pack Node, without which it has no Atomics.
+  const stall = 'import "node:os"; Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 6000);';
   appendFileSync(join(dir, 'review.ts'), `${stall}\nFIELD_WORK.Axe = 'swung after the reload';\n`);
   expect((await home.run(['pack', dir])).code).toBe(0);
   await beats({ game, clock }, 7);
