@@ -113,6 +113,8 @@ export class ProcessGame {
     if (!this.hasEnded) {
       try {
         const reading = await fromGame();
+        // A driver tells of its program's end one turn after the reply that shows it.
+        if (this.#applies && reading.view.status === 'over') await new Promise((turned) => setImmediate(turned));
         this.#tellOfLoss();
         if (!this.hasEnded) return this.#applies ? this.#note(reading) : reading;
         this.#last = reading;
