@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import type { Pack } from '../../core/pack/index.ts';
+import { mainLinkOf, traitsOf } from '../../core/packaging/link-traits.ts';
 import { settingSpecs } from '../../core/packaging/settings.ts';
 import { refuseUnfitGame } from '../../core/packaging/versions.ts';
 import { asGameError, fault, messageOf, type GameError } from '../../core/protocol/errors.ts';
@@ -72,6 +73,8 @@ export class PackInstance extends EventEmitter<InstanceEvents> {
   #recorder?: Recorder;
   /** Rises each time the pack reports a new world. */
   world = 0;
+  /** The version that the main link's game was started under, and that link's `count`. */
+  #startedFrom?: { hash: string; count: number };
   pack: StoredPack;
   settings: JsonObject;
   links: LinkSet;
@@ -230,6 +233,11 @@ export class PackInstance extends EventEmitter<InstanceEvents> {
     });
   }
 
+  /** The versions whose stored copies are in use. A game goes on from the files that it was started with. */
+  get hashesInUse(): string[] {
+    return [this.pack.hash, ...(this.#startedFrom ? [this.#startedFrom.hash] : [])];
+  }
+
   /** Resolves once every swap begun so far is over. */
   swapped(): Promise<void> {
     return this.#swaps.run(async () => {});
@@ -244,6 +252,10 @@ export class PackInstance extends EventEmitter<InstanceEvents> {
 
   #switchTo(pack: StoredPack, settings: JsonObject): void {
     const linksChanged = canonical(pack.manifest.links) !== canonical(this.manifest.links);
+    const { count } = this.connection;
+    const { ownsProgram, driven } = traitsOf(mainLinkOf(this.manifest));
+    if ((ownsProgram || driven) && this.links.main?.isOpen && this.#startedFrom?.count !== count)
+      this.#startedFrom = { hash: this.pack.hash, count };
     if (linksChanged) this.processGame.lose('a new version of the pack changed its links');
     this.pack = pack;
     this.settings = settings;

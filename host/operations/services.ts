@@ -59,7 +59,7 @@ export function openServices(footing: Footing): Services {
 
   const sweep = setTimeout(() => {
     try {
-      registry.sweep(seats.all().map(({ instance }) => instance.pack.hash));
+      registry.sweep(seats.all().flatMap(({ instance }) => instance.hashesInUse));
     } catch (error) {
       failed(error);
     }
