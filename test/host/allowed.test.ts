@@ -146,13 +146,16 @@ test('the home stays closed even where it lies inside a granted folder', () => {
 
 test('the owner is asked about programs, further folders and foreign variables, and not about a plain link', () => {
   const asks = (fields) => rightsOf({ id: 'probe', ...fields }, false).some(({ needsConsent }) => needsConsent);
-  const variable = (name) => ({ settings: { a: { ...text(), env: [name] } } });
+  const variable = (name, type = 'string') => ({ settings: { a: { ...text(), type, env: [name] } } });
   const link = (type, address?) => ({ links: { game: { type, address } } });
-  expect([link('ws', 'ws://a'), link('worker'), variable('PROBE_PORT')].filter(asks)).toEqual([]);
+  expect([link('ws', 'ws://a'), link('worker'), variable('PROBE_PORT', 'integer')].filter(asks)).toEqual([]);
   const more = [
     ...['process', 'terminal', 'web', 'godot'].map((type) => link(type)),
     link('ws', 'ws+unix:///a.sock'),
     variable('CLOUD_KEY'),
+    variable('CLOUD_PIN', 'integer'),
+    variable('PROBE_TOKEN'),
+    variable('PROBE_KEYS', 'array'),
     { launch: {} },
     { settings: { launch_command: { type: 'array', default: ['a'] } } },
     { permissions: { files: { a: { userData: 'a' } } } },
