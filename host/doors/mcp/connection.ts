@@ -24,8 +24,8 @@ const RETRACTIONS_KEPT = 16;
 export function serveMcp(transport: Transport, { host, client, full, closed }: McpOptions): void {
   let isClosed = false;
   const announce = {
-    tools: () => void link.server?.sendToolListChanged().catch(() => {}),
-    resources: () => void link.server?.sendResourceListChanged().catch(() => {}),
+    tools: () => link.announce((server) => server.sendToolListChanged()),
+    resources: () => link.announce((server) => server.sendResourceListChanged()),
   };
   let attached: Promise<SessionLists> | undefined;
   const attach = () =>

@@ -16,7 +16,7 @@ export class SdkLink {
   readonly #opening: JSONRPCMessage[] = [];
   #loaded?: Promise<void>;
   #warmUp?: NodeJS.Timeout;
-  server?: Server;
+  #server?: Server;
 
   constructor(client: Transport, offer: Offer) {
     this.#client = client;
@@ -46,6 +46,11 @@ export class SdkLink {
       .catch(() => {});
   }
 
+  /** A list can change before the SDK is loaded, which then needs a turn to take in the opening. */
+  announce(send: (server: Server) => Promise<void>): void {
+    this.#whenLoaded(() => setImmediate(() => void (this.#server && send(this.#server).catch(() => {}))));
+  }
+
   close(): void {
     clearTimeout(this.#warmUp);
     if (this.#loaded) this.#whenLoaded(() => this.#sdk.onclose?.());
@@ -53,7 +58,7 @@ export class SdkLink {
 
   #whenLoaded(work: () => void): void {
     this.#loaded ??= import('./server.ts').then(({ serveOver }) => {
-      serveOver(this.#sdk, this.#offer, (server) => (this.server = server));
+      serveOver(this.#sdk, this.#offer, (server) => (this.#server = server));
       for (const message of this.#opening)
         this.#sdk.onmessage?.('id' in message ? { ...message, id: REPLAYED_ID } : message);
     });
