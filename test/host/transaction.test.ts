@@ -107,11 +107,11 @@ test('a late receipt lifts the halt by itself, and a repeated id then gives what
   expect(await agent.json('act', take(2, { id: 'late' }))).toMatchObject({ outcome: 'unknown' });
   nim.release();
   await expect.poll(async () => (await agent.json('control')).halted).toBe(false);
-  expect(await agent.json('act', take('2', { id: 'late' }))).toMatchObject({
-    outcome: 'done',
-    repeated: true,
-    events: ['A late receipt settled take n=2: done'],
-  });
+  // The late outcome is told only once it is on the disk.
+  const replies = [];
+  const repeat = async () => replies[replies.push(await agent.json('act', take('2', { id: 'late' }))) - 1];
+  await expect.poll(repeat).toMatchObject({ outcome: 'done', repeated: true });
+  expect(replies.flatMap(({ events }) => events)).toEqual(['A late receipt settled take n=2: done']);
   expect(await agent.json('act', take(3, { id: 'late' }))).toMatchObject({ code: 'ID_REUSED' });
   expect(await agent.json('review', { id: 'late' })).toMatchObject({ history: [{ number: 1, outcome: 'done' }] });
   expect(nim.actions).toHaveLength(1);
