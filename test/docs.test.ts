@@ -27,8 +27,25 @@ test('the error catalogue, its page and the source agree', () => {
   expect(Object.keys(NEXT_STEP).filter((code) => !source.includes(`'${code}'`))).toEqual([]);
 });
 
+test('the page of error codes has those that are not in the catalogue too', () => {
+  const source = ['core', 'host'].flatMap((folder) => filesUnder(folder, /\.ts$/)).map(read);
+  const given = source.flatMap(
+    (text) => text.match(/(?<=(\bcode\b|(GameError|failed)\()[^;]{0,200}(?<!includes\()')[A-Z][A-Z_]{3,}(?=')/g) ?? [],
+  );
+  const isTheSystems = (code) => /^(E[A-Z]+|ERR_\w+|SIG[A-Z]+|MODULE_NOT_FOUND)$/.test(code);
+  const codes = new Set(given.filter((code) => !isTheSystems(code) && !(code in NEXT_STEP)));
+  const further = read('docs/errors.md').match(/^\| `[^|]+\|[^|]+\|$/gm);
+  expect(new Set(further.flatMap((row) => row.split('|')[1].match(/\w+/g)))).toEqual(codes);
+});
+
 test('the reference is the one that the schema and the types give', () => {
   expect(read('docs/reference.md')).toBe(referencePage());
+});
+
+test('every field in the reference has a description', () => {
+  const page = referencePage();
+  expect(page.match(/^\| `.*\| (Required\.)? \|$/gm)).toBeNull();
+  expect(page.match(/(?<!\*\/\n)^ {2}\w.*/gm)).toBeNull();
 });
 
 test('every limit is stated', () => {

@@ -46,26 +46,34 @@ export interface HttpRequest {
   method?: string;
   /** Resolved against the link's address, on whose origin it must stay. Default: the address itself. */
   path?: string;
+  /** Added to the address. */
   query?: Record<string, string>;
+  /** Added to those given to `open`. */
   headers?: Record<string, string>;
+  /** A body that is sent as JSON. */
   json?: unknown;
+  /** A body that is sent URL-encoded. */
   form?: Record<string, string>;
 }
 
-/** Any status is a reply, and redirects are not followed. `body` is parsed when its type is JSON, else text. */
 export interface HttpReply<Body = unknown> {
+  /** Any status counts as a reply, and redirects are not followed. */
   status: number;
+  /** By lower-case name. */
   headers: Record<string, string | string[] | undefined>;
+  /** Parsed if its content type is JSON, and otherwise text. */
   body: Body;
 }
 
 /** A confined pack may name only what its manifest or its owner's settings do; anything else is NOT_ALLOWED. */
 export interface OpenOptions {
+  /** In place of the manifest's address. */
   address?: string;
   /** ws: sent with the upgrade. http: sent with every later request. */
   headers?: Record<string, string>;
+  /** process and terminal: in place of the manifest's command. */
   command?: string[];
-  /** worker: the folder that its imports of `folder:PATH` mean. */
+  /** The working folder of a program. For a worker, the folder that `folder:PATH` imports from. */
   cwd?: string;
   /** process: added to a minimal environment that holds none of the user's own variables. */
   env?: Record<string, string>;
@@ -74,6 +82,7 @@ export interface OpenOptions {
 }
 
 export interface RequestOptions {
+  /** Overrides the link's `timeoutMs`. */
   timeoutMs?: number;
   /** With `"pair": "order"`: drop frames until one has these top-level values. */
   match?: Record<string, unknown>;
@@ -86,20 +95,24 @@ export interface RequestOptions {
 export interface Link {
   /** Needed only to pass options; the first request opens the link. On an open stream it does nothing. */
   open(options?: OpenOptions): Promise<void>;
+  /** Sends a frame, and gives its reply. */
   request<Reply = unknown>(frame: unknown, options?: RequestOptions): Promise<Reply>;
+  /** Sends a frame that expects no reply. */
   send(frame: unknown): void;
+  /** Closes the connection, or ends the program. */
   close(): Promise<void>;
 }
 
 export interface Context<T extends PackTypes = PackTypes> {
   /** The seat that the hook runs for: `nim`, or `nim:2`. In a match between seats, each hook may run for either. */
   readonly seat: string;
+  /** The value of each of the manifest's settings. */
   readonly settings: NonNullable<T['settings']>;
-  /** Survives a reload, but not a reconnect or a crash. */
+  /** The pack's working memory. It survives a reload, but not a reconnect or a crash. */
   live: Partial<NonNullable<T['live']>>;
-  /** Durable once the hook returns. */
+  /** What the pack keeps in the ledger. A change is durable once the hook returns. */
   saved: Partial<NonNullable<T['saved']>>;
-  /** Durable, outside the ledger, and hidden wherever it is said. Keep it out of `saved` and legal actions. */
+  /** Stored outside the ledger, and hidden wherever they are said. Keep them out of `saved` and legal actions. */
   secrets: Record<string, string>;
   /** `connect` has succeeded and the main link is up. Guide, review and doctor hooks also run without. */
   readonly connected: boolean;
@@ -107,12 +120,13 @@ export interface Context<T extends PackTypes = PackTypes> {
   readonly diagnosing: boolean;
   /** A recording stands in for the game, so look for no program and make no token. */
   readonly replaying: boolean;
+  /** `windows`, `macos` or `linux`. */
   readonly platform: Platform;
-  /** The pack's locked files. */
+  /** The path of the pack's locked files. */
   readonly packDir: string;
-  /** A folder for this pack to create and write to, shared by its seats. */
+  /** The path of the folder `cache`, which all seats of the pack share. */
   readonly cacheDir: string;
-  /** Default: the main link, which is the manifest's first. */
+  /** One of the manifest's links. Default: the main link, which is the first. */
   link(name?: string): Link;
   /** Something that happened, told once in the next reply. With `from`, it is quoted as another player's words. */
   event(text: string, from?: string): void;
@@ -120,7 +134,7 @@ export interface Context<T extends PackTypes = PackTypes> {
   tell(seat: string, text: string, from?: string): void;
   /** The game itself went wrong. The agent is told as by an event, and flows and `gamehost test` fail. */
   fault(fault: GameFault): void;
-  /** takeover: a person stopped the agent inside the game. reset: a new world. change: `live` changed in a timer. */
+  /** `takeover`: a person stopped the agent inside the game. `reset`: a new world began. `change`: a timer changed `live`. */
   report(what: 'takeover' | 'reset' | 'change'): void;
   /** Redacts a secret that the pack does not store, such as a token read from the game's own file. */
   hide(secret: string): void;
@@ -144,6 +158,7 @@ export interface Context<T extends PackTypes = PackTypes> {
 }
 
 export interface LaterFrame {
+  /** The frame. */
   send: unknown;
   /** A pause before it, from the answer to the frame before. */
   afterMs?: number;
@@ -153,12 +168,14 @@ export interface LaterFrame {
 
 /** The action's frame. The host commits the intent, then sends it once. */
 export interface Send {
+  /** The frame. */
   send: unknown;
   /**
    * Further frames of the same action, such as a key's release, on the same link. Once the first frame has left they
    * are sent whatever the game answers; a stop, a takeover or a timeout only ends the pauses.
    */
   followedBy?: LaterFrame[];
+  /** The link that it goes on. Default: the main link. */
   link?: string;
   /** Overrides the action's `timeoutMs`. */
   timeoutMs?: number;
@@ -167,7 +184,9 @@ export interface Send {
 }
 
 export interface Step<T extends PackTypes> {
+  /** The action and its arguments. */
   call: T['call'];
+  /** The state that the action was prepared on. */
   before: T['state'];
   /** The game's answer to the frame. Always there, except on a link that does not pair. */
   receipt: T['frame'];
@@ -180,35 +199,49 @@ export interface Step<T extends PackTypes> {
 }
 
 export interface Page {
+  /** The name that `guide` takes as `page`. */
   id: string;
+  /** Shown in the contents. */
   title: string;
+  /** Markdown. */
   text: string;
 }
 
 export interface Check {
+  /** What was checked. */
   name: string;
+  /** A `problem` makes the doctor exit with 1. */
   status: 'ok' | 'note' | 'problem';
+  /** What was found. */
   detail: string;
   /** The next step for the owner. */
   fix?: string;
 }
 
 export interface Review {
+  /** Totals, by name. */
   figures: Record<string, string | number>;
+  /** Lines for the chart. One named `gold by floor` has the axis `floor`. */
   series?: { name: string; points: { x: number; y: number }[] }[];
+  /** Sentences that follow the figures. */
   notes?: string[];
 }
 
 export interface Screenshot {
+  /** Such as `image/png`. */
   mimeType: string;
+  /** The image's bytes. */
   base64: string;
-  /** In the image's own pixels. */
+  /** Named parts of the image, in its own pixels. */
   boxes?: { label: string; x: number; y: number; width: number; height: number }[];
 }
 
 export interface Launch {
+  /** The program and its arguments. */
   command?: string[];
+  /** The working folder. */
   cwd?: string;
+  /** Values for the variables that the manifest declares. */
   env?: Record<string, string>;
 }
 
@@ -216,25 +249,26 @@ export interface Launch {
 export type ControlOp = 'acquire' | 'renew' | 'release' | 'stop' | 'takeover';
 
 export interface Pack<T extends PackTypes = PackTypes> {
-  /** Greets the game: once per connection and after a crash, never on a reload. */
+  /** Greets the game and gives its version. It runs once per connection and after a crash, never on a reload. */
   connect?(ctx: Context<T>): Async<{ version?: string } | void>;
-  /** Frames that answer no request, replies to heartbeats, and late replies to the pack's own requests. */
+  /** Gets frames that answer no request, replies to heartbeats, and late replies to the pack's own requests. */
   receive?(ctx: Context<T>, frame: T['frame'], link: string): Async<void>;
   /** A link other than the main one has closed. */
   closed?(ctx: Context<T>, link: string, reason: string): Async<void>;
+  /** Fetches the game's state, as plain JSON. It runs only while a call needs it. */
   read(ctx: Context<T>): Async<T['state']>;
-  /** Pure. `ctx` is there to read `settings`, `live` and `saved`. */
+  /** Says what a player sees and may do in a state. It must change nothing, but may read `ctx`. */
   view(state: T['state'], ctx: Context<T>): View<T['call']['action']>;
   /**
    * Turns a legal call into its frame; `key` is unique to this attempt. A verdict instead sends nothing: it refuses,
    * answers a `read` action, or says that `saved` is the game and has been changed, to commit with the outcome.
    */
   prepare(ctx: Context<T>, call: T['call'], state: T['state'], key: string): Async<Send | Verdict>;
-  /** Pure. Undefined means "not yet"; with no verdict in time the outcome is `unknown`. */
+  /** Says what became of an action, and changes nothing. Undefined means "not yet". */
   judge?(step: Step<T>): Verdict | undefined;
-  /** After a sent action's verdict, to remember what the game will not show. `view` then runs again. */
+  /** Runs after a sent action's verdict, to remember what the game will not show. `view` then runs again. */
   concluded?(ctx: Context<T>, step: Step<T>, verdict: Verdict): void;
-  /** Mirrors the host's lease, which lasts `leaseMs` from the end of each action, into the game's own. */
+  /** Mirrors the host's lease in a game that has its own. The lease lasts `leaseMs` from the end of each action. */
   control?(ctx: Context<T>, op: ControlOp, lease: { leaseMs: number; key?: string }): Async<void>;
   /** For links with `"encoding": "codec"`. It sees whole frames without their framing, before pairing. */
   codec?: { encode(frame: unknown): Uint8Array; decode(bytes: Uint8Array): T['frame'] };
@@ -248,12 +282,15 @@ export interface Pack<T extends PackTypes = PackTypes> {
   pages?(ctx: Context<T>): Async<Page[]>;
   /** Reference entries for an id or a name, best first. */
   lookup?(ctx: Context<T>, query: string): Async<Page[]>;
+  /** Figures of the present match. */
   review?(ctx: Context<T>): Async<Review>;
   /** The numbers of one past view, by name, for the chart of a replay. Default: the rows that are numbers and change. */
   measure?(ctx: Context<T>, shown: Pictured): Async<Record<string, number>>;
   /** A past match in the game's own file formats, by extension, such as `{ pgn: '…' }`. */
   export?(ctx: Context<T>, match: PlayedMatch): Async<Record<string, string | undefined>>;
+  /** The pack's own checks for `gamehost doctor`. */
   doctor?(ctx: Context<T>): Async<Check[]>;
+  /** The game's own screen. */
   screenshot?(ctx: Context<T>): Async<Screenshot>;
   /** Pure. Draws a view, present or past, for the console, and as the screenshot if the pack has no other. */
   picture?(seen: Pictured): Picture | undefined;

@@ -3,8 +3,11 @@
 export type Platform = 'windows' | 'macos' | 'linux';
 
 export interface FileEntry {
+  /** Without its folder. */
   name: string;
+  /** For a link, the kind of what it leads to. */
   kind: 'file' | 'folder' | 'other';
+  /** The file's size. */
   bytes: number;
   /** Epoch milliseconds. */
   modifiedAt: number;

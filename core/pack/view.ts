@@ -23,7 +23,9 @@ export interface Section {
 
 /** An action that may be taken now. Arguments left out are free: any value that the schema accepts. */
 export interface Legal<Action extends string = string> {
+  /** The action's name. */
   action: Action;
+  /** The values that may be used. */
   args?: Record<string, unknown>;
   /** By argument, other ways in which a call may write its text, such as `d4` for `D4`. The pack gets `args`. */
   aliases?: Record<string, string[]>;
@@ -33,7 +35,6 @@ export interface Legal<Action extends string = string> {
   basis?: unknown;
 }
 
-/** busy: the game is moving. idle: at rest, with nothing to decide. turn: a decision is due. */
 export type Status = 'busy' | 'idle' | 'turn' | 'over';
 
 /** `ended`: it is over, and nobody can say who won. */
@@ -60,12 +61,13 @@ export interface MatchFacts {
 }
 
 export interface View<Action extends string = string> {
+  /** `busy` while the game moves, `idle` at rest with nothing to decide, `turn` when a decision is due, or `over`. */
   status: Status;
   /** What a decision rests on. Once it changes, an action chosen from an older view is stale. */
   basis: unknown;
-  /** Names are identifiers, other than legal, events, defs, gone, result, status, over and view. */
+  /** What a player sees. Names are identifiers, other than legal, events, defs, gone, result, status, over and view. */
   sections: Record<string, Section | undefined>;
-  /** `read` actions are always accepted and need not be listed. */
+  /** What may be done now. `read` actions are always accepted and need not be listed. */
   legal: Legal<Action>[];
   /** Per action, a phrase shown instead of a long list of legal arguments. Programs still get the list. */
   legalText?: Partial<Record<Action, string>>;
@@ -91,9 +93,11 @@ export interface DeclaredAction extends ActionSpec {
 }
 
 export interface Verdict {
+  /** What became of the action. `unknown` halts the seat. */
   outcome: 'done' | 'partial' | 'refused' | 'no_effect' | 'unknown';
   /** The game's own error code, where it has one. */
   code?: string;
+  /** A sentence for the agent. A refusal should say what to do instead. */
   message?: string;
   /** For programs; text replies show only `message`. */
   data?: unknown;

@@ -20,10 +20,11 @@ interface Schema {
 
 const TYPES: [title: string, file: string, names: string[]][] = [
   ['The hooks', 'index.ts', ['Pack', 'Send', 'LaterFrame', 'Step']],
+  ['What other hooks return', 'index.ts', ['Page', 'Review', 'Check', 'Screenshot', 'Launch']],
   ['The context, `ctx`', 'index.ts', ['Context', 'Link', 'OpenOptions', 'RequestOptions', 'HttpRequest', 'HttpReply']],
-  ['Views and verdicts', 'view.ts', ['View', 'Section', 'Row', 'Legal', 'MatchFacts', 'Verdict']],
-  ['Folders and programs', 'machine.ts', ['Folder', 'ProgramSearch']],
-  ['What a flow script gets', 'player.ts', ['Player', 'Observation']],
+  ['Views and verdicts', 'view.ts', ['View', 'Section', 'Row', 'Legal', 'DeclaredAction', 'MatchFacts', 'Verdict']],
+  ['Folders and programs', 'machine.ts', ['Folder', 'FileEntry', 'ProgramSearch']],
+  ['What a flow script gets', 'player.ts', ['Player', 'Observation', 'GameFault']],
 ];
 
 const read = (...path: string[]) => readFileSync(join(PACKAGE_ROOT, ...path), 'utf8');
@@ -52,9 +53,10 @@ function rowsOf(given: Schema, prefix: string): string[] {
 }
 
 function declarationOf(file: string, name: string): string {
-  const [found] = new RegExp(`^export interface ${name}\\b[^]*?^}`, 'm').exec(read('core', 'pack', file)) ?? [];
+  const pattern = new RegExp(`^(/\\*\\*((?!\\*/)[^])*\\*/\n)?export interface ${name}\\b[^]*?^}`, 'm');
+  const [found] = pattern.exec(read('core', 'pack', file)) ?? [];
   if (!found) throw new Error(`core/pack/${file} has no interface ${name}.`);
-  return found.replace('export ', '');
+  return found.replace('export interface', 'interface');
 }
 
 export function referencePage(): string {
@@ -64,8 +66,9 @@ export function referencePage(): string {
   );
   const parts = [
     '# Every field of a pack',
-    '`npx jiti tools/dev/build/reference.ts --write` makes this page from `plugin.schema.json` and the types of `gamehost/pack`.\n' +
-      'The [pack reference](packs.md) says how the parts fit together.',
+    '<!-- Do not edit. `npx jiti tools/dev/build/reference.ts --write` makes this page. -->',
+    'This page is made from `plugin.schema.json` and the types of `gamehost/pack`. [How a pack works](packs.md) says how the\n' +
+      'parts fit together.',
     '## The manifest, `plugin.json`',
     ['| Field | Value | Meaning |', '|---|---|---|', ...rowsOf(manifest, '')].join('\n'),
     ...types,

@@ -10,7 +10,10 @@ export const precompiledValidators: Plugin = {
   name: 'precompiled validators',
   setup(bundler) {
     bundler.onLoad({ filter: /\.schema\.json$/ }, async ({ path }) => {
-      const text = await readFile(path, 'utf8');
+      // Descriptions are for editors and the manual. A field that is itself named `description` holds an object.
+      const text = JSON.stringify(JSON.parse(await readFile(path, 'utf8')), (key, value: unknown) =>
+        key === 'description' && typeof value === 'string' ? undefined : value,
+      );
       const ajv = new Ajv2020({ ...AJV_OPTIONS, $data: text.includes('"$data"'), code: { source: true, esm: true } });
       const code = standalone.default(ajv, ajv.compile(forAjv(JSON.parse(text) as object)));
       const schema = `Object.defineProperty(${text}, Symbol.for(${JSON.stringify(PRECOMPILED.description)}), { value: validate })`;
