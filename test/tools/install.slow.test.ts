@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
-import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { appendFileSync, cpSync, existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
@@ -82,6 +82,14 @@ async function installGlobally(...source) {
   return join(prefix, process.platform === 'win32' ? '' : 'bin', 'gamehost');
 }
 
+/** As `du` counts on a disk with blocks of 4 KiB, so that the figure is the same on any disk. */
+function megabytesIn(dir) {
+  const entries = readdirSync(dir, { recursive: true }).map((path) => lstatSync(join(dir, path)));
+  // esbuild links its program to a second name.
+  const files = new Map(entries.map((entry) => [entry.ino, entry.isFile() ? Math.ceil(entry.size / 4096) : 1]));
+  return [...files.values()].reduce((sum, blocks) => sum + blocks) / 256;
+}
+
 test('the package installs from a git URL, into a project and globally', SLOW, async () => {
   const url = await gitUrl();
   await expectWorkingInstall(url);
@@ -89,21 +97,28 @@ test('the package installs from a git URL, into a project and globally', SLOW, a
   expect((await run(command, ['demo'], scratch())).stdout).toContain(': over\n');
 });
 
-test('what a fresh clone packs installs globally, and a pack made with it can use npm', SLOW, async () => {
-  const folder = scratch();
-  await npm(['pack', '--pack-destination', folder], freshCopy());
-  const command = await installGlobally(join(folder, readdirSync(folder)[0]));
-  await expect(run(command, ['games', '--env-file', 'missing.env'], folder)).rejects.toMatchObject({
-    code: 1,
-    stderr: expect.stringMatching(/BAD_FILE.*missing\.env/),
-  });
+test(
+  'what a fresh clone packs installs globally within its size, and a pack made with it can use npm',
+  SLOW,
+  async () => {
+    const folder = scratch();
+    await npm(['pack', '--pack-destination', folder], freshCopy());
+    const command = await installGlobally(join(folder, readdirSync(folder)[0]));
+    const prefix = process.platform === 'win32' ? dirname(command) : join(command, '..', '..', 'lib');
+    expect(megabytesIn(prefix)).toBeLessThan(155);
+    await expect(run(command, ['games', '--env-file', 'missing.env'], folder)).rejects.toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/BAD_FILE.*missing\.env/),
+    });
 
-  await run(command, ['new', 'p'], folder);
-  const pack = join(folder, 'p');
-  await npm(['init', '-y'], pack);
-  await npm(['install', 'chess.js'], pack);
-  appendFileSync(join(pack, 'index.ts'), "export { Chess } from 'chess.js';\n");
-  await run(command, ['pack', '.'], pack);
-  expect(readFileSync(join(pack, 'plugin.deps', 'LICENSES.txt'), 'utf8')).toContain('chess.js@');
-  expect((await run('npm', ['test'], pack)).stdout).toMatch(/pass [1-9]/);
-});
+    await run(command, ['new', 'p'], folder);
+    const pack = join(folder, 'p');
+    await npm(['init', '-y'], pack);
+    await npm(['install', 'chess.js'], pack);
+    appendFileSync(join(pack, 'index.ts'), "export { Chess } from 'chess.js';\n");
+    await run(command, ['pack', '.'], pack);
+    expect(readFileSync(join(pack, 'plugin.deps', 'LICENSES.txt'), 'utf8')).toContain('chess.js@');
+    expect(readFileSync(join(pack, 'plugin.d.ts'), 'utf8')).toMatch(/export interface \w+Args \{\n/);
+    expect((await run('npm', ['test'], pack)).stdout).toMatch(/pass [1-9]/);
+  },
+);

@@ -28,6 +28,7 @@ const common: BuildOptions = {
   lineLimit: 240,
   logLevel: 'warning',
   define: stamp,
+  alias: { prettier: './tools/dev/build/no-formatter.ts' },
   // Native code, and libraries that find their own files at run time.
   external: [
     'jiti',
@@ -38,7 +39,6 @@ const common: BuildOptions = {
     '@resvg/resvg-wasm',
     '@xterm/headless',
     'iconv-lite',
-    'json-schema-to-typescript',
     'bufferutil',
     'utf-8-validate',
   ],
