@@ -1,3 +1,5 @@
+import { xmlElement, xmlText } from '../util/xml.ts';
+
 export interface JunitCase {
   name: string;
   ms?: number;
@@ -13,22 +15,8 @@ export interface JunitSuite {
   cases: JunitCase[];
 }
 
-/** XML 1.0 has no way at all to write these. */
-const FORBIDDEN = /[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
-
-function escaped(text: string, marks = /[<>&"\r]/g): string {
-  return text.replace(FORBIDDEN, '\ufffd').replace(marks, (mark) => `&#${mark.charCodeAt(0)};`);
-}
-
-function element(tag: string, attributes: Record<string, string | number | undefined>, content = ''): string {
-  const written = Object.entries(attributes).flatMap(([name, value]) =>
-    value === undefined ? [] : [` ${name}="${escaped(String(value), /[<>&"\t\r\n]/g)}"`],
-  );
-  return `<${tag}${written.join('')}${content ? `>${content}</${tag}>` : '/>'}`;
-}
-
-function onLines(elements: string[]): string {
-  return elements.length > 0 ? `\n${elements.join('\n')}\n` : '';
+function onLines(elements: string[]): string | undefined {
+  return elements.length > 0 ? `\n${elements.join('\n')}\n` : undefined;
 }
 
 function timeOf(cases: JunitCase[]): string {
@@ -43,12 +31,17 @@ function totalsOf(cases: JunitCase[]) {
 function caseXml(suite: string, test: JunitCase): string {
   const { name, failure, skipped, output } = test;
   const parts = [
-    failure && element('failure', { message: failure.message, type: failure.type }, escaped(failure.detail ?? '')),
-    skipped !== undefined && element('skipped', { message: skipped }),
-    output && element('system-out', {}, escaped(output)),
+    failure &&
+      xmlElement(
+        'failure',
+        { message: failure.message, type: failure.type },
+        failure.detail && xmlText(failure.detail),
+      ),
+    skipped !== undefined && xmlElement('skipped', { message: skipped }),
+    output && xmlElement('system-out', {}, xmlText(output)),
   ];
   const content = onLines(parts.filter((part) => typeof part === 'string' && part !== '') as string[]);
-  return element('testcase', { name, classname: suite, time: timeOf([test]) }, content);
+  return xmlElement('testcase', { name, classname: suite, time: timeOf([test]) }, content);
 }
 
 /** A JUnit XML report, as CI systems read it. */
@@ -56,8 +49,8 @@ export function junitXml(suites: JunitSuite[]): string {
   const written = suites.map(({ name, cases }) => {
     const skipped = cases.filter((test) => test.skipped !== undefined).length;
     const content = onLines(cases.map((test) => caseXml(name, test)));
-    return element('testsuite', { name, ...totalsOf(cases), skipped }, content);
+    return xmlElement('testsuite', { name, ...totalsOf(cases), skipped }, content);
   });
   const totals = totalsOf(suites.flatMap(({ cases }) => cases));
-  return `<?xml version="1.0" encoding="UTF-8"?>\n${element('testsuites', totals, onLines(written))}\n`;
+  return `<?xml version="1.0" encoding="UTF-8"?>\n${xmlElement('testsuites', totals, onLines(written))}\n`;
 }

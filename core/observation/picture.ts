@@ -4,6 +4,7 @@ import { fault } from '../protocol/errors.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { canonical, isObject } from '../util/json.ts';
 import { printable, shorten } from '../util/text.ts';
+import { xmlElement, xmlText } from '../util/xml.ts';
 
 /** A picture holds only shapes and text: nothing in these lists can run a script or refer to anything. */
 const TAGS = new Set<unknown>('g rect circle ellipse line polyline polygon path text tspan title'.split(' '));
@@ -53,19 +54,14 @@ export function checkedPicture(given: unknown, legal: Pictured['legal']): Pictur
   return { width, height, label: printable(label), drawings: drawings.map((drawing) => checked(drawing, 0)) };
 }
 
-const escaped = (text: string) =>
-  text.replace(/[<>&"]/g, (mark) => `&#${mark.charCodeAt(0)};`).replace(/[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, ' ');
-
 function markupOf(drawing: Drawing | string): string {
-  if (typeof drawing === 'string') return escaped(drawing);
-  const { tag, attributes, children } = drawing;
-  const written = Object.entries(attributes).map(([name, value]) => ` ${name}="${escaped(String(value))}"`);
-  return `<${tag}${written.join('')}>${children.map(markupOf).join('')}</${tag}>`;
+  if (typeof drawing === 'string') return xmlText(drawing);
+  return xmlElement(drawing.tag, drawing.attributes, drawing.children.map(markupOf).join(''));
 }
 
 /** A checked picture as an SVG document. */
 export function svgOf({ width, height, label, drawings }: Picture): string {
-  const frame = `width="${width}" height="${height}" viewBox="0 0 ${width} ${height}"`;
-  const body = `<title>${escaped(label)}</title>${drawings.map(markupOf).join('')}`;
-  return `<svg xmlns="http://www.w3.org/2000/svg" ${frame} font-family="sans-serif" xml:space="preserve">${body}</svg>`;
+  const frame = { xmlns: 'http://www.w3.org/2000/svg', width, height, viewBox: `0 0 ${width} ${height}` };
+  const body = xmlElement('title', {}, xmlText(label)) + drawings.map(markupOf).join('');
+  return xmlElement('svg', { ...frame, 'font-family': 'sans-serif', 'xml:space': 'preserve' }, body);
 }

@@ -1,4 +1,14 @@
-import { draw, picture, region, type Call, type Drawn, type Picture, type Pictured } from 'gamehost/pack';
+import {
+  caption,
+  draw,
+  meter,
+  picture,
+  region,
+  type Call,
+  type Drawn,
+  type Picture,
+  type Pictured,
+} from 'gamehost/pack';
 
 interface Health {
   percent: number;
@@ -34,17 +44,9 @@ function tint(type: string, lightness: number): string {
 }
 
 const text = (x: number, y: number, words: string, more = {}) => draw('text', { x, y, ...more }, words);
-const cut = (words: string, most: number) => (words.length > most ? `${words.slice(0, most - 1)}…` : words);
-const small = { 'font-size': 12, fill: QUIET };
+const small = { size: 12, fill: QUIET };
 
-function healthBar(x: number, y: number, width: number, height: number, percent: number): Drawn {
-  const fill = percent > 50 ? '#2f9e57' : percent > 20 ? '#d99a12' : '#d6453d';
-  const bar = { x, y, height, rx: height / 2 };
-  return [
-    draw('rect', { ...bar, width, fill: '#d5d9e3' }),
-    percent > 0 && draw('rect', { ...bar, width: Math.max(height, (width * percent) / 100), fill }),
-  ];
-}
+const healthColour = (percent: number) => (percent > 50 ? '#2f9e57' : percent > 20 ? '#d99a12' : '#d6453d');
 
 /** A monster in play, with a disc in the colours of its types where the game would have its art. */
 function fighter(
@@ -76,11 +78,11 @@ function fighter(
       }),
     ),
     draw('rect', { x, y, width: 286, height: 84, rx: 10, fill: PAPER }),
-    text(x + 12, y + 24, cut(name, 16), { 'font-size': 17, 'font-weight': 700 }),
+    caption(name, { x: x + 12, y: y + 24, width: 196, size: 17, 'font-weight': 700 }),
     text(x + 274, y + 24, `${health.status ?? ''} ${health.percent}%`.trim(), { 'text-anchor': 'end' }),
-    healthBar(x + 12, y + 33, 262, 9, health.percent),
-    text(x + 12, y + 59, `${level} ${types.join('/')}`, small),
-    text(x + 12, y + 75, cut(notes, 40), { ...small, fill: INK }),
+    meter(health.percent, 100, { x: x + 12, y: y + 33, width: 262, height: 9, fill: healthColour(health.percent) }),
+    caption(`${level} ${types.join('/')}`, { ...small, x: x + 12, y: y + 59, width: 262 }),
+    caption(notes, { x: x + 12, y: y + 75, width: 268, size: 12 }),
   ];
 }
 
@@ -95,6 +97,7 @@ function team(
   return Array.from({ length: 6 }, (_, place) => {
     const x = GAP + place * width;
     const [key = '?', health] = members[place] ?? [];
+    const bar = { x: x + 6, y: y + 28, width: health?.status ? 52 : width - 18, height: 6 };
     const stroke = key === active ? INK : '#c5cad8';
     return region(
       callOf(key),
@@ -102,9 +105,9 @@ function team(
         'g',
         { opacity: health?.percent ? 1 : 0.5 },
         draw('rect', { x, y, width: width - 6, height: 44, rx: 8, fill: 'white', stroke }),
-        text(x + 6, y + 17, cut(key, 11), { 'font-size': 12 }),
-        health && healthBar(x + 6, y + 28, health.status ? 52 : width - 18, 6, health.percent),
-        health?.status && text(x + 63, y + 35, health.status, { ...small, 'font-size': 11 }),
+        caption(key, { x: x + 6, y: y + 17, width: width - 13, size: 12 }),
+        health && meter(health.percent, 100, { ...bar, fill: healthColour(health.percent) }),
+        health?.status && text(x + 63, y + 35, health.status, { fill: QUIET, 'font-size': 11 }),
       ),
     );
   });
@@ -119,6 +122,8 @@ function moves({ view, legal, definitions = {} }: Pictured): Drawn {
       .filter(({ args }) => args.move === move)
       .toSorted((a, b) => Number('boost' in a.args) - Number('boost' in b.args));
     const box = { x, width: width - 6, rx: 8, stroke: tint(type, 45) };
+    const line = { x: x + 8, width: width - 14 };
+    const figures = [/^\d+$/.test(power) && `power ${power}`, typeof uses === 'number' && `${uses} left`];
     return [
       region(
         plain,
@@ -126,23 +131,16 @@ function moves({ view, legal, definitions = {} }: Pictured): Drawn {
           'g',
           { opacity: plain ? 1 : 0.45 },
           draw('rect', { ...box, y, height: 62, fill: tint(type, 88) }),
-          text(x + 8, y + 20, cut(move, 15), { 'font-weight': 700, 'font-size': 13 }),
-          text(x + 8, y + 38, `${type} ${kind.replace('.', '')}`, small),
-          text(
-            x + 8,
-            y + 54,
-            [/^\d+$/.test(power) && `power ${power}`, typeof uses === 'number' && `${uses} left`]
-              .filter(Boolean)
-              .join(', '),
-            small,
-          ),
+          caption(move, { ...line, y: y + 20, size: 13, 'font-weight': 700 }),
+          caption(`${type} ${kind.replace('.', '')}`, { ...line, ...small, y: y + 38 }),
+          caption(figures.filter(Boolean).join(', '), { ...line, ...small, y: y + 54 }),
         ),
       ),
       boosted &&
         region(
           boosted,
           draw('rect', { ...box, y: y + 66, height: 22, fill: 'white' }),
-          text(x + 8, y + 81, `with ${String(boosted.args.boost)}`, small),
+          caption(`with ${String(boosted.args.boost)}`, { ...line, ...small, y: y + 81 }),
         ),
     ];
   });
@@ -168,7 +166,7 @@ export function drawBattle(seen: Pictured): Picture | undefined {
       text(24, 88, heading, { 'font-weight': 700, 'font-size': battle.result ? 20 : 14 }),
       fighter(foe, theirs?.[other], definitions[`foe ${other}`] ?? '', false),
       fighter(you, ours?.[own], definitions[own] ?? '', true),
-      text(WIDTH / 2, 322, cut(weather.join(', '), 80), { 'text-anchor': 'middle', 'font-size': 13 }),
+      caption(weather.join(', '), { x: WIDTH / 2, y: 322, width: WIDTH - 2 * GAP, 'text-anchor': 'middle' }),
       moves(seen),
       team(444, Object.entries(ours ?? {}), own, (to) => ({ action: 'switch', args: { to } })),
     ),

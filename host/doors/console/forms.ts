@@ -1,5 +1,6 @@
 import type { View } from '../../../core/pack/view.ts';
 import type { Actions } from '../../../core/play/actions.ts';
+import { givesUp } from '../../../core/play/giving-up.ts';
 import { dereference, propertiesOf, requiredOf, typesOf } from '../../../core/schema/tool-schema.ts';
 import { isObject, type JsonObject } from '../../../core/util/json.ts';
 import type { Field, ActionForm } from './protocol.ts';
@@ -47,7 +48,8 @@ export function formsOf(view: View, actions: Actions): ActionForm[] {
     if (!spec) return [];
     const listed = legal.filter((entry) => entry.action === action).map(({ args = {} }) => args);
     const choices = listed.length > 0 ? listed : [{}];
-    return { action, description: spec.description, kind: spec.kind, choices, fields: freeFields(spec.input, choices) };
+    const { description, kind, input } = spec;
+    return { action, description, kind, givesUp: givesUp(action, spec), choices, fields: freeFields(input, choices) };
   });
 }
 

@@ -44,6 +44,7 @@ export interface ActionForm {
   action: string;
   description: string;
   kind: Kind;
+  givesUp: boolean;
   choices: JsonObject[];
   fields: Field[];
 }

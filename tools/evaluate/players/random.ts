@@ -1,8 +1,8 @@
-import { own } from '../../../core/util/json.ts';
+import { givesUp } from '../../../core/play/giving-up.ts';
 import { Chance } from '../../testkit/chance.ts';
 import type { Chair, Player } from '../match/chair.ts';
 import { digestOf } from '../run.ts';
-import { GIVES_UP, playScripted } from './scripted.ts';
+import { playScripted, specOf } from './scripted.ts';
 
 /** A player's own seed, which differs from side to side. */
 export function seedOf({ umpire, seat }: Chair): number {
@@ -11,14 +11,11 @@ export function seedOf({ umpire, seat }: Chair): number {
 
 export const randomPlayer: Player = (chair) => {
   const chance = new Chance(seedOf(chair));
-  const { pack, host } = chair.umpire.arena;
-  const specOf = (action: string) =>
-    own(pack.manifest.actions, action) ??
-    own(host.services.seats.find(chair.seat)?.seat.reader.last?.view.actions, action);
+  const isMove = (action: string, spec = specOf(chair, action)) => spec?.kind !== 'read' && !givesUp(action, spec);
   return playScripted(chair, ({ legal = [] }) => {
     // A baseline that gave up every tenth turn would measure nothing.
-    const moves = legal.filter(({ action }) => specOf(action)?.kind !== 'read' && !GIVES_UP.test(action));
+    const moves = legal.filter(({ action }) => isMove(action));
     const { action = '', args = {} } = chance.pick(moves.length > 0 ? moves : legal) ?? {};
-    return { action, args: { ...chance.freeArguments(specOf(action)?.input, args), ...args } };
+    return { action, args: { ...chance.freeArguments(specOf(chair, action)?.input, args), ...args } };
   });
 };

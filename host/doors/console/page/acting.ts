@@ -2,17 +2,14 @@ import type { JsonObject } from '../../../../core/util/json.ts';
 import type { ActionForm, ViewState } from '../protocol.ts';
 import type { Sender } from './hooks.ts';
 
-/** Giving up is an ordinary move to the rules, and games that declare their own actions mark nothing, so names decide. */
-const GIVES_UP = /(^|[^a-z])(forfeit|resign|concede|surrender|abandon|quit|give.?up)/i;
-
 export function isRisky({ kind }: ActionForm): boolean {
   return kind === 'destructive' || kind === 'cheat';
 }
 
 function questionFor(form: ActionForm): string | undefined {
-  const { action, kind, description } = form;
+  const { action, kind, description, givesUp } = form;
   if (isRisky(form)) return `Take the ${kind} action ${action}?`;
-  return kind === 'write' && GIVES_UP.test(action) ? `Really ${action}? ${description}` : undefined;
+  return givesUp ? `Really ${action}? ${description}` : undefined;
 }
 
 /** Every way of playing from the page goes through here, so each asks before what cannot be taken back. */

@@ -1,28 +1,26 @@
 import { h, type ComponentChild } from 'preact';
 import type { Drawing, Picture } from '../../../../core/pack/picture.ts';
 import type { Call } from '../../../../core/pack/view.ts';
+import { callText } from '../../../../core/play/journal.ts';
 import type { SeatState, ViewState } from '../protocol.ts';
 import { act } from './acting.ts';
 import { get } from './api.ts';
 import { useLoaded, type Sender } from './hooks.ts';
-import { Card, valueText } from './parts.tsx';
+import { Card } from './parts.tsx';
 import './picture.css';
 
 const EVENTS_SHOWN = 5;
 
 type Take = (call: Call) => void;
 
-function callText({ action, args = {} }: Call): string {
-  return [action, ...Object.entries(args).map(([name, value]) => `${name}=${valueText(value)}`)].join(' ');
-}
-
 function drawn(drawing: Drawing | string, take: Take | undefined): ComponentChild {
   if (typeof drawing === 'string') return drawing;
   const { tag, attributes, children, call } = drawing;
   const inner = children.map((child) => drawn(child, take));
   if (!call || !take) return h(tag as string, attributes, inner);
-  const clickable = { class: 'region', 'data-call': callText(call), onClick: () => take(call) };
-  return h(tag as string, { ...attributes, ...clickable }, h('title', {}, callText(call)), inner);
+  const text = callText({ action: call.action, args: { ...call.args } });
+  const clickable = { class: 'region', 'data-call': text, onClick: () => take(call) };
+  return h(tag as string, { ...attributes, ...clickable }, h('title', {}, text), inner);
 }
 
 /** A picture that the host has checked. The Play card offers the same actions to a keyboard. */
