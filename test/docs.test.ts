@@ -4,6 +4,8 @@ import { expect, test } from 'vitest';
 import { traitsOf } from '../core/packaging/link-traits.ts';
 import { NEXT_STEP } from '../core/protocol/errors.ts';
 import { LIMITS } from '../core/protocol/limits.ts';
+import { OPERATIONS } from '../core/protocol/operations.ts';
+import { HELP, helpFor } from '../tools/cli/play/help.ts';
 import { gamehost, ROOT } from './support/home.ts';
 import { referencePage } from '../tools/dev/build/reference.ts';
 
@@ -73,6 +75,15 @@ test('the README reaches every page, every link leads somewhere, and every comma
     expect(text, page).not.toContain('npx gamehost');
     if (page.startsWith('docs')) expect(read('README.md')).toContain(`(${page.replaceAll('\\', '/')})`);
   }
+});
+
+test('the help of a play command explains each option and op, however it is asked for', async () => {
+  for (const command of Object.keys(HELP))
+    expect(helpFor(command as never)).not.toMatch(/undefined|^ {2}--\S+( \S+)? *$/m);
+  for (const command of ['control', 'flow'] as const)
+    for (const op of OPERATIONS[command].properties.op.enum)
+      expect(HELP[command].more).toMatch(new RegExp(`^  (\\w+, )?${op}\\b`, 'm'));
+  expect((await gamehost(['help', 'act'])).stdout).toBe(`${helpFor('act')}\n`);
 });
 
 test('only games/ names a game', () => {

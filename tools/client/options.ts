@@ -11,12 +11,16 @@ import { variablesIn } from './env-file.ts';
 /** The flags of every command that talks to a game. */
 export const CLIENT_FLAGS = {
   json: { type: 'boolean', help: 'Reply with one JSON object' },
-  as: { type: 'string', value: 'NAME', help: 'Commands with one name are one client (or GAMEHOST_CLIENT)' },
-  set: { type: 'string', multiple: true, value: 'KEY=VALUE', help: 'A setting of the game' },
-  'env-file': { type: 'string', multiple: true, value: 'FILE', help: 'Variables, in the format of .env' },
-  record: { type: 'string', value: 'FILE', help: "Keep the seat's wire traffic" },
-  replay: { type: 'string', value: 'FILE', help: 'Let a recording stand in for the game' },
-  trace: { type: 'string', value: 'DIR', help: 'Keep commands, replies and screenshots' },
+  as: {
+    type: 'string',
+    value: 'NAME',
+    help: 'Your name; commands that share it count as one player (or GAMEHOST_CLIENT)',
+  },
+  set: { type: 'string', multiple: true, value: 'KEY=VALUE', help: "Set one of the game's settings; may be repeated" },
+  'env-file': { type: 'string', multiple: true, value: 'FILE', help: 'Read variables from a file of NAME=value lines' },
+  record: { type: 'string', value: 'FILE', help: 'Record the traffic with the game in this file' },
+  replay: { type: 'string', value: 'FILE', help: 'Play against this recording in place of the game' },
+  trace: { type: 'string', value: 'DIR', help: 'Keep each call, reply and screenshot in this folder' },
 } as const;
 
 export interface ClientFlags {

@@ -7,7 +7,7 @@ export function addDev(program: Command): void {
   const wire = new Option('--wire <how>', 'How much of the traffic with the game to show');
   const command = program
     .command('dev <dir>')
-    .description('Run an unlocked pack until this command ends, and reload it on save')
+    .description("Make a pack's folder playable while this command runs, and reload it on save")
     .addOption(wire.choices(['all', 'short', 'actions', 'none']).default('short'));
   define(command, async (dir: string, options: DevOptions) => {
     const { dev } = await import('../../author/dev.ts');

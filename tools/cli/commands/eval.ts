@@ -50,17 +50,17 @@ export function addEval(program: Command): void {
     .requiredOption('--player <spec>', `One for each player: ${PLAYER}`, collect)
     .requiredOption('--matches <number>', 'How many seeds each player plays', whole(1))
     .option('--seed <number>', 'The first seed', whole(0), 1)
-    .option('--versus', 'Each two players meet on each seed, once on each side')
+    .option('--versus', 'Have each pair of players meet on each seed, once on each side')
     .option('--start <key=value>', 'An argument of the action that starts a match', collect)
     .option('--jobs <number>', 'How many matches are played at once', whole(1, 1000), 1)
     .option('--out <dir>', "The run's folder; default eval-GAME-HASH")
     .option('--queue <url>', 'Hand the matches to workers, through this Redis or Valkey server')
-    .option('--max-decisions <number>', 'For a player in a match', whole(1), 2000)
-    .option('--max-seconds <seconds>', 'For a player in a match', duration, 3600)
-    .option('--max-tokens <number>', 'For a player in a match', whole(1))
+    .option('--max-decisions <number>', 'The most decisions that a player may make in a match', whole(1), 2000)
+    .option('--max-seconds <seconds>', 'The most time that a player may take in a match', duration, 3600)
+    .option('--max-tokens <number>', 'The most tokens that a player may use in a match', whole(1))
     .option('--stall-seconds <seconds>', 'How long a player may go without a call', duration, 300)
-    .option('--run-decisions <number>', 'Begin no match once the run has had this many', whole(1))
-    .option('--run-tokens <number>', 'Begin no match once the run has used this many', whole(1))
+    .option('--run-decisions <number>', 'Begin no match once the run has had this many decisions', whole(1))
+    .option('--run-tokens <number>', 'Begin no match once the run has used this many tokens', whole(1))
     .option('--run-seconds <seconds>', 'Stop after this long', duration);
   define(command, evaluate);
 }

@@ -15,7 +15,10 @@ async function askForTemplate({ json }: NewFlags): Promise<TemplateName> {
 }
 
 export function addNew(program: Command): void {
-  const template = new Option('--template <name>', `How it reaches its game; with no terminal, ${DEFAULT_TEMPLATE}`);
+  const template = new Option(
+    '--template <name>',
+    `How the pack reaches its game; asked for in a terminal, else ${DEFAULT_TEMPLATE}`,
+  );
   const command = program
     .command('new <dir>')
     .description('Make a working pack, with a tiny game, a guide page, a flow and a test')

@@ -5,7 +5,7 @@ import { callRunningHost, define } from './command.ts';
 export function addPack(program: Command): void {
   const command = program
     .command('pack <dir>')
-    .description("Write a pack's types and its lock, and trust that version in this home")
+    .description('Check a pack, write its types and lock, and trust that version in this home')
     .option('--archive [file]', 'Also write a .tgz for gamehost add; by default ID-VERSION.tgz');
   define(command, async (dir: string, { archive }: { archive?: string | true }) => {
     const { packFolder } = await import('../../author/pack.ts');

@@ -1,24 +1,26 @@
 import { Command, CommanderError } from 'commander';
 import { fault } from '../../../core/protocol/errors.ts';
-import { OPERATIONS, type OperationName } from '../../../core/protocol/operations.ts';
 import { BUILD } from '../../../core/protocol/wire.ts';
-import { usageOf } from '../play/arguments.ts';
+import type { PlayCommand } from '../play/arguments.ts';
+import { HELP, helpFor } from '../play/help.ts';
 import { COMMANDS } from './list.ts';
 
 export async function run(words: string[]): Promise<void> {
   const program = new Command('gamehost')
-    .description('Lets any AI agent play or test any game.')
+    .description('Lets any AI agent play or test any game. To see it play, run: gamehost demo')
     .version(BUILD.version)
     .exitOverride()
     .configureOutput({ outputError() {} });
   // Listed for help alone: the entry point runs these without loading this file.
   program.commandsGroup('Play:');
-  program.command('mcp').usage(usageOf('mcp')).description('Serve MCP on stdio, for all games or the ones named');
-  for (const [name, { description }] of Object.entries(OPERATIONS))
+  for (const [name, { about }] of Object.entries(HELP))
     program
       .command(name)
-      .usage(usageOf(name as OperationName))
-      .description(description);
+      .description(about)
+      .configureHelp({
+        formatHelp: () => `${helpFor(name as PlayCommand)}
+`,
+      });
   for (const [group, commands] of Object.entries(COMMANDS)) {
     program.commandsGroup(`${group}:`);
     for (const add of commands) add(program);

@@ -23,13 +23,17 @@ async function test(dir: string, flags: TestFlags) {
 
 export function addTest(program: Command): void {
   const command = withSettings(program.command('test <dir>'))
-    .description("Play an unlocked pack at random and run its flows, in a throwaway home, on the pack's stand-in")
-    .option('--stand-in', 'Play on a running stand-in of your own, at which --set points')
+    .description("Check a pack's folder by playing it at random and running its flows, by default on its stand-in")
+    .option('--stand-in', 'Play on a stand-in that you have started; give its address with --set')
     .option('--replay <file>', 'Play on a recording')
     .option('--launch', 'Start the real game, run the flows, and stop it')
     .option('--real', 'Play on the real game that is running')
-    .option('--checks <names>', 'all, or some of legal,deltas,size,reload,dropped-link,secrets,flows', list)
-    .option('--flows <names>', 'Only these flows', list)
+    .option(
+      '--checks <names>',
+      'The checks to run: all, or some of legal,deltas,size,reload,dropped-link,secrets,flows',
+      list,
+    )
+    .option('--flows <names>', 'Run only these flows', list)
     .option('--seed <number>', "The random player's seed; default 1", wholeNumber)
     .option('--moves <number>', 'How many actions it takes; default 40', wholeNumber)
     .option('--timeout <seconds>', 'How long a flow may take; default 300', wholeNumber)

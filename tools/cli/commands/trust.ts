@@ -9,7 +9,7 @@ import { ASKS_FIRST, confirm, define, done, type Flags, type Result } from './co
 export function addTrust(program: Command): void {
   const command = program
     .command('trust <id>')
-    .description("Let a pack in the home's games folder run that has changed, or asks for more")
+    .description('Agree to run a pack that has changed, or that asks for more than the default rights')
     .option(...ASKS_FIRST);
   define(command, async (id: string, flags: Flags) => {
     const [{ idsIn, listPack, scanPackFolders }, { approve }, { loadPack }] = await Promise.all([

@@ -5,6 +5,8 @@ import { isObject, type JsonObject } from '../../../core/util/json.ts';
 import { CLIENT_FLAGS, keyAndValue, readUserFile, type ClientFlags } from '../../client/options.ts';
 import { withPaths } from './flow.ts';
 
+export type PlayCommand = OperationName | 'mcp';
+
 interface Flag {
   type: 'string' | 'boolean';
   multiple?: boolean;
@@ -26,24 +28,31 @@ const POSITIONS: Record<OperationName, string[]> = {
 };
 
 /** Flags that the shell has beyond an operation's own arguments, or reads in its own way. */
-const SHELL_FLAGS: Partial<Record<OperationName | 'mcp', Record<string, Flag>>> = {
-  observe: { out: { type: 'string', value: 'FILE', help: 'Where the screenshot goes; implies --screenshot' } },
-  act: { steps: { type: 'string', value: 'FILE', help: 'A JSON list of steps, or {"steps": [...]}; - reads stdin' } },
-  flow: {
-    op: {
+const SHELL_FLAGS: Partial<Record<PlayCommand, Record<string, Flag>>> = {
+  observe: { out: { type: 'string', value: 'FILE', help: 'Save the picture in this file; implies --screenshot' } },
+  act: {
+    steps: {
       type: 'string',
-      value: 'list|run|save|import',
-      help: "import FILE [NAME] reads another tool's flows or trace",
+      value: 'FILE',
+      help: 'A file with a JSON list of steps, or {"steps": [...]}; - reads stdin',
     },
+  },
+  flow: {
     file: {
       type: 'string',
       value: 'FILE',
       help: 'A flow file of your own, to run or to save into; or give it as NAME',
     },
-    junit: { type: 'string', value: 'FILE', help: 'run: write a JUnit report' },
-    dir: { type: 'string', value: 'DIR', help: 'import: put the flows here, not in the home' },
+    junit: { type: 'string', value: 'FILE', help: 'With run: write a JUnit report' },
+    dir: { type: 'string', value: 'DIR', help: 'With import: put the flows here, not in the home' },
   },
-  mcp: { tools: { type: 'string', value: 'compact|full', help: 'The eight fixed tools, or also one per action' } },
+  mcp: {
+    tools: {
+      type: 'string',
+      value: 'compact|full',
+      help: 'compact gives the eight fixed tools, and full adds one for each action',
+    },
+  },
 };
 
 /** Any other empty flag counts as left out. An empty text clears a note; the files decide what may be played, and where. */
@@ -51,24 +60,21 @@ const MEANT_WHEN_EMPTY = ['text', 'replay', 'env-file'];
 
 export type Flags = ClientFlags & Record<string, string | boolean | string[] | undefined>;
 
-function flagsOf(command: OperationName | 'mcp'): Record<string, Flag> {
-  const properties: Record<string, { type: string; description?: string; enum?: readonly string[] }> =
-    command === 'mcp' ? {} : OPERATIONS[command].properties;
-  const own = Object.entries(properties).map(([name, { type, description, enum: values }]): [string, Flag] => [
+export function flagsOf(command: PlayCommand): Record<string, Flag> {
+  const properties: Record<string, { type: string }> = command === 'mcp' ? {} : OPERATIONS[command].properties;
+  const own = Object.entries(properties).map(([name, { type }]): [string, Flag] => [
     name,
-    type === 'boolean'
-      ? { type, help: description }
-      : { type: 'string', value: values?.join('|') ?? name.toUpperCase(), help: description },
+    type === 'boolean' ? { type } : { type: 'string', value: name.toUpperCase() },
   ]);
   return {
     ...Object.fromEntries(own),
     ...SHELL_FLAGS[command],
     ...CLIENT_FLAGS,
-    help: { type: 'boolean', short: 'h' },
+    help: { type: 'boolean', short: 'h', help: 'Show this help' },
   };
 }
 
-export function usageOf(command: OperationName | 'mcp'): string {
+export function usageOf(command: PlayCommand): string {
   if (command === 'mcp') return '[GAME...]';
   const takesPairs = 'args' in OPERATIONS[command].properties;
   return [
@@ -80,17 +86,7 @@ export function usageOf(command: OperationName | 'mcp'): string {
     .join(' ');
 }
 
-export function helpFor(command: OperationName | 'mcp'): string {
-  const about =
-    command === 'mcp' ? 'Serve MCP on stdio, for all games or the ones named.' : OPERATIONS[command].description;
-  const flags = Object.entries(flagsOf(command)).filter(([name]) => name !== 'game' && name !== 'help');
-  const lines = flags.map(([name, { value = '', help = '' }]) =>
-    `  ${`--${name} ${value}`.padEnd(24)} ${help}`.trimEnd(),
-  );
-  return [`Usage: gamehost ${command} ${usageOf(command)}`, '', about, '', ...lines].join('\n');
-}
-
-export function parseCommand(command: OperationName | 'mcp', words: string[]): { flags: Flags; positionals: string[] } {
+export function parseCommand(command: PlayCommand, words: string[]): { flags: Flags; positionals: string[] } {
   try {
     const { values, positionals } = parseArgs({ args: words, options: flagsOf(command), allowPositionals: true });
     const given = Object.entries(values).filter(([name, value]) => value !== '' || MEANT_WHEN_EMPTY.includes(name));

@@ -3,7 +3,6 @@ import { join, resolve } from 'node:path';
 import type { Screenshot } from '../../../core/pack/index.ts';
 import { fault, messageOf } from '../../../core/protocol/errors.ts';
 import { homeFolder } from '../../../core/protocol/home.ts';
-import type { OperationName } from '../../../core/protocol/operations.ts';
 import { failure, plainReply } from '../../../core/protocol/reply.ts';
 import type { Answer } from '../../../core/protocol/wire.ts';
 import { printable } from '../../../core/util/text.ts';
@@ -18,14 +17,15 @@ import {
 } from '../../../host/storage/outputs.ts';
 import { Channel } from '../../client/channel.ts';
 import { clientOptions, terminalName } from '../../client/options.ts';
-import { argumentsOf, helpFor, parseCommand } from './arguments.ts';
+import { argumentsOf, parseCommand, type PlayCommand } from './arguments.ts';
 import { writeJunit } from './flow.ts';
+import { helpFor } from './help.ts';
 import { exitIfAllIsWritten, printProgress, printReply } from './output.ts';
 import { relay } from './relay.ts';
 import { addStepLine } from './step-line.ts';
 
 /** The eight operations and `mcp`, which agents start again and again, so they load almost nothing. */
-export async function playCommand(command: OperationName | 'mcp', words: string[]): Promise<void> {
+export async function playCommand(command: PlayCommand, words: string[]): Promise<void> {
   const { flags, positionals } = parseCommand(command, words);
   if (flags.help) return printReply({ body: { ok: true }, text: helpFor(command) }, false);
   if (flags.trace) prepareTrace(flags.trace);
