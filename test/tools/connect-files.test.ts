@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml, stringify } from 'smol-toml';
 import { expect, test } from 'vitest';
+import { parse as parseYaml } from 'yaml';
 import { mergedText } from '../../tools/connect/client-file.ts';
 import { clientNamed, fileOf } from '../../tools/connect/clients.ts';
 import { httpEntry, renewedEntry, stdioEntry } from '../../tools/connect/entry.ts';
@@ -11,6 +12,7 @@ const entry = { command: 'C:\\node.exe', args: ['a "b"', 'mcp'], env: { GAMEHOST
 const table = `${stringify({ mcp_servers: { gamehost: entry } }).trimEnd()}\n`;
 const inJson = (text, made = entry) => mergedText(cursor, 'mcp.json', text, 'gamehost', made);
 const inToml = (text, made = entry) => mergedText(codex, 'config.toml', text, 'gamehost', made);
+const inCordis = (text, made = entry) => mergedText(clientNamed('dsh'), 'cordis.patch.yml', text, 'gamehost', made);
 const seeded = { seed: 8, numRuns: 300 };
 
 test('JSON keeps its comments, tabs, line ends and big numbers', () => {
@@ -64,6 +66,40 @@ test.each([
 test('TOML that cannot be edited is refused, and its keys are not quoted', () => {
   expect(() => inToml('mcp_servers = { a = { command = "x" } }')).toThrow('add the entry by hand');
   expect(() => inToml('a = 1\nkey = "sk-private')).toThrow(/^config\.toml:2: (?![^]*sk-private)/);
+});
+
+const patchWith = (config, id = 'mcp-gamehost') => ({ insert: [{ id, name: '@deepseek-ai/dsh-mcp-client', config }] });
+
+test.each(['', '# mine\n', '# mine\n[]\n'])("DSH's patches %j take the entry", (text) => {
+  const merged = inCordis(text);
+  expect(parseYaml(merged)).toEqual([patchWith({ serverName: 'gamehost', ...entry })]);
+  expect(merged.includes('# mine')).toBe(text !== '');
+  expect(inCordis(merged)).toBe(merged);
+});
+
+test("DSH's other patches, scripts, comments and line ends stay when an entry is renewed", () => {
+  const lines = (command) => [
+    '- id: model # mine',
+    '  config:',
+    '    key: !!js "process.env.KEY"',
+    '- insert:',
+    '    - id: games',
+    "      name: '@deepseek-ai/dsh-mcp-client'",
+    '      config:',
+    '        serverName: gamehost',
+    '        toolCallTimeoutMs: 90000 # slow games',
+    `        command: ${command}`,
+    '        args: [mcp]',
+    '        env:',
+    '          GAMEHOST_DENY: concede # always',
+    '',
+  ];
+  const made = { command: 'new', args: ['mcp'], env: {} };
+  expect(inCordis(lines('old').join('\r\n'), made)).toBe(lines('new').join('\r\n'));
+  const forwarding = stdioEntry(clientNamed('dsh'), { node: '/n', cli: '/c', home: '/h', forwarded: ['P'] });
+  expect(inCordis('', forwarding)).toContain(`P: !!js "process.env.P ?? ''"`);
+  expect(() => inCordis('a: 1')).toThrow('a list of patches');
+  expect(() => inCordis('- a\n- key: "sk-private')).toThrow(/^cordis\.patch\.yml:2: (?![^]*sk-private)/);
 });
 
 test('any document and any entry merge to just what was asked', () => {

@@ -5,6 +5,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { parse as parseToml } from 'smol-toml';
 import { expect, onTestFinished, test } from 'vitest';
+import { parse as parseYaml } from 'yaml';
 import { serve } from '../host/http-support.ts';
 import { CLI, scratch, writeFiles } from '../support/home.ts';
 import { nimHome, tallyHome } from '../support/test-packs.ts';
@@ -28,6 +29,7 @@ function personAt(home) {
 
 function entryIn(file) {
   const text = readFileSync(file, 'utf8').replace(/^\ufeff/, '');
+  if (file.endsWith('.yml')) return parseYaml(text)[0].insert[0].config;
   const document = file.endsWith('.toml') ? parseToml(text) : JSON.parse(text);
   return (document.mcpServers ?? document.servers ?? document.mcp_servers).gamehost;
 }
@@ -53,7 +55,7 @@ test('every client gets an entry in its own file, and the entry plays', async ()
     cursor: join(user, '.cursor', 'mcp.json'),
     vscode: join(cwd, '.vscode', 'mcp.json'),
     gemini: join(user, '.gemini', 'settings.json'),
-    dsh: join(user, '.dsh', 'gamehost-import.json'),
+    dsh: join(user, '.dsh', 'cordis.patch.yml'),
   };
   for (const [client, place] of Object.entries(places)) {
     const { file } = await connect([client, 'tally', '--write']);

@@ -21,6 +21,7 @@ test("a batch file's arguments are quoted unless they are plain, and refused whe
 
 const PACKAGED = 'Local/Packages/Claude_x/LocalCache/Roaming/Claude/claude_desktop_config.json';
 const USUAL = 'Roaming/Claude/claude_desktop_config.json';
+const CURRENT = 'Local/Claude-Data/claude_x/claude_desktop_config.json';
 const SIGN_OF_PACKAGE = 'Local/Packages/Claude_x/Settings/settings.dat';
 
 test.each([
@@ -29,6 +30,8 @@ test.each([
   [[SIGN_OF_PACKAGE], PACKAGED],
   [[SIGN_OF_PACKAGE, USUAL], USUAL],
   [[PACKAGED, USUAL], PACKAGED],
+  [[CURRENT, PACKAGED, USUAL], CURRENT],
+  [['Local/Claude-Data/claude_x/logs/main.log', PACKAGED, USUAL], CURRENT],
 ])('with %j, Claude Desktop on Windows reads %s', (files, read) => {
   const userHome = writeFiles(scratch(), Object.fromEntries(files.map((file) => [file, '{}'])));
   const env = { APPDATA: join(userHome, 'Roaming'), LOCALAPPDATA: join(userHome, 'Local') };

@@ -7,9 +7,8 @@ import { isObject, own, type JsonObject } from '../../core/util/json.ts';
 import { readIfPresent, writeAtomically } from '../../host/storage/files.ts';
 import type { ClientSpec } from './clients.ts';
 import { renewedEntry } from './entry.ts';
-import { editJson, readJson } from '../../core/schema/json-edits.ts';
+import { FORMATS } from './formats.ts';
 import { withDenialsOf } from './kept-denials.ts';
-import { editToml, readToml } from './toml-file.ts';
 
 const BYTE_ORDER_MARK = '\ufeff';
 const PRIVATE = 0o600;
@@ -23,9 +22,8 @@ export function mergedText(client: Format, file: string, text: string, name: str
   const wanted = renewedEntry(old, withDenialsOf(old, entry));
   const expected = { ...document, [client.key]: { ...servers, [name]: wanted } };
   if (isSame(document, expected)) return text;
-  const path = [client.key, name];
   try {
-    const edited = client.format === 'toml' ? editToml(text, path, wanted) : editJson(text, path, old, wanted);
+    const edited = FORMATS[client.format].edit(text, [client.key, name], old, wanted);
     if (isSame(contentsOf(client, file, edited).document, expected)) return edited;
   } catch {
     // Refused below, like any edit that does not come out right.
@@ -77,7 +75,7 @@ export class ClientFile {
 }
 
 function contentsOf({ format, key }: Format, file: string, text: string) {
-  const document = format === 'toml' ? readToml(file, text) : readJson(file, text);
+  const document = FORMATS[format].read(file, text);
   const servers = isObject(document) && (key in document ? document[key] : {});
   if (!isObject(document) || !isObject(servers))
     throw fault('BAD_FILE', `${file} must hold an object, in which ${key} lists servers by name.`);

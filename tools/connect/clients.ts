@@ -4,6 +4,8 @@ import { fault } from '../../core/protocol/errors.ts';
 import { own, type JsonObject } from '../../core/util/json.ts';
 import { noSuch } from '../../core/util/suggest.ts';
 import { namesIn } from '../../host/storage/files.ts';
+import { script } from './cordis-file.ts';
+import type { FORMATS } from './formats.ts';
 
 /** What differs between MCP clients: where their entries live, and how one is spelt. */
 
@@ -22,7 +24,7 @@ export type Credential = { token: string } | { variable: string };
 export interface ClientSpec {
   id: string;
   title: string;
-  format: 'json' | 'toml';
+  format: keyof typeof FORMATS;
   /** The key under which the file lists its servers. */
   key: string;
   /** The first is the default. */
@@ -34,7 +36,7 @@ export interface ClientSpec {
   /** Its entries name the token's variable, never the token. */
   tokenByVariable?: boolean;
   /** The part of an entry that hands these variables of the client's own environment to the server. */
-  forward?: (variables: string[]) => { env?: Record<string, string>; env_vars?: string[] };
+  forward?: (variables: string[]) => { env?: JsonObject; env_vars?: string[] };
   /** Text that the client would replace in an entry's values. */
   expands?: RegExp;
   afterwards: string;
@@ -46,7 +48,7 @@ const plain: Reference = (variable) => `\${${variable}}`;
 const prefixed: Reference = (variable) => `\${env:${variable}}`;
 const BRACED = /\$\{/;
 
-function forwardAs(reference: Reference): ClientSpec['forward'] {
+function forwardAs(reference: (variable: string) => unknown): ClientSpec['forward'] {
   return (variables) => ({ env: Object.fromEntries(variables.map((name) => [name, reference(name)])) });
 }
 
@@ -60,17 +62,28 @@ function appData({ platform, userHome, env }: Machine): string {
   return env.XDG_CONFIG_HOME || join(userHome, '.config');
 }
 
-/** Windows gives a packaged app its own copy of the application data, which hides the usual one file by file. */
+/**
+ * The packaged app has kept its data in `Claude-Data` since its version 2.4. Before, Windows gave it its own copy of the
+ * application data, which hides the usual one file by file.
+ */
 function claudeDesktopFile(machine: Machine): string {
-  const fileIn = (folder: string) => join(folder, 'Claude', 'claude_desktop_config.json');
-  const usual = fileIn(appData(machine));
+  const name = 'claude_desktop_config.json';
+  const usual = join(appData(machine), 'Claude', name);
   if (machine.platform !== 'win32') return usual;
-  const packages = join(machine.env.LOCALAPPDATA || join(machine.userHome, 'AppData', 'Local'), 'Packages');
-  const packaged = namesIn(packages)
-    .filter((name) => /^Claude_/i.test(name))
-    .map((name) => fileIn(join(packages, name, 'LocalCache', 'Roaming')));
+  const local = machine.env.LOCALAPPDATA || join(machine.userHome, 'AppData', 'Local');
+  const filesIn = (folder: string, ...below: string[]) =>
+    namesIn(join(local, folder))
+      .filter((app) => /^Claude_/i.test(app))
+      .map((app) => join(local, folder, app, ...below, name));
+  const current = filesIn('Claude-Data');
+  const packaged = filesIn('Packages', 'LocalCache', 'Roaming', 'Claude');
   // A new file in the package would hide the servers of a usual one that the app still reads.
-  return [...packaged, usual].find((file) => existsSync(file)) ?? packaged[0] ?? usual;
+  const candidates = current.length > 0 ? current : [...packaged, usual];
+  return candidates.find((file) => existsSync(file)) ?? candidates[0] ?? usual;
+}
+
+function dshHome({ env, userHome }: Machine): string {
+  return env.DSH_HOME?.trim() ? env.DSH_HOME.replace(/^~(?=$|[\\/])/, () => userHome) : join(userHome, '.dsh');
 }
 
 export const CLIENTS: ClientSpec[] = [
@@ -161,13 +174,20 @@ export const CLIENTS: ClientSpec[] = [
   {
     id: 'dsh',
     title: 'DSH',
-    format: 'json',
-    key: 'mcpServers',
-    // DSH reads no such file by itself: this one is for its connector's import.
-    files: { user: ({ userHome }) => join(userHome, '.dsh', 'gamehost-import.json') },
+    format: 'cordis',
+    key: 'servers',
+    files: { user: (machine) => join(dshHome(machine), 'cordis.patch.yml') },
     stdio: { transport: 'stdio' },
-    http: (url, credential) => ({ transport: 'streamable-http', url, headers: headers(credential) }),
-    afterwards: "Give this JSON to the import of DSH's MCP connector.",
+    http: (url, credential) => ({
+      transport: 'streamable-http',
+      url,
+      headers:
+        'token' in credential
+          ? headers(credential)
+          : { Authorization: script(`'Bearer ' + process.env.${credential.variable}`) },
+    }),
+    forward: forwardAs((variable) => script(`process.env.${variable} ?? ''`)),
+    afterwards: 'Start DSH again.',
   },
 ];
 

@@ -1,4 +1,3 @@
-import { stringify } from 'smol-toml';
 import { fault } from '../../core/protocol/errors.ts';
 import { isObject, type JsonObject } from '../../core/util/json.ts';
 import type { ClientSpec, Credential } from './clients.ts';
@@ -72,12 +71,6 @@ export function httpEntry(client: ClientSpec, { node, cli, games = [], tools, ur
   if (client.http) return client.http(address.href, credential);
   const env = 'token' in credential ? { [TOKEN_VARIABLE]: credential.token } : {};
   return { command: node, args: [cli, 'bridge', address.href], env };
-}
-
-/** The entry as it would stand alone in the client's file. */
-export function entryText({ format, key }: ClientSpec, name: string, entry: JsonObject): string {
-  const document = { [key]: { [name]: entry } };
-  return format === 'toml' ? stringify(document).trimEnd() : JSON.stringify(document, null, 2);
 }
 
 /** A new entry in an old one's place keeps what the owner has added, such as a time limit or a variable. */

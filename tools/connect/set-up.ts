@@ -11,7 +11,8 @@ import { CLI_FILE } from '../../host/paths.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
 import { ClientFile } from './client-file.ts';
 import { clientNamed, fileOf, type ClientSpec, type Credential, type Machine } from './clients.ts';
-import { entryText, httpEntry, SERVER_NAME, stdioEntry, tokenIn, TOKEN_VARIABLE } from './entry.ts';
+import { httpEntry, SERVER_NAME, stdioEntry, tokenIn, TOKEN_VARIABLE } from './entry.ts';
+import { FORMATS } from './formats.ts';
 import { carriedSettings } from './settings.ts';
 
 export interface Wishes {
@@ -72,7 +73,7 @@ export function setUp(wishes: Wishes): SetUp {
     name,
     file: path,
     ...made,
-    snippet: entryText(client, name, made.entry),
+    snippet: FORMATS[client.format].print([client.key, name], made.entry),
     next: [...made.next, client.afterwards],
     ...file?.write(name, made.entry, { home: wishes.home, holdsToken: tokenIn(made.entry) !== undefined }),
   };
