@@ -1,7 +1,8 @@
-import type { MatchFacts, Verdict, View } from '../pack/view.ts';
+import type { MatchFacts, Row, Verdict, View } from '../pack/view.ts';
 import { fault } from '../protocol/errors.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { deeperThan, isObject } from '../util/json.ts';
+import { freshRows, haveSameKeys, rowsIn } from './fresh-rows.ts';
 
 const STATUSES = ['busy', 'idle', 'turn', 'over'];
 const RESULTS = ['won', 'lost', 'drawn', 'ended'];
@@ -18,10 +19,13 @@ const isTextOrAbsent = (value: unknown) => value === undefined || typeof value =
 const holdsTexts = (value: unknown) =>
   value === undefined || (isObject(value) && Object.values(value).every(isTextOrAbsent));
 
-/** Packs are not all typed, and a malformed view must fail its own seat with a message that names the mistake. */
-export function checkView(view: View): View {
+/**
+ * Packs are not all typed, and a malformed view must fail its own seat with a message that names the mistake.
+ * The rows that it shares with the view `checked` before it are sound.
+ */
+export function checkView(view: View, checked?: View): View {
   demand(isObject(view), 'view() must return an object');
-  demand(!deeperThan(view, LIMITS.viewDepth), `a view is nested at most ${LIMITS.viewDepth} levels deep`);
+  demand(!deeperThan(view, LIMITS.viewDepth, checked), `a view is nested at most ${LIMITS.viewDepth} levels deep`);
   demand(STATUSES.includes(view.status), `a view's status must be one of ${STATUSES.join(', ')}`);
   demand(view.basis !== undefined, 'a view needs a basis');
   demand(isObject(view.sections), 'a view needs sections');
@@ -33,7 +37,7 @@ export function checkView(view: View): View {
   );
   demand(holdsTexts(view.definitions) && holdsTexts(view.legalText), 'definitions and legalText must hold text');
   if (view.match != null) checkMatch(view.match);
-  for (const entry of view.legal) {
+  for (const entry of view.legal === checked?.legal ? [] : view.legal) {
     demand(isObject(entry) && typeof entry.action === 'string', 'a legal entry needs an action');
     demand(entry.args === undefined || isObject(entry.args), `the args of legal ${entry.action} must be an object`);
     demand(
@@ -53,17 +57,20 @@ export function checkView(view: View): View {
   for (const [name, section] of sections) {
     demand(/^[a-z_]\w{0,31}$/i.test(name) && !RESERVED.has(name), `"${name}" cannot name a section`);
     demand(Array.isArray(section?.rows) && isTextOrAbsent(section.summary), `section ${name} needs rows`);
-    const keys = new Set<string>();
-    for (const row of section.rows) {
-      demand(
-        typeof row?.key === 'string' && isTextOrAbsent(row.text),
-        `a row of ${name} needs a key and text as strings`,
-      );
-      demand(!keys.has(row.key), `section ${name} has two rows with the key "${row.key}"`);
-      keys.add(row.key);
-    }
+    checkRows(name, section.rows, rowsIn(checked, name));
   }
   return view;
+}
+
+function checkRows(name: string, rows: Row[], checked: Row[]): void {
+  const areSound = freshRows(rows, checked).every((row) => typeof row?.key === 'string' && isTextOrAbsent(row.text));
+  demand(areSound, `a row of ${name} needs a key and text as strings`);
+  if (haveSameKeys(rows, checked)) return;
+  const keys = new Set<string>();
+  for (const { key } of rows) {
+    if (keys.has(key)) demand(false, `section ${name} has two rows with the key "${key}"`);
+    keys.add(key);
+  }
 }
 
 /** JSON turns an absent or endless number into null, which counts as left out. */

@@ -1,6 +1,7 @@
 import type { View } from '../pack/view.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import type { JsonObject } from '../util/json.ts';
+import { freshRows, rowsIn } from './fresh-rows.ts';
 
 /** The fields that one place of the view has had. All items of a list share one shape. */
 export interface Shape {
@@ -17,13 +18,15 @@ export class SeenPaths {
   readonly sections: Shape = {};
   // Counted apart, so that a map with ever new keys cannot crowd out a section's rows.
   readonly #room = { rows: ROWS_KEPT, fields: FIELDS_KEPT };
+  #last?: Pick<View, 'sections'>;
 
-  /** One pass that allocates only for what is new. */
-  note({ sections }: Pick<View, 'sections'>): void {
-    for (const [name, section] of Object.entries(sections)) {
+  note(view: Pick<View, 'sections'>): void {
+    const last = this.#last;
+    this.#last = view;
+    for (const [name, section] of Object.entries(view.sections)) {
       const rows = section && this.#field(this.sections, name, 'rows');
       if (!rows) continue;
-      for (const { key, data } of section.rows) {
+      for (const { key, data } of freshRows(section.rows, rowsIn(last, name))) {
         const row = this.#field(rows, key, 'rows');
         if (row) this.#noteValue(row, data, DEPTH_KEPT);
       }

@@ -1,4 +1,6 @@
 import type { Legal, Row, View } from '../pack/view.ts';
+import { isSameJson } from '../util/json-changes.ts';
+import { haveSameKeys } from './fresh-rows.ts';
 
 /**
  * What changed between two views, as a history stores it. A view is taken apart into groups of keyed cells, and
@@ -17,75 +19,82 @@ interface GroupChange {
 export type SeenView = Omit<View, 'basis' | 'quietMs' | 'deadline' | 'match'>;
 
 type Groups<Cell> = Map<string, Map<string, Cell>>;
-export type Snapshot = Groups<{ value: unknown; json: string }>;
+
+/** A section's rows are its cells as they are, so that those that two views share are told by identity. */
+type Cell = Row & { value?: unknown };
+export type Snapshot = Map<string, Cell[]>;
 
 const SECTION = 'section ';
 /** Goes before a key that its group has already, as an action's has when others lie between its entries. */
 const REPEAT = /^#\d+ /;
 
-function groupsOf({ status, paused, legalText, sections, legal, definitions = {}, actions = {} }: SeenView) {
-  const shown = Object.entries(sections).flatMap(([name, section]) => (section ? [{ name, ...section }] : []));
-  const choices: [action: string, entries: unknown[]][] = [];
-  for (const { action, args = {}, kind } of legal) {
-    if (choices.at(-1)?.[0] !== action) choices.push([action, []]);
-    choices.at(-1)?.[1].push(kind ? [args, kind] : [args]);
-  }
-  const groups: [string, Iterable<[string, unknown]>][] = [
-    ['view', Object.entries({ status, paused, legalText })],
-    ['sections', shown.map(({ name, summary }) => [name, summary ?? null])],
-    ['legal', choices],
-    ['definitions', Object.entries(definitions)],
-    ['actions', Object.entries(actions)],
-  ];
-  for (const { name, rows } of shown)
-    groups.push([
-      SECTION + name,
-      rows.map(({ key, text = null, data }) => [key, data === undefined ? text : [text, data]]),
-    ]);
-  return groups;
-}
+const cellsFrom = (entries: [string, unknown][]): Cell[] =>
+  entries.flatMap(([key, value]) => (value === undefined ? [] : { key, value }));
+
+const rowValue = ({ text, data }: Row) => (data === undefined ? (text ?? null) : [text ?? null, data]);
 
 export function snapshotOf(view: SeenView): Snapshot {
-  const snapshot: Snapshot = new Map();
-  for (const [group, entries] of groupsOf(view)) {
-    const cells = new Map<string, { value: unknown; json: string }>();
-    for (const [key, value] of entries) {
-      const unique = cells.has(key) || REPEAT.test(key) ? `#${cells.size} ${key}` : key;
-      if (value !== undefined) cells.set(unique, { value, json: JSON.stringify(value) });
-    }
-    if (cells.size > 0) snapshot.set(group, cells);
+  const { status, paused, legalText, sections, legal, definitions = {}, actions = {} } = view;
+  const choices: { key: string; value: unknown[] }[] = [];
+  for (const { action, args = {}, kind } of legal) {
+    if (choices.at(-1)?.key !== action) choices.push({ key: action, value: [] });
+    choices.at(-1)?.value.push(kind ? [args, kind] : [args]);
   }
-  return snapshot;
+  const shown = Object.entries(sections);
+  const groups: [string, Cell[]][] = [
+    ['view', cellsFrom(Object.entries({ status, paused, legalText }))],
+    ['sections', cellsFrom(shown.map(([name, section]) => [name, section && (section.summary ?? null)]))],
+    ['legal', choices],
+    ['definitions', cellsFrom(Object.entries(definitions))],
+    ['actions', cellsFrom(Object.entries(actions))],
+    ...shown.map(([name, section]): [string, Cell[]] => [SECTION + name, section?.rows ?? []]),
+  ];
+  return new Map(groups.filter(([, cells]) => cells.length > 0));
 }
 
-/** `chars` is about what the changes take to store. */
-export function changesBetween(before: Snapshot | undefined, after: Snapshot): { changes: ViewChanges; chars: number } {
+function byUniqueKey(cells: Cell[]): Map<string, Cell> {
+  const keyed = new Map<string, Cell>();
+  for (const cell of cells)
+    keyed.set(keyed.has(cell.key) || REPEAT.test(cell.key) ? `#${keyed.size} ${cell.key}` : cell.key, cell);
+  return keyed;
+}
+
+function groupChange(before: Cell[], after: Cell[], isSection: boolean): GroupChange | undefined {
+  const valueOf = isSection ? rowValue : ({ value }: Cell) => value;
+  const differs = (cell: Cell, was?: Cell) => cell !== was && !(was && isSameJson(valueOf(was), valueOf(cell)));
+  const set: [string, unknown][] = [];
+  if (haveSameKeys(after, before)) {
+    const changed = after.filter((cell, at) => differs(cell, before[at]));
+    if (changed.length === 0) return undefined;
+    // A checked view has no two rows with one key.
+    if (isSection && !changed.some(({ key }) => REPEAT.test(key)))
+      return { set: changed.map((cell) => [cell.key, valueOf(cell)]) };
+  }
+  const [old, cells] = [byUniqueKey(before), byUniqueKey(after)];
+  const removed: string[] = [];
+  const implied: string[] = [];
+  for (const key of old.keys()) (cells.has(key) ? implied : removed).push(key);
+  for (const [key, cell] of cells) {
+    const was = old.get(key);
+    if (!was) implied.push(key);
+    if (differs(cell, was)) set.push([key, valueOf(cell)]);
+  }
+  const order = [...cells.keys()];
+  return {
+    set: set.length > 0 ? set : undefined,
+    removed: removed.length > 0 ? removed : undefined,
+    order: order.some((key, at) => key !== implied[at]) ? order : undefined,
+  };
+}
+
+export function viewChanges(before: Snapshot | undefined, after: Snapshot): ViewChanges {
   const changes: ViewChanges = [];
-  let chars = 0;
   for (const group of before?.keys() ?? []) if (!after.has(group)) changes.push([group, null]);
   for (const [group, cells] of after) {
-    const old = before?.get(group);
-    const set: [string, unknown][] = [];
-    const removed: string[] = [];
-    const implied: string[] = [];
-    for (const key of old?.keys() ?? []) (cells.has(key) ? implied : removed).push(key);
-    for (const [key, { value, json }] of cells) {
-      const was = old?.get(key);
-      if (!was) implied.push(key);
-      if (was?.json === json) continue;
-      set.push([key, value]);
-      chars += key.length + json.length;
-    }
-    const order = [...cells.keys()];
-    const change: GroupChange = {
-      ...(set.length > 0 && { set }),
-      ...(removed.length > 0 && { removed }),
-      ...(order.some((key, at) => key !== implied[at]) && { order }),
-    };
-    chars += 8 * (removed.length + (change.order?.length ?? 0));
-    if (Object.keys(change).length > 0) changes.push([group, change]);
+    const change = groupChange(before?.get(group) ?? [], cells, group.startsWith(SECTION));
+    if (change) changes.push([group, change]);
   }
-  return { changes, chars };
+  return changes;
 }
 
 /** Follows a view through its changes. The first of them must start from nothing. */

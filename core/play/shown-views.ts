@@ -5,6 +5,7 @@ import { mailboxOf, type Caller } from '../protocol/caller.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { paged, partOf } from '../protocol/paging.ts';
 import { reportBody, reportText, type Reply, type Report } from '../protocol/reply.ts';
+import { isSameJson } from '../util/json-changes.ts';
 import { indented, shorten } from '../util/text.ts';
 import type { Clock } from '../util/time.ts';
 import { Actions } from './actions.ts';
@@ -43,7 +44,7 @@ export class ShownViews {
   readonly #revisions = new Map<number, Sight>();
   readonly #shown = new Map<string, Shown>();
   readonly #longResults = new Map<string, string>();
-  #latest?: { rev: number; content: string };
+  #latest?: { rev: number; content: object };
   #rev: number;
   #reserved: number;
 
@@ -91,7 +92,7 @@ export class ShownViews {
     if (caller.json)
       return { body: { ...body, ...observationOf(sight.view, actions, events, now) }, text: '', retract };
 
-    const blocks = (shown.blocks = blocksOf(sight.view, actions));
+    const blocks = (shown.blocks = blocksOf(sight.view, actions, last?.sight.view));
     const known = (shown.known = new Map(base?.known ?? Object.entries(base?.sight.view.definitions ?? {})));
     const baseBlocks = base && (base.blocks ?? blocksOf(base.sight.view, this.#actions(caller, base.sight)));
     const place = base ? `rev ${rev} since ${base.rev}` : `${name} rev ${rev}`;
@@ -159,8 +160,8 @@ export class ShownViews {
 
   #revisionOf(sight: Sight): number {
     const { deadline: _deadline, quietMs: _quietMs, ...lasting } = sight.view;
-    const content = `${sight.world} ${sight.eventsEnd} ${JSON.stringify(lasting)}`;
-    if (this.#latest?.content === content) return this.#latest.rev;
+    const content = [sight.world, sight.eventsEnd, lasting];
+    if (this.#latest && isSameJson(this.#latest.content, content)) return this.#latest.rev;
     if (this.#rev >= this.#reserved) {
       this.#world.store.update({ reservedRev: this.#rev + REVISIONS_RESERVED });
       this.#reserved = this.#rev + REVISIONS_RESERVED;

@@ -2,6 +2,7 @@ import type { EventLog } from '../observation/events.ts';
 import { SeenPaths } from '../observation/seen-paths.ts';
 import type { Verdict } from '../pack/view.ts';
 import { asGameError, fault, type GameError } from '../protocol/errors.ts';
+import { isSameJson } from '../util/json-changes.ts';
 import { canonical } from '../util/json.ts';
 import { LATE, within, type Clock } from '../util/time.ts';
 import type { Table } from './match/table.ts';
@@ -62,7 +63,6 @@ export class StateReader {
   /** Conclusions for which no state could be read. They are made on the next that can. */
   #owed: Conclusion[] = [];
   #changes = 0;
-  #actionsText?: string;
   table: Table;
   last?: Sight;
 
@@ -186,13 +186,12 @@ export class StateReader {
   note(reading: Reading): Sight {
     const { view } = reading;
     // Compiled schemas are cached by identity, so an unchanged set keeps its objects.
-    const actionsText = view.actions && JSON.stringify(view.actions);
-    if (actionsText === this.#actionsText && this.last) view.actions = this.last.view.actions;
-    this.#actionsText = actionsText;
+    if (this.last && view.actions && isSameJson(this.last.view.actions, view.actions))
+      view.actions = this.last.view.actions;
     if (view !== this.last?.view) this.seenPaths.note(view);
     this.last = {
       ...reading,
-      basis: canonical(view.basis),
+      basis: this.last && view.basis === this.last.view.basis ? this.last.basis : canonical(view.basis),
       eventsEnd: this.#events.end,
       at: this.#clock.now(),
       order: this.table.nextRead(),

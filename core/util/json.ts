@@ -14,17 +14,19 @@ export function byKey([a]: [string, unknown], [b]: [string, unknown]): number {
 
 /** JSON that is equal for equal values, whatever the order of their keys. */
 export function canonical(value: unknown): string {
-  if (typeof value !== 'object') return JSON.stringify(value) ?? 'null';
+  if (!deeperThan(value, 1) && !isObject(value)) return JSON.stringify(value) ?? 'null';
   return JSON.stringify(value, (_, part: unknown) =>
     isObject(part) ? Object.fromEntries(Object.entries(part).toSorted(byKey)) : part,
   );
 }
 
-export function deeperThan(value: unknown, depth: number): boolean {
-  if (typeof value !== 'object' || value === null) return false;
+/** A part that is shared with `known`, at the same place, is taken to be within the depth. */
+export function deeperThan(value: unknown, depth: number, known?: unknown): boolean {
+  if (typeof value !== 'object' || value === null || value === known) return false;
   if (depth === 0) return true;
+  const parts = known as JsonObject | undefined;
   // Every view passes through here, so nothing is allocated.
-  if (Array.isArray(value)) return value.some((part) => deeperThan(part, depth - 1));
-  for (const key in value) if (deeperThan((value as JsonObject)[key], depth - 1)) return true;
+  if (Array.isArray(value)) return value.some((part, at) => deeperThan(part, depth - 1, parts?.[at]));
+  for (const key in value) if (deeperThan((value as JsonObject)[key], depth - 1, parts?.[key])) return true;
   return false;
 }

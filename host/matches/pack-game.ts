@@ -91,8 +91,13 @@ export class PackGame implements Game {
     const afterTheEnd = processGame.prepare(call, (seed) => (this.#parts.links.nextSeed = seed));
     if (afterTheEnd) return afterTheEnd;
     await connection.ensure(true);
-    const given = await supervisor.call('prepare', { ...this.#prepareOrder(call, asking), state });
-    return this.#preparedOf(call, state, given);
+    const known = this.#output.lastView;
+    const given = await supervisor.call('prepare', {
+      ...this.#prepareOrder(call, asking),
+      state,
+      knownView: known?.id,
+    });
+    return this.#preparedOf(call, state, given, known);
   }
 
   async readAndPrepare(call: CheckedCall, expected: Reading, asking: Asking): ReturnType<Game['readAndPrepare']> {
@@ -100,10 +105,12 @@ export class PackGame implements Game {
     const isAsExpected = () => expected.world === this.#parts.world && expected.connection === connection.count;
     let given: PackPrepared | undefined;
     let refusal: GameError | undefined;
+    let viewId: string | undefined;
     const reading = await this.#read(undefined, async (order) => {
       if (!isAsExpected() || expected.view !== this.#output.lastView?.shown) return supervisor.call('read', order);
       const both = await supervisor.call('readAndPrepare', { ...order, ...this.#prepareOrder(call, asking) });
       given = both.prepared;
+      ({ viewId } = both.read);
       refusal = both.failure && (await supervisor.ready()).errorOf(both.failure);
       return both.read;
     }).catch(async (error: unknown) => {
@@ -114,13 +121,15 @@ export class PackGame implements Game {
       await this.#undo(given);
       return { reading };
     }
+    const { lastView } = this.#output;
+    const known = lastView?.id === viewId ? lastView : undefined;
     // A reset that `prepare` reported came after the state that it was given.
     const checked =
       given && isObject(given.plan) && !('send' in given.plan) ? { ...reading, world: expected.world } : reading;
     try {
       if (!given) throw refusal;
       await connection.ensure(true).catch((error: unknown) => this.#undo(given).then(() => Promise.reject(error)));
-      return { reading: checked, prepared: await this.#preparedOf(call, reading.state, given) };
+      return { reading: checked, prepared: await this.#preparedOf(call, reading.state, given, known) };
     } catch (error) {
       const { code, message } = asGameError(error);
       const plan = { outcome: 'refused', code, message } as const;
@@ -237,7 +246,8 @@ export class PackGame implements Game {
     return { seat: this.#seat, call, key, first, readsAfter };
   }
 
-  async #preparedOf(call: CheckedCall, state: string, given: PackPrepared): Promise<Prepared> {
+  /** `known` is the view that the one after the action is told against. */
+  async #preparedOf(call: CheckedCall, state: string, given: PackPrepared, known?: KnownView): Promise<Prepared> {
     const { memory } = this.#parts;
     const { plan, events = [], checked, after } = given;
     const saved = given.saved ?? memory.unstored;
@@ -246,7 +256,7 @@ export class PackGame implements Game {
       if ('outcome' in plan) this.#parts.processGame.answered(call);
       this.apply({ events });
       try {
-        return after && this.#placed(this.#readingOf(after, undefined));
+        return after && this.#placed(this.#readingOf(after, known));
       } catch {
         // The next read reports what is wrong with the view.
         return undefined;

@@ -1,5 +1,6 @@
 import { checkVerdict, checkView } from '../../core/observation/check-view.ts';
 import type { Verdict, View } from '../../core/pack/view.ts';
+import { withChanges } from '../../core/util/json-changes.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
 import type { SentView } from '../runner/protocol.ts';
 import { offeredWords, shownVerdict, shownView } from '../secrets/shown.ts';
@@ -28,8 +29,8 @@ export class PackOutput {
   }
 
   /** `known` is the view that the runner was told the host has. */
-  view({ viewId: id, view }: SentView, known: KnownView | undefined): View {
-    const given = known?.id === id ? known.given : checkView(view as View);
+  view({ viewId: id, changes }: SentView, known: KnownView | undefined): View {
+    const given = known?.id === id ? known.given : checkView(withChanges(known?.given, changes) as View, known?.given);
     this.#redactor.offered = offeredWords(this.#seat, this.#manifest(), given);
     this.lastView = { id, given, shown: shownView(given, this.#redactor) };
     return this.lastView.shown;

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Pack, Verdict, View } from '../../core/pack/index.ts';
 import type { Attempt } from '../../core/play/ports.ts';
+import { changesBetween, isSameJson, withChanges, type Changes } from '../../core/util/json-changes.ts';
 import { isObject, type JsonObject } from '../../core/util/json.ts';
 import type { PackContext } from './context.ts';
 import type { PackPrepared, PackRead, PrepareOrder, ReadOrder, SentView } from './protocol.ts';
@@ -9,9 +10,7 @@ import { States } from './states.ts';
 import { stepOf, verdictOn } from './step.ts';
 
 /** All that the host checks a call against. */
-function groundsOf({ status, basis, legal, actions }: View): string {
-  return JSON.stringify([status, basis, legal, actions]);
-}
+const GROUNDS = ['status', 'basis', 'legal', 'actions'] as const;
 
 /** Inside a runner: the hooks that read, prepare and judge, on states that stay here. */
 export class Playing {
@@ -20,7 +19,8 @@ export class Playing {
   readonly #context: PackContext;
   readonly #viewPrefix = randomUUID();
   #views = 0;
-  readonly #lastViews = new Map<string | undefined, { id: string; json: string }>();
+  /** Copies, which no hook can change. */
+  readonly #lastViews = new Map<string | undefined, { id: string; view?: View }>();
 
   constructor(pack: Pack, context: PackContext) {
     this.#pack = pack;
@@ -40,21 +40,19 @@ export class Playing {
   async readAndPrepare(
     order: ReadOrder & Omit<PrepareOrder, 'state'>,
   ): Promise<{ read: PackRead; prepared?: PackPrepared; failure?: Failure }> {
-    const last = this.#lastViews.get(order.seat);
-    const known = last?.id === order.knownView ? last : undefined;
+    const known = this.#known(order);
     const { upheavals } = this.#context;
     const read = await this.read(order);
-    const isAsExpected = known && (!read.view || groundsOf(read.view) === groundsOf(JSON.parse(known.json) as View));
-    if (!isAsExpected || upheavals !== this.#context.upheavals) return { read };
-    // The view may share objects with what `prepare` goes on to change.
-    read.view &&= JSON.parse(this.#lastViews.get(order.seat)?.json ?? '') as View;
-    return this.prepare({ ...order, state: read.state }).then(
+    const now = this.#lastViews.get(order.seat);
+    const isAsExpected = known && GROUNDS.every((field) => isSameJson(known.view?.[field], now?.view?.[field]));
+    if (!isAsExpected || now?.id !== read.viewId || upheavals !== this.#context.upheavals) return { read };
+    return this.prepare({ ...order, state: read.state, knownView: read.viewId }).then(
       (prepared) => ({ read, prepared }),
       (error: unknown) => ({ read, failure: describeFailure(error) }),
     );
   }
 
-  async prepare({ seat, call, state, key, first, readsAfter }: PrepareOrder): Promise<PackPrepared> {
+  async prepare({ seat, knownView, call, state, key, first, readsAfter }: PrepareOrder): Promise<PackPrepared> {
     const { states } = this;
     const json = states.jsonOf(state);
     states.hold(first);
@@ -64,7 +62,7 @@ export class Playing {
       if (!isObject(plan) || 'send' in plan) return { plan, checked: json };
       // A read that fails here is tried again, and reported, once the verdict is safe.
       const reads = readsAfter && plan.outcome !== 'refused';
-      return { plan, after: reads ? await this.read({ seat }).catch(() => undefined) : undefined };
+      return { plan, after: reads ? await this.read({ seat, knownView }).catch(() => undefined) : undefined };
     });
     return { ...result, ...changes };
   }
@@ -85,13 +83,19 @@ export class Playing {
     return this.#sent(this.#pack.view(state, ctx), order);
   }
 
-  /** A view that the host has already is not sent again. */
-  #sent(view: View, { seat, knownView }: ReadOrder): SentView {
-    const json = JSON.stringify(view);
+  #known({ seat, knownView }: ReadOrder): { id: string; view?: View } | undefined {
     const last = this.#lastViews.get(seat);
-    if (last && last.id === knownView && last.json === json) return { viewId: last.id };
+    return last?.id === knownView ? last : undefined;
+  }
+
+  #sent(view: View, order: ReadOrder): SentView {
+    const known = this.#known(order);
+    const found = known ? changesBetween(known.view, view) : [view];
+    if (known && !found) return { viewId: known.id };
+    // The view may share objects with what the pack goes on to change.
+    const changes = JSON.parse(JSON.stringify(found)) as Changes;
     const id = `${this.#viewPrefix} ${++this.#views}`;
-    this.#lastViews.set(seat, { id, json });
-    return { viewId: id, view };
+    this.#lastViews.set(order.seat, { id, view: withChanges(known?.view, changes) as View });
+    return { viewId: id, changes };
   }
 }

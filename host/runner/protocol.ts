@@ -9,9 +9,10 @@ import type {
   RequestOptions,
   Send,
 } from '../../core/pack/index.ts';
-import type { Call, Verdict, View } from '../../core/pack/view.ts';
+import type { Call, Verdict } from '../../core/pack/view.ts';
 import type { CheckedCall } from '../../core/play/actions.ts';
 import type { Asking, Attempt } from '../../core/play/ports.ts';
+import type { Changes } from '../../core/util/json-changes.ts';
 import type { JsonObject } from '../../core/util/json.ts';
 import type { GameFolder } from '../launch/game-folder.ts';
 import type { Failure, Message } from './rpc.ts';
@@ -94,10 +95,10 @@ export interface ReadOrder {
   knownView?: string;
 }
 
-/** `view` is left out if it is the one that the host has. */
+/** A view, as its changes to the one that the host has. With none, it is that one. */
 export interface SentView {
   viewId: string;
-  view?: View;
+  changes?: Changes;
 }
 
 export interface PackRead extends SentView {
@@ -109,8 +110,7 @@ export interface PackRead extends SentView {
   leftAhead?: boolean;
 }
 
-export interface PrepareOrder extends Asking {
-  seat?: string;
+export interface PrepareOrder extends Asking, Pick<ReadOrder, 'seat' | 'knownView'> {
   call: CheckedCall;
   state: string;
   readsAfter: boolean;

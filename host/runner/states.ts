@@ -27,11 +27,13 @@ export class States {
   readonly #read = new Newest<string>(STATES_READ);
   /** Apart, so that no amount of reading pushes out the state that an action is still to be judged against. */
   readonly #actedOn = new Newest<string>(STATES_ACTED_ON);
+  #last?: { json: string; name: string };
 
   add(state: unknown): string {
     const json = JSON.stringify(state);
-    const name = hash('sha1', json, 'base64url');
-    this.#read.put(name, json);
+    if (json !== this.#last?.json) this.#last = { json, name: hash('sha1', json, 'base64url') };
+    const { name } = this.#last;
+    this.#read.put(name, this.#last.json);
     return name;
   }
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { changesBetween, snapshotOf, viewAfter } from '../../core/observation/view-changes.ts';
+import { snapshotOf, viewAfter, viewChanges } from '../../core/observation/view-changes.ts';
 
 const maybe = (value) => fc.option(value, { nil: undefined });
 const key = fc.constantFrom('a', 'b', 'c', '2', '10', '', '#1 a', '__proto__', 'view', 'section a');
@@ -13,7 +13,11 @@ const view = fc.record({
   status: fc.constantFrom('turn', 'over'),
   paused: maybe(text),
   legalText: maybe(keyed(text)),
-  sections: keyed(maybe(fc.record({ summary: maybe(text), rows: fc.array(row, { maxLength: 6 }) }))),
+  sections: keyed(
+    maybe(
+      fc.record({ summary: maybe(text), rows: fc.uniqueArray(row, { maxLength: 6, selector: (each) => each.key }) }),
+    ),
+  ),
   legal: fc.array(legal, { maxLength: 6 }),
   definitions: keyed(text),
   actions: keyed(fc.record({ description: text })),
@@ -22,7 +26,7 @@ const view = fc.record({
 /** As text, so that order counts. */
 const written = ({ status, paused, legalText, sections, legal: choices, definitions, actions }) =>
   JSON.stringify([status, paused, legalText, sections, choices, definitions, actions]);
-const stored = (before, after) => JSON.parse(JSON.stringify(changesBetween(before, after).changes));
+const stored = (before, after) => JSON.parse(JSON.stringify(viewChanges(before, after)));
 
 test('any run of views, replayed from any whole one, gives each view back in its order', () => {
   const replays = fc.property(fc.array(view, { minLength: 1, maxLength: 5 }), (views) => {

@@ -1,5 +1,5 @@
 import { EVENTS_IN_FULL, type EventLog } from '../../observation/events.ts';
-import { changesBetween, snapshotOf, type Snapshot } from '../../observation/view-changes.ts';
+import { snapshotOf, viewChanges, type Snapshot } from '../../observation/view-changes.ts';
 import type { Verdict, View } from '../../pack/view.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import { canonical, deeperThan } from '../../util/json.ts';
@@ -184,13 +184,14 @@ export class SeatHistory {
     const stored = this.#stored;
     if (stored?.view === view) return undefined;
     const snapshot = snapshotOf(view);
-    const delta = stored && changesBetween(stored.snapshot, snapshot);
-    if (stored && delta && delta.chars <= stored.room) {
-      this.#stored = { view, snapshot, room: stored.room - delta.chars };
-      return delta.changes.length > 0 ? { changes: delta.changes } : undefined;
+    const delta = stored && viewChanges(stored.snapshot, snapshot);
+    const room = stored && stored.room - JSON.stringify(delta).length;
+    if (delta && room !== undefined && room >= 0) {
+      this.#stored = { view, snapshot, room };
+      return delta.length > 0 ? { changes: delta } : undefined;
     }
-    const { changes, chars } = changesBetween(undefined, snapshot);
-    this.#stored = { view, snapshot, room: CHANGES_PER_WHOLE * chars };
+    const changes = viewChanges(undefined, snapshot);
+    this.#stored = { view, snapshot, room: CHANGES_PER_WHOLE * JSON.stringify(changes).length };
     return { changes, whole: true };
   }
 
