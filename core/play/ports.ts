@@ -124,6 +124,8 @@ export interface SeatRecord {
   /** No revision up to this one may be given out again. */
   reservedRev?: number;
   takeover?: Takeover | null;
+  /** The notice of a lifted halt, until an agent has played on. */
+  lifted?: string | null;
 }
 
 /** A write is atomic and shows at once, or throws. It is durable only once `synced` has resolved. */

@@ -39,6 +39,11 @@ export interface ActRequest {
   blind?: boolean;
 }
 
+interface Lifted {
+  notice: string;
+  told: Set<string>;
+}
+
 /** Left for rendering and the way back, so that a call never passes its deadline. */
 const REPLY_MARGIN_MS = 50;
 const LIFTED_CHARS = 600;
@@ -61,7 +66,7 @@ export class Seat implements SeatParts {
   readonly shownViews: ShownViews;
   #unwatch: () => void;
   /** What was said when a halt was last lifted. Each other client is told once, until an agent has played on. */
-  #lifted?: { notice: string; told: Set<string> };
+  #lifted?: Lifted;
   readonly #hints: () => string[];
 
   constructor({ name, game, store, matches, table, clock, leaseMs, hints = () => [] }: SeatOptions) {
@@ -75,6 +80,8 @@ export class Seat implements SeatParts {
     this.reader = new StateReader(game, clock, this.events, table);
     this.lease = new Lease(game, store, clock, leaseMs);
     this.journal = new Journal(store);
+    const { lifted } = store.record();
+    if (lifted) this.#lifted = { notice: lifted, told: new Set() };
     this.history = new SeatHistory(this, (last) => store.between(last + 1, Number.MAX_SAFE_INTEGER));
     this.jobs = new Jobs(this);
     this.shownViews = new ShownViews(this);
@@ -200,7 +207,7 @@ export class Seat implements SeatParts {
       throw fault('NOT_OBSERVED', `You have not looked at the game since ${callText(halt.call)}.`);
     this.journal.resolve(text);
     const notice = `${caller.person ? 'A person' : caller.name} lifted the halt on ${callText(halt.call)}, and wrote: ${quote(shorten(text, LIFTED_CHARS))}`;
-    this.#lifted = text.trim() ? { notice, told: new Set([mailboxOf(caller)]) } : undefined;
+    this.#setLifted(text.trim() ? { notice, told: new Set([mailboxOf(caller)]) } : undefined);
   }
 
   takeOver(by: string): void {
@@ -240,6 +247,16 @@ export class Seat implements SeatParts {
       this.journal.isBehind &&
         explain({ code: 'LEDGER_FAILED', message: 'The ledger could not store the last outcome.' }),
     ].filter((line) => typeof line === 'string');
+  }
+
+  #setLifted(lifted: Lifted | undefined): void {
+    if (lifted === this.#lifted) return;
+    this.#lifted = lifted;
+    try {
+      this.store.update({ lifted: lifted?.notice ?? null });
+    } catch {
+      // It holds until the host ends, and `review` has the words for good.
+    }
   }
 
   #liftedNotices(caller: Caller): string[] {
@@ -328,7 +345,7 @@ export class Seat implements SeatParts {
       ...(report.outcome === 'unknown' ? [] : this.obstacles(caller)),
       ...this.#liftedNotices(caller),
     ];
-    if (report.outcome === 'done' && !caller.person && !caller.watchOnly) this.#lifted = undefined;
+    if (report.outcome === 'done' && !caller.person && !caller.watchOnly) this.#setLifted(undefined);
     const earlier = this.jobs.uncollected(caller);
     if (earlier?.report && !caller.signal.aborted) {
       this.jobs.collected(earlier, mailboxOf(caller));

@@ -201,6 +201,10 @@ export class PackInstance extends EventEmitter<InstanceEvents> {
     if (this.supervisor.hasMemory) await this.supervisor.call('adopt', { saved }).catch(() => {});
   }
 
+  get isRecording(): boolean {
+    return this.#recorder !== undefined;
+  }
+
   /** From now on, keeps the wire traffic in a file. The game is greeted again, so that the recording is whole. */
   record(path: string): void {
     if (this.#recorder?.path === path) return;

@@ -10,6 +10,7 @@ import { Ledger } from '../storage/ledger.ts';
 import { openLog, type Log } from '../storage/log.ts';
 import { Redactor } from '../storage/redactor.ts';
 import { CallFeed } from './calls.ts';
+import { Photographer } from './pictures/photographer.ts';
 
 /** The parts of a running host that handlers and doors work with. */
 export interface Services {
@@ -23,6 +24,7 @@ export interface Services {
   registry: Registry;
   seats: Seats;
   calls: CallFeed;
+  photographer: Photographer;
   /** Run when the host stops, after its seats are closed. */
   onStop: Set<() => unknown>;
 }
@@ -96,6 +98,9 @@ export function openServices(footing: Footing): Services {
       failed(error);
     }
   });
+  const photographer = new Photographer({ home, confirmHome, seats, ledger, log }, ledger.matches.oldBytesLimit);
+  calls.on('answered', (call) => photographer.hear(call));
+  onStop.add(() => photographer.store.written());
   log.info('host started');
-  return { home, confirmHome, config, redactor, log, ledger, registry, seats, calls, onStop };
+  return { home, confirmHome, config, redactor, log, ledger, registry, seats, calls, photographer, onStop };
 }

@@ -8,19 +8,22 @@ import { PERSON_NAME } from '../../host/doors/console/protocol.ts';
 import { settingsForm } from '../../host/doors/console/settings.ts';
 import { Transcript } from '../../host/doors/console/transcript.ts';
 import { Watch } from '../../host/doors/console/watch.ts';
+import { memoryDisk } from '../../host/storage/ledger-file.ts';
+import { Ledger } from '../../host/storage/ledger.ts';
 import { openHome, writeFiles } from '../support/home.ts';
 import { hostInProcess } from '../support/in-process.ts';
 import { dialHome, nimHome } from '../support/test-packs.ts';
 import { PANEL } from './console-support.ts';
 
 /** The console's server side, without its HTTP. */
-function consoleOn(home) {
-  const { host, agent } = hostInProcess(home);
+function consoleOn(home, footing = {}) {
+  const { host, agent } = hostInProcess(home, footing);
   const person = { id: 'console', name: PERSON_NAME, person: true, json: true, env: {} };
   const flows = new FlowList(home.dir);
-  const watch = new Watch(host.services, person, new Transcript(host.services, flows), flows);
+  const watch = new Watch(host.services, person, new Transcript(host.services), flows);
   const commands = commandsFor(host, person, watch);
   return {
+    host,
     agent,
     watch,
     pack: (id) => watch.state().packs.find((pack) => pack.id === id),
@@ -139,6 +142,9 @@ test('a pass stops counting when a dependency fails or a file changes', async ()
   expect(last('own').status).toBe('passed');
   writeFiles(home.dir, { 'flows/panel/own.json': { steps: [{ assert: 'false' }] } });
   expect(last('own').status).toBe('outdated');
+  const { flows, lastRun } = watch.seat('panel');
+  const later = consoleOn(home).watch.seat('panel');
+  expect([later.flows.map((flow) => flow.last), later.lastRun]).toEqual([flows.map((flow) => flow.last), lastRun]);
 });
 
 test("what the person wrote on lifting a halt is in the agent's next reply, once", async () => {
@@ -154,6 +160,49 @@ test("what the person wrote on lifting a halt is in the agent's next reply, once
     '! A person lifted the halt on turn by=2, and wrote: "It did not move"',
   );
   expect(await player.text('observe')).not.toContain('It did not move');
+});
+
+test('those words outlast the host, until an agent has played on', async () => {
+  const { home, dial } = await dialHome();
+  const disk = { ...memoryDisk(), close() {} };
+  let now;
+  const restart = async () => {
+    await now?.host.stop(1_000);
+    now = consoleOn(home, { ledger: new Ledger(disk) });
+    return now.agent({ games: ['dial'] });
+  };
+  const turn = { action: 'turn', args: { by: 2 } };
+  let player = await restart();
+  await player.text('observe');
+  const { answer } = dial;
+  dial.answer = [500, {}];
+  await player.text('act', turn);
+  dial.answer = answer;
+  for (const name of ['takeover', 'read', 'resolve', 'resume'])
+    await now.command(name, 'dial', { text: 'It did not move' });
+  player = await restart();
+  expect(await player.text('observe')).toContain('and wrote: "It did not move"');
+  expect(await player.json('act', turn)).toMatchObject({ outcome: 'done' });
+  expect(await (await restart()).text('observe')).not.toContain('It did not move');
+});
+
+test("a seat's screenshot is hidden from the person who plays against it, until the match is over", async () => {
+  const { host, agent, command, watch } = consoleOn(openHome());
+  const player = agent({ games: ['showdown'] });
+  await player.json('observe');
+  await player.json('act', { action: 'start', args: { opponent: 'seat' } });
+  await command('join', 'showdown');
+  const open = host.services.seats.find('showdown');
+  const image = { mimeType: 'image/png', base64: 'AAAA' };
+  const reply = { body: await player.json('observe'), image };
+  host.services.photographer.hear({ op: 'observe', reply });
+  expect(host.services.photographer.latest(open)).toMatchObject(image);
+  expect([watch.screenshot('showdown'), watch.seat('showdown').screenshot]).toEqual([undefined, undefined]);
+  await command('read', 'showdown:2');
+  await command('act', 'showdown:2', { action: 'forfeit', view: watch.seat('showdown:2').view.id });
+  expect(watch.screenshot('showdown')).toMatchObject(image);
+  await host.services.seats.close(open, 1_000);
+  expect(watch.screenshot('showdown')).toBeUndefined();
 });
 
 test("the person joins an agent's match or opens one, and is not shown the other side", async () => {

@@ -51,7 +51,7 @@ export async function openConsoleDoor(host: Host, call: Call, args: JsonObject):
   const person: Client = { id: 'console', name: PERSON_NAME, person: true, json: true, env, set };
   const admission = new Admission(key);
   const flows = new FlowList(host.services.home);
-  const transcript = new Transcript(host.services, flows);
+  const transcript = new Transcript(host.services);
   const watch = new Watch(host.services, person, transcript, flows);
   const commands = commandsFor(host, person, watch);
 

@@ -1,17 +1,15 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { availabilityOf } from '../../../core/flows/availability.ts';
-import { chainOf } from '../../../core/flows/library.ts';
 import { placeholdersIn } from '../../../core/flows/placeholders.ts';
 import { factsOf } from '../../../core/observation/conditions.ts';
 import { observationOf } from '../../../core/observation/render.ts';
 import type { View } from '../../../core/pack/view.ts';
-import { sha256 } from '../../../core/packaging/lock.ts';
 import type { Actions } from '../../../core/play/actions.ts';
+import { endingOf, versionsOf, type FlowEndings, type FlowVersion } from '../../operations/flows/endings.ts';
 import { homeFlowsDir, readFlowFiles, type FlowFiles } from '../../packs/flow-files.ts';
 import type { StoredPack } from '../../packs/store.ts';
 import { namesIn } from '../../storage/files.ts';
-import type { FlowEndings, FlowVersion } from './flow-endings.ts';
 import { fieldsOf } from './forms.ts';
 import type { SeatState } from './protocol.ts';
 
@@ -32,7 +30,7 @@ export class FlowList {
     view: View | undefined,
     actions: Actions,
     endings: FlowEndings,
-  ): Pick<SeatState, 'flows' | 'ignoredFlows'> {
+  ): Pick<SeatState, 'flows' | 'ignoredFlows' | 'lastRun'> {
     const { library, ignored, versions } = this.#files(pack);
     const facts = library.size > 0 ? view && factsOf(observationOf(view, actions, [], Date.now())) : undefined;
     const situation = { facts, actions, open: !view || view.actions !== undefined };
@@ -46,15 +44,11 @@ export class FlowList {
         depends,
         fields: fieldsOf(input),
         restsOnArguments: requires.some((claim) => placeholdersIn(claim.assert).length > 0),
-        last: version && endings.of(name, version),
+        last: version && endingOf(endings, name, version),
         ...availabilityOf(library, flow, situation),
       };
     });
-    return { flows, ignoredFlows: ignored };
-  }
-
-  versionOf(pack: StoredPack, flow: string): FlowVersion | undefined {
-    return this.#files(pack).versions.get(flow);
+    return { flows, ignoredFlows: ignored, lastRun: endings.lastRun };
   }
 
   #files(pack: StoredPack): KnownFlows {
@@ -62,18 +56,10 @@ export class FlowList {
     const changedAt = (file: string) => statSync(join(dir, file), { throwIfNoEntry: false })?.ctimeMs;
     const stamp = JSON.stringify(namesIn(dir).map((file) => [file, changedAt(file)]));
     const known = this.#known.get(pack);
-    const files = known?.stamp === stamp ? known.files : withVersions(pack, readFlowFiles(this.#home, pack));
+    if (known?.stamp === stamp) return known.files;
+    const read = readFlowFiles(this.#home, pack);
+    const files = { ...read, versions: versionsOf(pack, read) };
     this.#known.set(pack, { stamp, files });
     return files;
   }
-}
-
-function withVersions(pack: StoredPack, files: FlowFiles): KnownFlows {
-  const { library, sources } = files;
-  const digests = new Map(sources.map(({ name, bytes }) => [name, sha256(Buffer.from(bytes))]));
-  const versions = [...library].map(([name, flow]): [string, FlowVersion] => {
-    const chain = chainOf(library, flow).map((each) => each.name);
-    return [name, { stamp: [pack.hash, ...chain.map((each) => digests.get(each))].join(), needs: chain.slice(0, -1) }];
-  });
-  return { ...files, versions: new Map(versions) };
 }

@@ -1,10 +1,10 @@
 import type { Availability } from '../../../core/flows/availability.ts';
 import type { Flow } from '../../../core/flows/flow.ts';
-import type { Coverage, FlowResult } from '../../../core/flows/result.ts';
 import type { MatchResult, Status } from '../../../core/pack/view.ts';
 import type { Kind } from '../../../core/play/permissions.ts';
 import type { Outcome } from '../../../core/protocol/reply.ts';
 import type { JsonObject } from '../../../core/util/json.ts';
+import type { FlowEnding, FlowRun } from '../../operations/flows/endings.ts';
 import type { PackStatus } from '../../operations/games.ts';
 
 /** What the console's page and its server tell each other. */
@@ -88,24 +88,11 @@ export interface TimelineEntry {
   thinkMs: number;
 }
 
-/** How a flow last ended. It is `outdated` once that no longer says how it would end. */
-export interface FlowEnding {
-  status: Exclude<FlowResult['status'], 'skipped'> | 'outdated';
-  why?: string;
-}
-
 export interface FlowState extends Pick<Flow, 'name' | 'kind' | 'description' | 'depends'>, Availability {
   fields: Field[];
   /** It was judged with its defaults, and other arguments may let it run. */
   restsOnArguments: boolean;
   last?: FlowEnding;
-}
-
-export interface FlowRun {
-  flow: string;
-  client: string;
-  at: number;
-  coverage: Coverage;
 }
 
 export interface SettingState {

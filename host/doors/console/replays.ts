@@ -28,6 +28,11 @@ export function replayRoutes(services: Services, client: Client): Hono {
       return context.json(await overviewOf(replay, await formatsOf(replay)));
     })
     .get('/page', async (context) => context.json(await pageOf(await replayOf(context), countIn(context, 'page') ?? 0)))
+    .get('/screenshot', async (context) => {
+      const replay = await replayOf(context);
+      const kept = replay.screenshots().find(({ step }) => step === countIn(context, 'step'));
+      return context.json((kept && replay.dataUrlOf(kept)) ?? null);
+    })
     .get('/file', async (context) => {
       const file = await exportAs(await replayOf(context), context.req.query('format') ?? '', requestIn(context));
       return context.body(new Uint8Array(file), 200, { 'content-type': 'application/octet-stream' });

@@ -1,5 +1,3 @@
-import type { Coverage, Failure, FlowResult } from '../../../core/flows/result.ts';
-import type { Screenshot } from '../../../core/pack/index.ts';
 import { callText } from '../../../core/play/journal.ts';
 import { isOperation } from '../../../core/protocol/operations.ts';
 import { isObject } from '../../../core/util/json.ts';
@@ -7,17 +5,12 @@ import { shorten } from '../../../core/util/text.ts';
 import type { Answered } from '../../operations/calls.ts';
 import type { Services } from '../../operations/services.ts';
 import type { Client } from '../../seats/client.ts';
-import { FlowEndings } from './flow-endings.ts';
-import type { FlowList } from './flows.ts';
-import type { Exchange, FlowRun } from './protocol.ts';
+import type { Exchange } from './protocol.ts';
 
 export interface Overheard {
   exchanges: Exchange[];
-  screenshot?: Screenshot & { at: number };
   /** The last client that could play, whose settings decide which actions its view lists. */
   agent?: Client;
-  flowEndings: FlowEndings;
-  lastRun?: FlowRun;
 }
 
 const EXCHANGES_KEPT = 12;
@@ -27,42 +20,27 @@ const REPLY_CHARS = 50_000;
 /** What the host has told its clients since the console opened. It only listens. */
 export class Transcript {
   readonly #services: Services;
-  readonly #flows: FlowList;
   readonly #seats = new Map<string, Overheard>();
   #count = 0;
 
-  constructor(services: Services, flows: FlowList) {
-    this.#flows = flows;
+  constructor(services: Services) {
     this.#services = services;
     services.calls.on('answered', this.#hear);
   }
 
   of(seat: string): Overheard {
-    return this.#seats.get(seat) ?? { exchanges: [], flowEndings: new FlowEndings() };
+    return this.#seats.get(seat) ?? { exchanges: [] };
   }
 
   close(): void {
     this.#services.calls.off('answered', this.#hear);
   }
 
-  readonly #hear = ({ client, op, args, reply: { body, text, image } }: Answered): void => {
+  readonly #hear = ({ client, op, args, reply: { body, text } }: Answered): void => {
     const seat = body.game;
     if (seat === undefined || !isOperation(op) || !this.#services.seats.find(seat)) return;
     const overheard = this.of(seat);
     this.#seats.set(seat, overheard);
-    if (image) overheard.screenshot = { ...image, at: Date.now() };
-    if (body.coverage) {
-      overheard.lastRun = {
-        flow: String(body.flow),
-        client: client.name,
-        at: Date.now(),
-        coverage: body.coverage as Coverage,
-      };
-      const pack = this.#services.seats.packOf(seat);
-      overheard.flowEndings.note(body.flows as FlowResult[], body.failure as Failure | undefined, (flow) =>
-        this.#flows.versionOf(pack, flow),
-      );
-    }
     if (client.person) return;
     if (!client.watchOnly) overheard.agent = client;
     // Arguments that the host refused may be of any size and depth.

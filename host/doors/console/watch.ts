@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { blocksOf } from '../../../core/observation/blocks.ts';
 import { EVENTS_IN_FULL } from '../../../core/observation/events.ts';
 import { renderBody, sectionText, statusText } from '../../../core/observation/render.ts';
+import type { Screenshot } from '../../../core/pack/index.ts';
 import type { View } from '../../../core/pack/view.ts';
 import { configuredSettings } from '../../../core/packaging/settings.ts';
 import { Actions } from '../../../core/play/actions.ts';
@@ -12,6 +13,7 @@ import type { Sight } from '../../../core/play/state-reader.ts';
 import { fault } from '../../../core/protocol/errors.ts';
 import { allSeatsOf, packIdOf } from '../../../core/protocol/seat-name.ts';
 import type { Manifest } from '../../../schemas/types/manifest.js';
+import { NO_ENDINGS, readEndings } from '../../operations/flows/endings.ts';
 import { packStatus, seatStatus } from '../../operations/games.ts';
 import type { Services } from '../../operations/services.ts';
 import type { Listing } from '../../packs/catalogue.ts';
@@ -20,14 +22,15 @@ import { systemClock } from '../../processes/clock.ts';
 import type { Client } from '../../seats/client.ts';
 import { admitViewer, whyHidden } from '../../seats/privacy.ts';
 import type { OpenSeat } from '../../seats/seats.ts';
-import { FlowEndings } from './flow-endings.ts';
 import type { FlowList } from './flows.ts';
 import { formsOf } from './forms.ts';
 import { haltIn, timelineEntry } from './history.ts';
 import { invitationTo } from './joining.ts';
 import type { PackState, SeatState, State, ViewState } from './protocol.ts';
 import { oldSettings } from './settings.ts';
-import type { Overheard, Transcript } from './transcript.ts';
+import type { Transcript } from './transcript.ts';
+
+type Hooks = Pick<SeatState, 'draws' | 'takesScreenshots'>;
 
 const TIMELINE_ENTRIES = 50;
 const SIGHTS_KEPT = 32;
@@ -44,7 +47,6 @@ const NOTHING_SHOWN = {
   timeline: [],
   progress: undefined,
   problem: undefined,
-  lastRun: undefined,
 } satisfies Partial<SeatState>;
 
 /** All that the page shows, from what the host already holds. It opens no seat and never reaches a game or a pack. */
@@ -54,6 +56,7 @@ export class Watch {
   readonly #transcript: Transcript;
   readonly #flows: FlowList;
   readonly #refused = new Map<string, { listing: Listing; at: number }>();
+  readonly #hooks = new WeakMap<OpenSeat, Hooks>();
   readonly #displayed = new WeakMap<OpenSeat, Map<Sight, string>>();
 
   constructor(services: Services, person: Client, transcript: Transcript, flows: FlowList) {
@@ -73,7 +76,7 @@ export class Watch {
   }
 
   seat(name: string): SeatState {
-    const { seats, ledger } = this.#services;
+    const { home, seats, ledger, photographer } = this.#services;
     const open = seats.find(name);
     const pack = seats.packOf(name);
     const hidden = open && whyHidden(open, seats.othersOf(open), this.#person);
@@ -84,7 +87,8 @@ export class Watch {
     const sideEffects = Boolean(pack.manifest.read?.sideEffects);
     const holder = open?.seat.lease.holder;
     const entries = store.newest(TIMELINE_ENTRIES).toReversed();
-    const { exchanges, screenshot, flowEndings, lastRun } = this.#transcript.of(name);
+    const { exchanges } = this.#transcript.of(name);
+    const screenshot = open && photographer.latest(open);
     const match = open?.seat.table.match;
     const state: SeatState = {
       name,
@@ -110,26 +114,22 @@ export class Watch {
       view: open && this.#view(open),
       exchanges,
       screenshot: screenshot && { at: screenshot.at },
-      draws: Boolean(open?.game.instance.supervisor.has('picture')),
-      takesScreenshots: Boolean(open?.instance.supervisor.has('screenshot')),
+      ...this.#hooksOf(open),
       timeline: entries.map((entry) => timelineEntry(entry, open ? 'running' : 'unknown')),
       ...this.#flows.of(
         pack,
         view,
         this.#actionsOf(name, this.#person, view),
-        hidden ? new FlowEndings() : flowEndings,
+        hidden ? NO_ENDINGS : readEndings(home, name),
       ),
-      lastRun,
     };
     return hidden ? { ...state, ...NOTHING_SHOWN, hidden: hidden.message } : state;
   }
 
-  screenshot(name: string): Overheard['screenshot'] {
-    const { seats } = this.#services;
+  screenshot(name: string): Screenshot | undefined {
+    const { seats, photographer } = this.#services;
     const open = seats.find(name);
-    return open && whyHidden(open, seats.othersOf(open), this.#person)
-      ? undefined
-      : this.#transcript.of(name).screenshot;
+    return open && !whyHidden(open, seats.othersOf(open), this.#person) ? photographer.latest(open) : undefined;
   }
 
   section(name: string, section: string): string {
@@ -161,6 +161,15 @@ export class Watch {
       takeover: (seat ? seat.lease.takeover : store.record().takeover) ?? undefined,
       halt: halt && { number: halt.number, call: callText(halt.call), why: halt.why },
     };
+  }
+
+  /** An idle seat has no runner to ask. If nothing is remembered, the page's request for a picture starts one. */
+  #hooksOf(open: OpenSeat | undefined): Hooks {
+    const supervisor = open?.game.instance.supervisor;
+    const draws = supervisor?.has('picture');
+    if (open && draws !== undefined)
+      this.#hooks.set(open, { draws, takesScreenshots: Boolean(supervisor?.has('screenshot')) });
+    return (open && this.#hooks.get(open)) ?? { draws: Boolean(open?.seat.reader.last), takesScreenshots: false };
   }
 
   #listing(id: string): Listing | undefined {

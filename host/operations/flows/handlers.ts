@@ -3,15 +3,16 @@ import { argumentsFor, type Flow } from '../../../core/flows/flow.ts';
 import { soundChain } from '../../../core/flows/library.ts';
 import { ChainRun } from '../../../core/flows/run.ts';
 import type { ScriptRunner } from '../../../core/flows/script.ts';
-import { fault } from '../../../core/protocol/errors.ts';
+import { fault, messageOf } from '../../../core/protocol/errors.ts';
 import { OPERATIONS, type OperationArgs } from '../../../core/protocol/operations.ts';
-import type { Reply } from '../../../core/protocol/reply.ts';
+import type { Reply, Report } from '../../../core/protocol/reply.ts';
 import { checkArguments } from '../../../core/schema/arguments.ts';
 import { canonical, isObject } from '../../../core/util/json.ts';
-import { homeFlowsDir, nameOfFile, readFlowFiles } from '../../packs/flow-files.ts';
+import { homeFlowsDir, nameOfFile, readFlowFiles, type FlowFiles } from '../../packs/flow-files.ts';
 import { systemClock } from '../../processes/clock.ts';
 import type { OpenSeat } from '../../seats/seats.ts';
 import { refuseWatcher, seated, type Handler, type OwnerHandler, type Request } from '../request.ts';
+import { noteEndings, versionsOf } from './endings.ts';
 import { refuseHiddenSeeds } from './hidden-seeds.ts';
 import { listFlows } from './list.ts';
 import { importFlows, saveFlow } from './save.ts';
@@ -64,10 +65,24 @@ function serve(
   );
   return seat.perform(caller, async (run) => {
     const report = await new ChainRun(run, chain, checked, scriptsOf(open)).report();
+    keepEndings(request, open, report, files);
     if (shadowed.length === 0) return report;
     const lines = [...(report.lines ?? []), ...shadowed.map((why) => `Ignored: ${why}`)];
     return { ...report, lines, fields: { ...report.fields, ignored: shadowed } };
   });
+}
+
+/** For the console. The run's own report must arrive even if they cannot be stored. */
+function keepEndings({ services, client }: Request, open: OpenSeat, { fields }: Report, files: FlowFiles): void {
+  if (!fields?.coverage) return;
+  const { name: seat, instance } = open;
+  const shown = { ...fields, failure: instance.redactor.value(fields.failure) };
+  try {
+    services.confirmHome();
+    noteEndings({ home: services.home, seat, client: client.name }, shown, versionsOf(instance.pack, files));
+  } catch (error) {
+    services.log.warn(messageOf(error));
+  }
 }
 
 function scriptsOf({ instance, store }: OpenSeat): ScriptRunner {

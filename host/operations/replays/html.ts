@@ -15,7 +15,13 @@ export async function exportedOf(replay: Replay, reached: (step: number) => void
     const { frames, ...rest } = await pageOf(replay, number);
     pages.push({ frames, packed: (await promisify(gzip)(JSON.stringify(rest))).toString('base64') });
   }
-  return { overview: await overviewOf(replay), pages };
+  const screenshots: Exported['screenshots'] = {};
+  for (const kept of replay.screenshots()) {
+    const url = kept.isPrivate ? undefined : replay.dataUrlOf(kept);
+    if (url) screenshots[kept.step] = url;
+  }
+  const overview = { ...(await overviewOf(replay)), screenshots: Object.keys(screenshots).map(Number) };
+  return { overview, pages, screenshots };
 }
 
 const source = (text: string) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
@@ -23,7 +29,7 @@ const source = (text: string) => `'sha256-${createHash('sha256').update(text).di
 /** One file with the console's player in it. Its policy lets it run that script alone, and load nothing. */
 export function htmlOf(exported: Exported): string {
   const [script = '', style = ''] = ['js', 'css'].map((kind) => readFileSync(builtFile(`replay-page.${kind}`), 'utf8'));
-  const policy = `default-src 'none'; script-src ${source(script)}; style-src ${source(style)}; base-uri 'none'`;
+  const policy = `default-src 'none'; script-src ${source(script)}; style-src ${source(style)}; img-src data:; base-uri 'none'`;
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">

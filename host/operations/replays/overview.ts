@@ -10,7 +10,8 @@ export async function overviewOf(replay: Replay, formats: string[] = []): Promis
   const { listed, lastStep } = replay;
   const { events, note } = replay.steps(1, 0).opening;
   const hasOpening = lastStep === 0 || events.length > 0 || Boolean(note ?? replay.views(0, 0)[0]);
-  return { ...listed, firstStep: hasOpening ? 0 : 1, lastStep, series: await courseOf(replay), formats };
+  const screenshots = replay.screenshots().map(({ step }) => step);
+  return { ...listed, firstStep: hasOpening ? 0 : 1, lastStep, series: await courseOf(replay), screenshots, formats };
 }
 
 /** A pack that fails costs only its own formats. */

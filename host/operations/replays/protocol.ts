@@ -27,6 +27,8 @@ export interface Overview extends Listed {
   lastStep: number;
   /** Over the steps. */
   series: NonNullable<Review['series']>;
+  /** The steps that have one, in order. */
+  screenshots: number[];
   /** The extensions that it can be exported with. */
   formats: string[];
 }
@@ -60,4 +62,6 @@ export interface Page {
 export interface Exported {
   overview: Overview;
   pages: { frames: Frame[]; packed: string }[];
+  /** Data URLs, by step. */
+  screenshots: Record<number, string>;
 }

@@ -13,6 +13,7 @@ import { shownView } from '../../secrets/shown.ts';
 import type { Ledger } from '../../storage/ledger.ts';
 import { readSecrets } from '../../storage/pack-secrets.ts';
 import { Redactor } from '../../storage/redactor.ts';
+import type { KeptScreenshot, ScreenshotStore } from '../../storage/screenshot-store.ts';
 import { seated, seatedAsSelf, type Request } from '../request.ts';
 import { stepsOf } from '../review/steps.ts';
 import type { Services } from '../services.ts';
@@ -32,20 +33,22 @@ export function picturedOf({ view: shown, actions }: Shown): Pictured {
   return { status, view, legal, definitions };
 }
 
-/** One seat's history of a match. All that it gives is fit to share: it holds no secret and no local path. */
+/** One seat's history of a match. All text that it gives is fit to share: it holds no secret and no local path. */
 export class Replay {
   readonly standing: Standing;
   readonly listed: Listed;
   /** Absent if the pack is gone. */
   readonly instance?: PackInstance;
   readonly ledger: Ledger;
+  readonly #screenshots: ScreenshotStore;
   readonly #open?: Seated;
   readonly #redactor: Redactor;
   readonly #hidePaths: (text: string) => string;
   readonly #shown = new WeakMap<SeenView, Shown>();
 
   constructor(request: Request, standing: Standing, open?: Seated) {
-    const { ledger, home } = request.services;
+    const { ledger, home, photographer } = request.services;
+    this.#screenshots = photographer.store;
     this.ledger = ledger;
     this.standing = standing;
     this.#open = open;
@@ -85,6 +88,14 @@ export class Replay {
     return stored.map((view) => view && this.#show(view));
   }
 
+  screenshots(): KeptScreenshot[] {
+    return this.#screenshots.list(this.standing).filter(({ step }) => step <= this.lastStep);
+  }
+
+  dataUrlOf(screenshot: KeptScreenshot): string | undefined {
+    return this.#screenshots.dataUrl(this.standing, screenshot);
+  }
+
   #show(stored: SeenView): Shown {
     const known = this.#shown.get(stored);
     if (known) return known;
@@ -107,7 +118,7 @@ export function requestOf(services: Services, client: Client, signal = new Abort
 
 /** `asked` is a match's number, or a seat for its present or last match. */
 export async function openReplay(request: Request, asked: string, side?: string): Promise<Replay> {
-  const { ledger } = request.services;
+  const { ledger, seats: openSeats, photographer } = request.services;
   const named = /^#?\d+$/.test(asked) ? undefined : (parseSeat(asked)?.name ?? asked);
   const number = named === undefined ? Number(asked.replace('#', '')) : ledger.matches.standing(named)?.match.number;
   if (number === undefined)
@@ -129,6 +140,8 @@ export async function openReplay(request: Request, asked: string, side?: string)
   if (!standing) throw missing();
   const open = seatFor(request, standing, wanted === undefined);
   await open?.game.endShown;
+  const pictured = open?.seat.history.part?.match === number && openSeats.find(open.name);
+  if (pictured) await photographer.catchUp(pictured);
   open?.seat.history.catchUp();
   const caughtUp = ledger.matches.standing(open?.name ?? seat, number);
   if (!caughtUp) throw missing();

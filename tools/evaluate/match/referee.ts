@@ -166,11 +166,11 @@ class Referee implements Umpire {
     const seat = seatName(this.arena.pack.manifest.id, side + 1);
     services.seats.secrets.of(seat).hide(secretsIn(this.#order.venue));
     const request = requestOf(services, this.#stewards.get(seat) as Client);
-    const { overview, pages } = await exportedOf(await openReplay(request, String(this.#match), seat));
+    const { overview, ...rest } = await exportedOf(await openReplay(request, String(this.#match), seat));
     const { players } = this.#order.fixture;
     return {
       overview: { ...overview, result, seed: this.seed, players: side === 0 ? players : players.toReversed() },
-      pages,
+      ...rest,
     };
   }
 

@@ -1,4 +1,5 @@
-import type { FlowEnding, FlowRun, FlowState, SeatState } from '../protocol.ts';
+import type { FlowEnding, FlowRun } from '../../../operations/flows/endings.ts';
+import type { FlowState, SeatState } from '../protocol.ts';
 import { Fields, valuesOf } from './fields.tsx';
 import type { Sender } from './hooks.ts';
 import { Card, Chip, Clock, FormResult, Hint, type Tone } from './parts.tsx';

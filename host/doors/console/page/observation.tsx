@@ -39,7 +39,7 @@ export function Observation({ seat, refresh }: SeatProps) {
     </>
   );
   return (
-    <Card title="Observation" tools={tools}>
+    <Card title="Observation" name="observation" tools={tools}>
       <Result of={result} />
       {view ? (
         <ReplyText text={view.text} label="Full observation" newEvents={newEvents} />

@@ -1,13 +1,13 @@
 import type { PackState, SeatState } from '../protocol.ts';
 import { command } from './api.ts';
 import { Flows } from './flows.tsx';
+import { DrawnGame, PhotographedGame } from './game.tsx';
 import { GettingReady } from './getting-ready.tsx';
 import { Halt } from './halt.tsx';
 import { useRepeated, useSender } from './hooks.ts';
 import { Ending, HiddenSeat, Invitation, OpponentKeptOut } from './match-banners.tsx';
 import { Observation, Replies } from './observation.tsx';
 import { Card, causeOf, Chip, duration, Hint, Result, type SeatProps } from './parts.tsx';
-import { PictureCard } from './picture.tsx';
 import { Play } from './play.tsx';
 import { Review } from './review.tsx';
 import { ScreenshotCard } from './screenshot.tsx';
@@ -105,9 +105,10 @@ function SeatCards({ seat, pack, refresh }: SeatProps & { pack: PackState }) {
       {seat.halt && <Halt key={seat.halt.number} seat={seat} halt={seat.halt} refresh={refresh} />}
       <div class="columns">
         <div class="column">
-          <PictureCard key={seat.name} seat={seat} player={player} />
+          {seat.draws && <DrawnGame seat={seat} player={player} />}
+          {seat.takesScreenshots && !seat.draws && <PhotographedGame seat={seat} refresh={refresh} />}
           <Observation seat={seat} refresh={refresh} />
-          {(seat.takesScreenshots || seat.screenshot) && <ScreenshotCard seat={seat} refresh={refresh} />}
+          {seat.takesScreenshots && seat.draws && <ScreenshotCard seat={seat} refresh={refresh} />}
         </div>
         <div class="column side">
           <Play seat={seat} player={player} />

@@ -25,15 +25,18 @@ export const OUTCOME_TONES: Record<Outcome, Tone> = {
 /** Such a line may wrap, where a row of a map may not. */
 const PROSE = /\p{Ll}{2} \p{Ll}{2,} \p{Ll}{2}/u;
 
-export function Card({
-  title,
-  tools,
-  tone,
-  children,
-}: Children & { title: string; tools?: ComponentChildren; tone?: Tone }) {
+interface CardProps extends Children {
+  title: string;
+  /** By which the layout finds it. */
+  name?: 'game' | 'play' | 'observation';
+  tools?: ComponentChildren;
+  tone?: Tone;
+}
+
+export function Card({ title, name, tools, tone, children }: CardProps) {
   const id = useId();
   return (
-    <section class={`card ${tone ?? ''}`} aria-labelledby={id}>
+    <section class={`card ${name ?? ''} ${tone ?? ''}`} aria-labelledby={id}>
       <header>
         <h2 id={id}>{title}</h2>
         <div class="row">{tools}</div>

@@ -99,7 +99,7 @@ export function Play({ seat, player }: { seat: SeatState; player: Sender }) {
   const result = player.sent === 'act' ? player.result : undefined;
   const beside = legal.find(({ action }) => action === player.subject);
   return (
-    <Card title="Play" tools={stop || (!takeover && <small>Take over to play</small>)}>
+    <Card title="Play" name="play" tools={stop || (!takeover && <small>Take over to play</small>)}>
       {result && !beside && <FormResult of={result} />}
       <div
         class="forms"

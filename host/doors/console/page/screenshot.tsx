@@ -36,7 +36,8 @@ function Picture({ shot, withBoxes }: { shot: Screenshot; withBoxes: boolean }) 
   );
 }
 
-export function ScreenshotCard({ seat, refresh }: SeatProps) {
+/** The last screenshot that anyone took, and the controls for it. */
+export function useScreenshot({ seat, refresh }: SeatProps) {
   const { send, result } = useSender(seat.name, refresh, seat.connected);
   const [withBoxes, setWithBoxes] = useState(true);
   const shot = useLoaded(() => get<Screenshot | null>('screenshot', { seat: seat.name }), [seat.screenshot?.at]);
@@ -53,10 +54,21 @@ export function ScreenshotCard({ seat, refresh }: SeatProps) {
       </button>
     </>
   );
+  const body = (
+    <>
+      <Result of={result} />
+      {shot ? <Picture shot={shot} withBoxes={withBoxes} /> : <Hint>No screenshot has been taken yet.</Hint>}
+    </>
+  );
+  return { tools, body };
+}
+
+/** For a game whose drawn picture has the first place. */
+export function ScreenshotCard(props: SeatProps) {
+  const { tools, body } = useScreenshot(props);
   return (
     <Card title="Screenshot" tools={tools}>
-      <Result of={result} />
-      {shot ? <Picture shot={shot} withBoxes={withBoxes} /> : <Hint>The agent's next screenshot appears here.</Hint>}
+      {body}
     </Card>
   );
 }

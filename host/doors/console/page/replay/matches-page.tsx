@@ -65,6 +65,8 @@ function MatchPage({ match, seat }: { match: string; seat: string }) {
   const { value: overview, trouble } = useAsked<Overview>('overview', { match, seat }, ({ result }) => Boolean(result));
   if (!overview) return trouble ? <Trouble text={trouble} /> : <Hint>Loading…</Hint>;
   const loadPage = (page: number) => get<Page>('replays/page', { match, seat: overview.seat, page: String(page) });
+  const loadScreenshot = (step: number) =>
+    get<string | null>('replays/screenshot', { match, seat: overview.seat, step: String(step) });
   const tools = (
     <>
       <a href={matchesLink(packIdOf(overview.seat))}>All matches</a>
@@ -74,7 +76,9 @@ function MatchPage({ match, seat }: { match: string; seat: string }) {
       <Exports overview={overview} />
     </>
   );
-  return <Player key={overview.seat} overview={overview} loadPage={loadPage} tools={tools} />;
+  return (
+    <Player key={overview.seat} overview={overview} loadPage={loadPage} loadScreenshot={loadScreenshot} tools={tools} />
+  );
 }
 
 function ListPage({ game, games }: { game: string; games: string[] }) {

@@ -13,20 +13,33 @@ function drawingAt(shapes: Shape[], place: number): Drawing {
   };
 }
 
-export function SceneOf({ scene, shapes }: { scene?: Scene | null; shapes: Shape[] }) {
+/** A screenshot. It is old if the step that is shown has none of its own. */
+export interface Taken {
+  url: string;
+  step: number;
+  isOld: boolean;
+}
+
+export function SceneOf({ scene, shapes, screenshot }: { scene?: Scene | null; shapes: Shape[]; screenshot?: Taken }) {
   const { picture, problem, text = '' } = scene ?? {};
-  const view = <ReplyText text={text} label="Full observation" />;
+  const view = scene && <ReplyText text={text} label="Full observation" />;
+  const taken = picture ? undefined : screenshot;
   return (
     <section class="card scene" aria-label="The game">
       {picture && <Drawn picture={{ ...picture, drawings: picture.shapes.map((place) => drawingAt(shapes, place)) }} />}
+      {taken && (
+        <img class={`drawn ${taken.isOld ? 'old' : ''}`} src={taken.url} alt={`The screen after step ${taken.step}`} />
+      )}
+      {taken?.isOld && <Hint>This step has no screenshot. This is the one of step {taken.step}.</Hint>}
       {problem && <Hint>There is no picture: {problem}</Hint>}
       {!scene && <Hint>The history holds no view of this moment.</Hint>}
-      {scene && !picture && view}
-      {picture && (
-        <details>
+      {view && (picture ?? taken) ? (
+        <details open={taken?.isOld}>
           <summary>The view as text</summary>
           {view}
         </details>
+      ) : (
+        view
       )}
     </section>
   );

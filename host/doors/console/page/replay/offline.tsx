@@ -8,7 +8,7 @@ import { Player } from './player.tsx';
 
 /** The player of an exported file. */
 
-const { overview, pages } = JSON.parse(document.getElementById(DATA_ID)?.textContent ?? '') as Exported;
+const { overview, pages, screenshots } = JSON.parse(document.getElementById(DATA_ID)?.textContent ?? '') as Exported;
 
 async function loadPage(number: number): Promise<Page> {
   const { frames = [], packed = '' } = pages[number] ?? {};
@@ -20,7 +20,7 @@ async function loadPage(number: number): Promise<Page> {
 document.title = titleOf(overview);
 render(
   <main class="exported">
-    <Player overview={overview} loadPage={loadPage} />
+    <Player overview={overview} loadPage={loadPage} loadScreenshot={async (step) => screenshots[step] ?? null} />
   </main>,
   document.body,
 );

@@ -3,9 +3,10 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../../../../core/protocol/errors.ts';
 import { PAGE_STEPS, type Frame, type Overview, type Page } from '../../../../operations/replays/protocol.ts';
 import { Chart } from '../chart.tsx';
+import { useLoaded } from '../hooks.ts';
 import { Card, Hint, OutcomeChip } from '../parts.tsx';
 import { Heading } from './facts.tsx';
-import { Happened, SceneOf } from './moment.tsx';
+import { Happened, SceneOf, type Taken } from './moment.tsx';
 import './replay.css';
 
 const PLAY_MS = 900;
@@ -17,6 +18,8 @@ const KEY_STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, Home: 
 interface Props {
   overview: Overview;
   loadPage: (number: number) => Promise<Page>;
+  /** Gives a data URL. */
+  loadScreenshot: (step: number) => Promise<string | null>;
   tools?: ComponentChildren;
 }
 
@@ -42,6 +45,14 @@ function usePage({ overview, loadPage }: Props, step: number): { page?: Page; tr
     };
   }, [key]);
   return loaded;
+}
+
+/** The last that was taken at or before a step. */
+function useScreenshot({ overview, loadScreenshot }: Props, step: number): Taken | undefined {
+  const at = overview.screenshots.findLast((each) => each <= step);
+  const load = async () => (at === undefined ? undefined : { step: at, url: await loadScreenshot(at) });
+  const loaded = useLoaded(load, [at]);
+  return at !== undefined && loaded?.url ? { url: loaded.url, step: loaded.step, isOld: at < step } : undefined;
 }
 
 function Calls({ frames, step, goTo }: { frames: Frame[]; step: number; goTo: (step: number) => void }) {
@@ -79,6 +90,7 @@ export function Player(props: Props) {
   if (found >= 0 || !page) shown.current = { page, place: found };
   const { page: shownPage, place } = shown.current;
   const frame = shownPage?.frames[place];
+  const screenshot = useScreenshot(props, frame?.step ?? step);
 
   useEffect(() => {
     if (step >= lastStep) setPlaying(false);
@@ -133,7 +145,7 @@ export function Player(props: Props) {
       )}
       {shownPage && frame && (
         <div class="replay" aria-busy={found < 0}>
-          <SceneOf scene={shownPage.scenes[place]} shapes={shownPage.shapes} />
+          <SceneOf scene={shownPage.scenes[place]} shapes={shownPage.shapes} screenshot={screenshot} />
           <div class="column">
             <Happened frame={frame} scene={shownPage.scenes[place]} />
             {series.length > 0 && (
