@@ -1,4 +1,4 @@
-import { closeSync, fdatasync, openSync, rmSync } from 'node:fs';
+import { closeSync, fdatasync, fdatasyncSync, openSync, rmSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { Database } from './database.ts';
 import { damagedLedger, logOf, NEEDS_LOG, refuseDamaged, sizeOf } from './ledger-damage.ts';
@@ -17,7 +17,8 @@ export interface Disk {
   close(): void;
 }
 
-const syncFile = promisify(fdatasync);
+/** A disk that syncs faster than this is waited for, since another thread would take as long to wake. */
+const QUICK_SYNC_MS = 1;
 /** The log is moved into the file once it is longer. Its size is looked at every few writes. */
 const LOG_BYTES = 8 * 2 ** 20;
 const WRITES_PER_LOOK = 16;
@@ -48,7 +49,7 @@ function open(path: string): Database {
     if (format === 0) throw damagedLedger(path, 'holds nothing');
     if (format > LEDGER_FORMAT)
       throw new Error(`it has format ${format}, from a newer gamehost; this one reads up to ${LEDGER_FORMAT}`);
-    // SQLite syncs only around checkpoints. Commits are synced from outside, off this thread and many at a time.
+    // SQLite syncs only around checkpoints. Commits are synced from outside, many at a time.
     // fullfsync: on macOS a plain sync stops at the drive's cache.
     database.exec(`
       PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA fullfsync = ON;
@@ -86,7 +87,17 @@ function ifThereIsRoom(work: () => unknown): void {
   }
 }
 
-export function fileDisk(path: string, syncLog = syncFile): Disk {
+function fileSyncer(): (descriptor: number) => Promise<void> {
+  let lastMs = Infinity;
+  return async (descriptor) => {
+    const start = performance.now();
+    if (lastMs < QUICK_SYNC_MS) fdatasyncSync(descriptor);
+    else await promisify(fdatasync)(descriptor);
+    lastMs = performance.now() - start;
+  };
+}
+
+export function fileDisk(path: string, syncLog = fileSyncer()): Disk {
   const log = logOf(path);
   const database = open(path);
   let leastSize = 0;

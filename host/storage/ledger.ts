@@ -22,6 +22,8 @@ export class Ledger {
   readonly #disk: Disk;
   readonly #syncs: Grouped;
   #lastSync: Promise<void> = Promise.resolve();
+  /** Once for the commits that share a sync. */
+  #areFilesChecked = false;
 
   static open(home: string): Ledger {
     const path = join(home, LEDGER_FILE);
@@ -36,9 +38,12 @@ export class Ledger {
   constructor(disk = memoryDisk(), marks?: TakeoverMarks, gather: () => Promise<unknown> = () => nextTurn()) {
     this.#disk = disk;
     this.database = disk.database;
-    this.matches = new MatchLedger(disk.database);
+    this.matches = new MatchLedger(disk.database, gather);
     this.marks = marks;
-    this.#syncs = new Grouped(() => disk.sync().catch((error: unknown) => Promise.reject(notWritten(error))), gather);
+    this.#syncs = new Grouped(() => {
+      this.#areFilesChecked = false;
+      return disk.sync().catch((error: unknown) => Promise.reject(notWritten(error)));
+    }, gather);
   }
 
   seat(name: string): SeatLedger {
@@ -64,8 +69,9 @@ export class Ledger {
   /** Writes at once, and starts the sync that `synced` waits for. */
   commit<Result>(write: () => Result): Result {
     try {
-      this.checkFiles();
+      if (!this.#areFilesChecked) this.checkFiles();
       const result = this.database.atomically(write);
+      this.#areFilesChecked = true;
       this.#lastSync = this.#syncs.request();
       return result;
     } catch (error) {
@@ -80,6 +86,7 @@ export class Ledger {
 
   /** The same, for the histories too, which otherwise reach the disk with the next commit. */
   sync(): Promise<void> {
+    this.matches.flush();
     this.commit(() => {});
     return this.#lastSync;
   }

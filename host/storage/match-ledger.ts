@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { FollowedView, type SeenView } from '../../core/observation/view-changes.ts';
 import { noTotals } from '../../core/play/match/records.ts';
 import type { Match, MatchStore, Moment, Part, Standing, Totals } from '../../core/play/match/records.ts';
@@ -12,15 +13,25 @@ const OF_PART = 'FROM history WHERE match = ? AND seat = ?';
 /** The matches of a home and their histories. Moments are appended, and leave only with their whole match. */
 export class MatchLedger implements MatchStore {
   readonly #database: Database;
+  readonly #gather: () => Promise<unknown>;
   #queued: (() => void)[] = [];
+  #isGathering = false;
+  isBehind = false;
   #lastNumber?: number;
   /** The size of the histories that their seats have left. */
   #oldBytes?: number;
   /** How large those may be together. */
   oldBytesLimit = () => Infinity;
 
-  constructor(database: Database) {
+  /** `gather` is the pause in which further writes can join a transaction. */
+  constructor(database: Database, gather: () => Promise<unknown> = nextTurn) {
     this.#database = database;
+    this.#gather = gather;
+  }
+
+  get #flushed(): Database {
+    this.flush();
+    return this.#database;
   }
 
   nextNumber(): number {
@@ -69,10 +80,20 @@ export class MatchLedger implements MatchStore {
   flush(): boolean {
     try {
       this.write();
-      return true;
+      this.isBehind = false;
     } catch {
-      return false;
+      this.isBehind = true;
     }
+    return !this.isBehind;
+  }
+
+  flushSoon(): void {
+    if (this.#isGathering || this.#queued.length === 0) return;
+    this.#isGathering = true;
+    void this.#gather().then(() => {
+      this.#isGathering = false;
+      this.flush();
+    });
   }
 
   /** A seat's part in one match, by default the one that it has not left. */
@@ -94,31 +115,29 @@ export class MatchLedger implements MatchStore {
   }
 
   count(seat: string): number {
-    return this.#database.value<number>('SELECT count(*) FROM parts WHERE seat = ?', seat) ?? 0;
+    return this.#flushed.value<number>('SELECT count(*) FROM parts WHERE seat = ?', seat) ?? 0;
   }
 
   /** The seats whose match waits for another player, the longest waiting first. */
   waitingSeats(): string[] {
-    this.flush();
-    return this.#database.column<string>(`
+    return this.#flushed.column<string>(`
       SELECT seat FROM matches INDEXED BY open_matches JOIN parts ON match = number
       WHERE matches.record ->> 'open' AND matches.record ->> 'endedAt' IS NULL AND left_bytes IS NULL ORDER BY number`);
   }
 
   seatsOf(match: number): string[] {
-    this.flush();
-    return this.#database.column<string>('SELECT seat FROM parts WHERE match = ?', match);
+    return this.#flushed.column<string>('SELECT seat FROM parts WHERE match = ?', match);
   }
 
   lastEvents({ match, seat }: Place, count: number): string[] {
     const query = `SELECT moment -> 'events' ${OF_PART} AND has_events ORDER BY steps DESC, rowid DESC LIMIT ?`;
-    return this.#database.json<string[]>(query, match, seat, count).toReversed().flat().slice(-count);
+    return this.#flushed.json<string[]>(query, match, seat, count).toReversed().flat().slice(-count);
   }
 
   /** The moments from step `first` until just before the step after `last`, without their views. */
   moments({ match, seat }: Place, first: number, last: number): Moment[] {
     const query = `SELECT json_remove(moment, '$.changes', '$.record') ${OF_PART} AND steps BETWEEN ? AND ? ORDER BY steps, rowid`;
-    return this.#database.json<Moment>(query, match, seat, first, last);
+    return this.#flushed.json<Moment>(query, match, seat, first, last);
   }
 
   /** The last view that the seat had before a step. */
@@ -128,14 +147,14 @@ export class MatchLedger implements MatchStore {
 
   /** For each step from `first` to `last`, the last view before the next one. Step 0 is what came before the first. */
   viewsAfter({ match, seat }: Place, first: number, last: number): (SeenView | undefined)[] {
-    const [start = { steps: first, rowid: 0 }] = this.#database.all<{ steps: number; rowid: number }>(
+    const [start = { steps: first, rowid: 0 }] = this.#flushed.all<{ steps: number; rowid: number }>(
       `SELECT steps, rowid ${OF_PART} AND steps <= ? AND whole ORDER BY steps DESC, rowid DESC LIMIT 1`,
       match,
       seat,
       first,
     );
     const query = `SELECT steps, moment ${OF_PART} AND steps BETWEEN ? AND ? AND rowid >= ? ORDER BY steps, rowid`;
-    const rows = this.#database.all<{ steps: number; moment: string }>(
+    const rows = this.#flushed.all<{ steps: number; moment: string }>(
       query,
       match,
       seat,
@@ -161,13 +180,12 @@ export class MatchLedger implements MatchStore {
   /** What the pack last gave to keep with the match. */
   record({ match, seat }: Place): unknown {
     const query = `SELECT moment -> 'record' ${OF_PART} AND moment -> 'record' IS NOT NULL ORDER BY steps DESC, rowid DESC LIMIT 1`;
-    return this.#database.json(query, match, seat)[0];
+    return this.#flushed.json(query, match, seat)[0];
   }
 
   /** The numbers of up to `count` matches below `before`, newest first, of one pack or of all. */
   newest(count: number, before = Number.MAX_SAFE_INTEGER, packId = ''): number[] {
-    this.flush();
-    return this.#database.column<number>(
+    return this.#flushed.column<number>(
       `SELECT DISTINCT match FROM parts INDEXED BY parts_by_match
        WHERE match < ?1 AND (?2 = '' OR seat = ?2 OR instr(seat, ?2 || ':') = 1) ORDER BY match DESC LIMIT ?3`,
       before,
@@ -177,8 +195,7 @@ export class MatchLedger implements MatchStore {
   }
 
   #standings(clause: string, seat: string, ...values: number[]): Standing[] {
-    this.flush();
-    const rows = this.#database.all<{ part: string; played: string; totals: string | null }>(
+    const rows = this.#flushed.all<{ part: string; played: string; totals: string | null }>(
       `SELECT parts.record AS part, matches.record AS played,
          (SELECT totals FROM history WHERE history.match = parts.match AND history.seat = parts.seat
           ORDER BY steps DESC, rowid DESC LIMIT 1) AS totals

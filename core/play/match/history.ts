@@ -2,7 +2,8 @@ import { EVENTS_IN_FULL, type EventLog } from '../../observation/events.ts';
 import { snapshotOf, viewChanges, type Snapshot } from '../../observation/view-changes.ts';
 import type { Verdict, View } from '../../pack/view.ts';
 import { LIMITS } from '../../protocol/limits.ts';
-import { canonical, deeperThan } from '../../util/json.ts';
+import { isSameJson } from '../../util/json-changes.ts';
+import { deeperThan } from '../../util/json.ts';
 import { shorten } from '../../util/text.ts';
 import type { Clock } from '../../util/time.ts';
 import type { Entry } from '../ports.ts';
@@ -52,7 +53,6 @@ export class SeatHistory {
   #acting = false;
   /** Actions that a crash kept out of the history. The next state tells which match they belong to. */
   #missed: Entry[];
-  #isBehind = false;
   readonly #places = new WeakMap<Seen, Part>();
   part?: Part;
 
@@ -115,7 +115,7 @@ export class SeatHistory {
   /** Says whether the note is stored. */
   note(text: string): boolean {
     this.#record(undefined, { note: text });
-    return !this.#isBehind;
+    return this.#parts.matches.flush();
   }
 
   /** Stores events that no state has taken along, before the log would drop them. */
@@ -131,7 +131,8 @@ export class SeatHistory {
 
   /** While the store refuses, only actions queue up, and those are refused too. */
   #mayAdd(): boolean {
-    return !this.#isBehind || !(this.#isBehind = !this.#parts.matches.flush());
+    const { matches } = this.#parts;
+    return !matches.isBehind || matches.flush();
   }
 
   #record(sight: Seen | undefined, moment: Partial<Moment> = {}, withEvents = false): void {
@@ -153,7 +154,9 @@ export class SeatHistory {
     if (isNewMatch || Object.keys(added).length > 0) this.#add(part, { at: clock.date(), ...added });
     this.#updatePart(part, steps, moment.note, news?.view);
     if (news && this.part) this.#places.set(news, this.part);
-    this.#isBehind = !matches.flush();
+    // A step that a kill keeps out of the history is taken up from the ledger.
+    if (isNewMatch || withEvents) matches.flush();
+    else matches.flushSoon();
   }
 
   /** The seat's part in the table's present match. A child match goes on with its parent's plan. */
@@ -208,7 +211,7 @@ export class SeatHistory {
     const part = { ...before };
     for (const { client, args, outcome } of steps) {
       if (outcome === 'refused') continue;
-      part.clients = [...new Set([...(part.clients ?? []), client])].slice(0, CLIENTS_NAMED);
+      if (!part.clients?.includes(client)) part.clients = [...(part.clients ?? []), client].slice(0, CLIENTS_NAMED);
       if (seed !== undefined && args.seed === seed) part.knowsSeed = true;
     }
     if (note !== undefined) part.note = note || undefined;
@@ -217,6 +220,6 @@ export class SeatHistory {
       part.score = view.match?.score ?? part.score;
       part.others = view.match?.others ?? part.others;
     }
-    if (canonical(part) !== canonical(before)) matches.putPart((this.part = part));
+    if (!isSameJson(before, part)) matches.putPart((this.part = part));
   }
 }

@@ -98,6 +98,10 @@ export interface MatchStore {
   leave(part: Part): void;
   /** Writes what is queued, as one. False if the store refuses; it is then tried again with the next. */
   flush(): boolean;
+  /** The same in a moment, with what other seats queue meanwhile, while the disk syncs their outcomes. */
+  flushSoon(): void;
+  /** The last flush was refused. */
+  readonly isBehind: boolean;
 }
 
 export function noTotals(lastEntry = 0): Totals {

@@ -1,5 +1,5 @@
 import type { MatchResult, View } from '../../pack/view.ts';
-import { canonical } from '../../util/json.ts';
+import { isSameJson } from '../../util/json-changes.ts';
 import { Mutex, type Clock } from '../../util/time.ts';
 import type { Match, MatchStore } from './records.ts';
 
@@ -147,7 +147,8 @@ export class Table {
 
   #update(change: Partial<Match>): void {
     const match = this.present();
-    const differs = ([field, value]: [string, unknown]) => canonical(value) !== canonical(match[field as keyof Match]);
+    const differs = ([field, value]: [string, unknown]) =>
+      !isSameJson(match[field as keyof Match] ?? null, value ?? null);
     if (Object.entries(change).some(differs)) this.#store.putMatch((this.match = { ...match, ...change }));
   }
 }
