@@ -15,43 +15,56 @@ const TYPE = 'font-size font-weight font-family text-anchor text-decoration';
 const ATTRIBUTES = new Set(`${GEOMETRY} ${PAINT} ${TYPE}`.split(' '));
 const PLAIN_VALUE = /^[\w\s#.,%+-]*$/;
 const FUNCTIONS = /\b(?:rgba?|hsla?|translate|rotate|scale|matrix)\(|\)/g;
-const DEPTH = 32;
+export const DEPTH = 32;
 
 const wrong = (what: string) => fault('PACK_FAILED', `The pack is at fault: its picture ${what}.`);
 const named = (name: unknown) => JSON.stringify(shorten(String(name), 40));
 
-function checkedAttributes(given: unknown): Drawing['attributes'] {
-  const entries = Object.entries(isObject(given) ? given : {}).filter(([, value]) => value != null);
-  for (const [name, value] of entries) {
-    if (!ATTRIBUTES.has(name)) throw wrong(`has the attribute ${named(name)}, which is not allowed`);
-    if (typeof value !== 'number' && !(typeof value === 'string' && PLAIN_VALUE.test(value.replace(FUNCTIONS, ''))))
-      throw wrong(`has ${named(value)} as ${name}, which is no number, colour or transform`);
-  }
-  return Object.fromEntries(entries) as Drawing['attributes'];
+export const notATree = () => wrong(`is not a tree of at most ${DEPTH} levels`);
+
+export function demandSize(bytes: number): void {
+  if (bytes > LIMITS.pictureBytes) throw wrong(`is larger than ${LIMITS.pictureBytes} bytes`);
 }
 
-/** A fresh copy of what a pack drew, in which only legal actions are left to click. */
-export function checkedPicture(given: unknown, legal: Pictured['legal']): Picture {
+export function checkedFrame(given: unknown): Omit<Picture, 'drawings'> & { drawings: unknown[] } {
   const { width, height, label, drawings } = isObject(given) ? given : {};
   const isSide = (side: unknown): side is number => typeof side === 'number' && side >= 1 && side <= 100_000;
   if (!isSide(width) || !isSide(height) || typeof label !== 'string' || !Array.isArray(drawings))
     throw wrong('needs a width, a height, a label and drawings');
-  if (JSON.stringify(drawings).length > LIMITS.pictureBytes) throw wrong(`is larger than ${LIMITS.pictureBytes} bytes`);
+  return { width, height, label: printable(label), drawings };
+}
+
+export function checkedElement(tag: unknown, given: unknown): Pick<Drawing, 'tag' | 'attributes'> {
+  if (!TAGS.has(tag)) throw wrong(`has the element ${named(tag)}, which is not allowed`);
+  const attributes: Drawing['attributes'] = {};
+  for (const [name, value] of Object.entries(isObject(given) ? given : {})) {
+    if (value == null) continue;
+    if (!ATTRIBUTES.has(name)) throw wrong(`has the attribute ${named(name)}, which is not allowed`);
+    if (typeof value !== 'number' && !(typeof value === 'string' && PLAIN_VALUE.test(value.replace(FUNCTIONS, ''))))
+      throw wrong(`has ${named(value)} as ${name}, which is no number, colour or transform`);
+    attributes[name] = value;
+  }
+  return { tag: tag as ShapeTag, attributes };
+}
+
+/** A fresh copy of what a pack drew, in which only legal actions are left to click. */
+export function checkedPicture(given: unknown, legal: Pictured['legal']): Picture {
+  const { drawings, ...frame } = checkedFrame(given);
+  demandSize(JSON.stringify(drawings).length);
   const offered = new Map(legal.map((entry) => [canonical([entry.action, entry.args]), entry]));
   const legalCall = (call: unknown): Call | undefined =>
     isObject(call) ? offered.get(canonical([call.action, call.args ?? {}])) : undefined;
   const checked = (drawing: unknown, depth: number): Drawing => {
     const { tag, attributes, children = [], call } = isObject(drawing) ? drawing : {};
-    if (!TAGS.has(tag)) throw wrong(`has the element ${named(tag)}, which is not allowed`);
-    if (!Array.isArray(children) || depth > DEPTH) throw wrong(`is not a tree of at most ${DEPTH} levels`);
+    const element = checkedElement(tag, attributes);
+    if (!Array.isArray(children) || depth > DEPTH) throw notATree();
     return {
-      tag: tag as ShapeTag,
-      attributes: checkedAttributes(attributes),
+      ...element,
       children: children.map((child) => (typeof child === 'string' ? printable(child) : checked(child, depth + 1))),
       call: legalCall(call),
     };
   };
-  return { width, height, label: printable(label), drawings: drawings.map((drawing) => checked(drawing, 0)) };
+  return { ...frame, drawings: drawings.map((drawing) => checked(drawing, 0)) };
 }
 
 function markupOf(drawing: Drawing | string): string {

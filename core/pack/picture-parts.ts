@@ -22,8 +22,11 @@ function widthOf(character: string): number {
 }
 
 function wrapped(text: string, ems: number, most: number): string[] {
+  const line = text.replace(/\s+/g, ' ').trim();
+  // No character is wider than an em.
+  if (line && line.length <= ems && most > 0) return [line];
   const lines: string[] = [];
-  let rest = Array.from(text.replace(/\s+/g, ' ').trim());
+  let rest = Array.from(line);
   while (rest.length > 0 && lines.length < most) {
     let used = 0;
     const over = rest.findIndex((character, index) => (used += widthOf(character)) > ems && index > 0);
@@ -46,12 +49,12 @@ export function caption(text: unknown, { y, width, size = 13, lines = 1, ...attr
 }
 
 /** A bar that is filled as far as `amount` is of `whole`. */
-export function meter(amount: unknown, whole: unknown, { fill, ...box }: Box & { fill: string }): Drawn {
+export function meter(amount: unknown, whole: unknown, { x, y, width, height, fill }: Box & { fill: string }): Drawn {
   const share = Math.min(1, Number(amount) / Number(whole));
-  const rx = box.height / 2;
+  const rx = height / 2;
   return [
-    draw('rect', { ...box, rx, fill: 'gray', opacity: 0.35 }),
-    share > 0 && draw('rect', { ...box, rx, fill, width: Math.max(box.height, box.width * share) }),
+    draw('rect', { x, y, width, height, rx, fill: 'gray', opacity: 0.35 }),
+    share > 0 && draw('rect', { x, y, width: Math.max(height, width * share), height, rx, fill }),
   ];
 }
 

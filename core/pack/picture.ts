@@ -37,8 +37,12 @@ export interface Picture {
 /** What is false or absent is left out, and lists are spread. */
 export type Drawn = Drawing | string | false | undefined | Drawn[];
 
-function spread(drawn: Drawn): (Drawing | string)[] {
-  return Array.isArray(drawn) ? drawn.flatMap(spread) : drawn ? [drawn] : [];
+function spread(drawn: Drawn[], into: Drawing['children'] = []): Drawing['children'] {
+  for (const part of drawn) {
+    if (Array.isArray(part)) spread(part, into);
+    else if (part) into.push(part);
+  }
+  return into;
 }
 
 export function draw(tag: ShapeTag, attributes: Drawing['attributes'] = {}, ...children: Drawn[]): Drawing {
@@ -47,7 +51,7 @@ export function draw(tag: ShapeTag, attributes: Drawing['attributes'] = {}, ...c
 
 /** A group that stands for an action. Without a call it is only a group. */
 export function region(call: Call | undefined, ...children: Drawn[]): Drawing {
-  return { ...draw('g', {}, children), call };
+  return { tag: 'g', attributes: {}, children: spread(children), call };
 }
 
 export function picture(size: Omit<Picture, 'drawings'>, ...drawings: Drawn[]): Picture {

@@ -28,6 +28,7 @@ export const LIMITS = {
   lessons: 1_000,
   checkpoints: 1_000,
   pictureBytes: 2 * 2 ** 20,
+  exportBytes: 400 * 2 ** 20,
   screenshotBytes: 4 * 2 ** 20,
   screenshotsPerMatch: 1_000,
   screenshotBytesPerMatch: 32 * 2 ** 20,

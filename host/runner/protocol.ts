@@ -1,3 +1,4 @@
+import type { Album } from '../../core/observation/album.ts';
 import type { GameFault } from '../../core/pack/player.ts';
 import type {
   Check,
@@ -145,6 +146,8 @@ export interface RunnerApi {
   encode(frame: unknown): string;
   decode(bytes: string): unknown;
   picture(seen: Pictured): unknown;
+  /** It may draw only the first few, so that play is not held up. */
+  album(views: Pictured[]): Album;
   importFlows(text: string): Record<string, object> | undefined;
   script(run: number, name: string, args: JsonObject, memory: JsonObject): Promise<ScriptEnd>;
 }

@@ -1,4 +1,5 @@
-import type { Pack, Player } from '../../core/pack/index.ts';
+import { drawAlbum } from '../../core/observation/album.ts';
+import type { Pack, Pictured, Player } from '../../core/pack/index.ts';
 import type { JsonObject } from '../../core/util/json.ts';
 import { PackContext } from './context.ts';
 import { Playing } from './playing.ts';
@@ -6,6 +7,7 @@ import type { HookName, HostApi, PlayerMethod, RunnerApi, RunnerMessage, Setup }
 import { describeFailure, Rpc, type Message } from './rpc.ts';
 
 const HANDOVER_PATIENCE_MS = 5_000;
+const ALBUM_MS = 50;
 
 interface Surroundings {
   send: (message: RunnerMessage) => void;
@@ -93,6 +95,11 @@ export function servePack({ send, load, isIdle }: Surroundings): (message: Messa
     encode: (frame) => Buffer.from(codec().encode(frame)).toString('base64'),
     decode: (bytes) => codec().decode(bytesOf(bytes)),
     picture: (seen) => pack.picture?.(seen),
+    album(views) {
+      const until = Date.now() + ALBUM_MS;
+      const draw = (seen: Pictured) => pack.picture?.(seen);
+      return drawAlbum(views, draw, () => Date.now() < until);
+    },
     importFlows: (text) => pack.importFlows?.(text),
     async script(run, name, args, memory) {
       try {

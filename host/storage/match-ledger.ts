@@ -1,5 +1,4 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { FollowedView, type SeenView } from '../../core/observation/view-changes.ts';
 import { noTotals } from '../../core/play/match/records.ts';
 import type { Match, MatchStore, Moment, Part, Standing, Totals } from '../../core/play/match/records.ts';
 import type { Database } from './database.ts';
@@ -138,43 +137,6 @@ export class MatchLedger implements MatchStore {
   moments({ match, seat }: Place, first: number, last: number): Moment[] {
     const query = `SELECT json_remove(moment, '$.changes', '$.record') ${OF_PART} AND steps BETWEEN ? AND ? ORDER BY steps, rowid`;
     return this.#flushed.json<Moment>(query, match, seat, first, last);
-  }
-
-  /** The last view that the seat had before a step. */
-  viewBefore(place: Place, step: number): SeenView | undefined {
-    return this.viewsAfter(place, step - 1, step - 1)[0];
-  }
-
-  /** For each step from `first` to `last`, the last view before the next one. Step 0 is what came before the first. */
-  viewsAfter({ match, seat }: Place, first: number, last: number): (SeenView | undefined)[] {
-    const [start = { steps: first, rowid: 0 }] = this.#flushed.all<{ steps: number; rowid: number }>(
-      `SELECT steps, rowid ${OF_PART} AND steps <= ? AND whole ORDER BY steps DESC, rowid DESC LIMIT 1`,
-      match,
-      seat,
-      first,
-    );
-    const query = `SELECT steps, moment ${OF_PART} AND steps BETWEEN ? AND ? AND rowid >= ? ORDER BY steps, rowid`;
-    const rows = this.#flushed.all<{ steps: number; moment: string }>(
-      query,
-      match,
-      seat,
-      start.steps,
-      last,
-      start.rowid,
-    );
-    const views: (SeenView | undefined)[] = [];
-    let followed: FollowedView | undefined;
-    const fillUntil = (step: number) => {
-      while (first + views.length < step) views.push(followed?.view);
-    };
-    for (const { steps, moment } of rows) {
-      fillUntil(steps);
-      const { whole, changes } = JSON.parse(moment) as Moment;
-      if (whole) followed = new FollowedView();
-      if (changes) followed?.apply(changes);
-    }
-    fillUntil(last + 1);
-    return views;
   }
 
   /** What the pack last gave to keep with the match. */

@@ -1,3 +1,4 @@
+import { setImmediate as giveWay } from 'node:timers/promises';
 import type { Pictured } from '../../../core/pack/picture.ts';
 import { isObject } from '../../../core/util/json.ts';
 import { shorten } from '../../../core/util/text.ts';
@@ -5,37 +6,48 @@ import type { Overview } from './protocol.ts';
 import { picturedOf, type Replay } from './replay.ts';
 
 const POINTS = 200;
+const AT_ONCE = 50;
 const SERIES = 4;
 
 /** For a pack that does not say what to measure: each row that is a number. */
-function numbersIn({ view }: Pictured): Record<string, unknown> {
-  return Object.fromEntries(
-    Object.entries(view).flatMap(([name, rows]) => Object.entries(rows).map(([key, data]) => [`${name}.${key}`, data])),
-  );
+function numbersIn({ view }: Pictured): [string, number][] {
+  const numbers: [string, number][] = [];
+  for (const [name, rows] of Object.entries(view))
+    for (const [key, data] of Object.entries(rows))
+      if (typeof data === 'number') numbers.push([`${name}.${key}`, data]);
+  return numbers;
 }
 
-/** The chart of a match. A long one is measured at evenly spaced steps. */
-export async function courseOf(replay: Replay): Promise<Overview['series']> {
+/** A long match is measured at evenly spaced steps. */
+async function* samplesOf(replay: Replay) {
   const { instance, lastStep } = replay;
-  const views =
-    lastStep <= POINTS
-      ? replay.views(0, lastStep).map((shown, x) => ({ x, shown }))
-      : Array.from({ length: POINTS + 1 }, (_, point) => {
-          const x = Math.round((point * lastStep) / POINTS);
-          return { x, shown: replay.views(x, x)[0] };
-        });
-  const samples = await Promise.all(
-    views
-      .flatMap(({ x, shown }) => (shown ? { x, pictured: picturedOf(shown) } : []))
-      .map(async (sample) => ({
-        ...sample,
-        measured: await instance?.hook('measure', sample.pictured).catch(() => undefined),
-      })),
-  );
+  const points = Math.min(POINTS, lastStep);
+  for (let first = 0; first <= points; first += AT_ONCE) {
+    const steps = Array.from({ length: Math.min(AT_ONCE, points + 1 - first) }, (_, more) =>
+      Math.round(((first + more) * lastStep) / (points || 1)),
+    );
+    const samples = steps.flatMap((x) => {
+      const [shown] = replay.views(x, x);
+      if (!shown) return [];
+      const pictured = picturedOf(shown);
+      const asked = instance?.supervisor.has('measure') === false ? undefined : instance?.hook('measure', pictured);
+      return Promise.resolve(asked)
+        .catch(() => undefined)
+        .then((measured) => ({ x, measured, numbers: isObject(measured) ? [] : numbersIn(pictured) }));
+    });
+    yield* await Promise.all(samples);
+    await giveWay();
+  }
+}
+
+/** The chart of a match. */
+export async function courseOf(replay: Replay): Promise<Overview['series']> {
+  const samples = [];
+  for await (const sample of samplesOf(replay)) samples.push(sample);
   const isMeasured = samples.some(({ measured }) => isObject(measured));
   const series = new Map<string, { x: number; y: number }[]>();
-  for (const { x, pictured, measured } of samples)
-    for (const [name, y] of Object.entries(isMeasured ? (measured ?? {}) : numbersIn(pictured))) {
+  for (const { x, numbers, measured } of samples)
+    for (const [name, y] of isMeasured ? Object.entries(measured ?? {}) : numbers) {
       if (typeof y !== 'number') continue;
       const points = series.get(name) ?? [];
       points.push({ x, y });

@@ -7,13 +7,32 @@ import { overviewOf } from './overview.ts';
 import { pageOf } from './pages.ts';
 import { DATA_ID, PAGE_STEPS, type Exported } from './protocol.ts';
 import type { Replay } from './replay.ts';
+import { demandExportSize } from './size.ts';
+
+/** The runner draws one page, and a thread packs another, while the host reads a third. */
+const PAGES_AHEAD = 3;
+
+async function packedPage(replay: Replay, number: number): Promise<Exported['pages'][number]> {
+  const { frames, ...rest } = await pageOf(replay, number);
+  return { frames, packed: (await promisify(gzip)(JSON.stringify(rest))).toString('base64') };
+}
 
 export async function exportedOf(replay: Replay, reached: (step: number) => void = () => {}): Promise<Exported> {
   const pages: Exported['pages'] = [];
-  for (let number = 0; number * PAGE_STEPS <= replay.lastStep; number++) {
-    reached(number * PAGE_STEPS);
-    const { frames, ...rest } = await pageOf(replay, number);
-    pages.push({ frames, packed: (await promisify(gzip)(JSON.stringify(rest))).toString('base64') });
+  const count = Math.floor(replay.lastStep / PAGE_STEPS) + 1;
+  const underWay: Promise<Exported['pages'][number]>[] = [];
+  let bytes = 0;
+  while (pages.length < count) {
+    reached(pages.length * PAGE_STEPS);
+    while (underWay.length < PAGES_AHEAD && pages.length + underWay.length < count) {
+      const packing = packedPage(replay, pages.length + underWay.length);
+      // It is not awaited if an earlier page fails.
+      packing.catch(() => {});
+      underWay.push(packing);
+    }
+    const page = await (underWay.shift() as (typeof underWay)[number]);
+    demandExportSize(replay, (bytes += page.packed.length + JSON.stringify(page.frames).length));
+    pages.push(page);
   }
   const screenshots: Exported['screenshots'] = {};
   for (const kept of replay.screenshots()) {

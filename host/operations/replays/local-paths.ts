@@ -27,13 +27,19 @@ export function pathHider(known: unknown[]): (text: string) => string {
   const knownPath = String.raw`(?:${paths.map(literal).join('|')})(?![\w-])${NAMES}?`;
   const anyPath = String.raw`(?:/(?:${TOP_FOLDERS.replaceAll(' ', '|')})|/?[A-Z]:(?=[\\/]+\w\w))${NAMES}`;
   const pattern = new RegExp(String.raw`(?:file://|(?<![\w/]))(?:${knownPath}|${anyPath})`, 'g');
-  return (text) => text.replace(pattern, MARK);
+  return (text) => (text.includes('/') || text.includes('\\') ? text.replace(pattern, MARK) : text);
 }
 
-/** A copy of JSON with each text changed, keys too. */
+/** JSON with each text changed, keys too. A part in which nothing changes is not copied. */
 export function mapTexts<Value>(value: Value, change: (text: string) => string): Value {
   if (typeof value === 'string') return change(value) as Value;
-  if (Array.isArray(value)) return value.map((part: unknown) => mapTexts(part, change)) as Value;
+  if (Array.isArray(value)) {
+    const parts = value.map((part: unknown) => mapTexts(part, change));
+    return parts.some((part, at) => part !== value[at]) ? (parts as Value) : value;
+  }
   if (!isObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, part]) => [change(key), mapTexts(part, change)])) as Value;
+  const keys = Object.keys(value);
+  const parts = keys.map((key) => mapTexts(value[key], change));
+  const isSame = keys.every((key, at) => parts[at] === value[key] && change(key) === key);
+  return isSame ? value : (Object.fromEntries(keys.map((key, at) => [change(key), parts[at]])) as Value);
 }

@@ -1,5 +1,5 @@
+import type { Leaf, Shape } from '../../../core/observation/album.ts';
 import type { Review } from '../../../core/pack/index.ts';
-import type { Drawing, Picture } from '../../../core/pack/picture.ts';
 import type { Step } from '../review/steps.ts';
 import type { Summary } from '../review/summary.ts';
 
@@ -38,20 +38,14 @@ export interface Frame extends Pick<Step, 'step' | 'events' | 'note'> {
   call?: Pick<Step, 'client' | 'at' | 'outcome' | 'code' | 'message' | 'gameMs' | 'thinkMs'> & { text: string };
 }
 
-/** A drawing whose children are text, or the places of other shapes in the page's list. */
-export type Shape = [tag: Drawing['tag'], attributes: Drawing['attributes'], children: (string | number)[]];
-
 /** The view after a step. */
-export interface Scene {
+export interface Scene extends Leaf {
   text: string;
   /** What a reply tells of it to one who has the view before. */
   changes: string;
-  picture?: Omit<Picture, 'drawings'> & { shapes: number[] };
-  /** Why the pack drew none. */
-  problem?: string;
 }
 
-/** Page `n` begins at step `n * PAGE_STEPS`. Pictures differ little from step to step, so each shape is listed once. */
+/** Page `n` begins at step `n * PAGE_STEPS`. */
 export interface Page {
   frames: Frame[];
   scenes: (Scene | null)[];

@@ -14,23 +14,26 @@ import type { Ledger } from '../../storage/ledger.ts';
 import { readSecrets } from '../../storage/pack-secrets.ts';
 import { Redactor } from '../../storage/redactor.ts';
 import type { KeptScreenshot, ScreenshotStore } from '../../storage/screenshot-store.ts';
+import { ViewReader } from '../../storage/view-reader.ts';
 import { seated, seatedAsSelf, type Request } from '../request.ts';
 import { stepsOf } from '../review/steps.ts';
 import type { Services } from '../services.ts';
 import { isContested, listedOf, seatsOf } from './list.ts';
 import { mapTexts, pathHider } from './local-paths.ts';
-import type { Listed } from './protocol.ts';
+import { PAGE_STEPS, type Listed } from './protocol.ts';
 
 export interface Shown {
   view: View;
   actions: Actions;
+  pictured?: Pictured;
 }
 
 type Seated = ReturnType<typeof seated>;
 
-export function picturedOf({ view: shown, actions }: Shown): Pictured {
-  const { status, view, legal, definitions } = observationOf(shown, actions, [], 0);
-  return { status, view, legal, definitions };
+export function picturedOf(shown: Shown): Pictured {
+  if (shown.pictured) return shown.pictured;
+  const { status, view, legal, definitions } = observationOf(shown.view, shown.actions, [], 0);
+  return (shown.pictured = { status, view, legal, definitions });
 }
 
 /** One seat's history of a match. All text that it gives is fit to share: it holds no secret and no local path. */
@@ -41,16 +44,20 @@ export class Replay {
   readonly instance?: PackInstance;
   readonly ledger: Ledger;
   readonly #screenshots: ScreenshotStore;
+  readonly #reader: ViewReader;
   readonly #open?: Seated;
   readonly #redactor: Redactor;
   readonly #hidePaths: (text: string) => string;
   readonly #shown = new WeakMap<SeenView, Shown>();
+  /** A short match is read once for its page, its chart and its overview. */
+  #allViews?: (Shown | undefined)[];
 
   constructor(request: Request, standing: Standing, open?: Seated) {
     const { ledger, home, photographer } = request.services;
     this.#screenshots = photographer.store;
     this.ledger = ledger;
     this.standing = standing;
+    this.#reader = new ViewReader(ledger.database, standing.part);
     this.#open = open;
     this.instance = open?.instance;
     this.#redactor = open?.instance.redactor ?? new Redactor();
@@ -84,8 +91,9 @@ export class Replay {
 
   /** The view after each of these steps. One that has not changed is the same object. */
   views(first: number, last: number): (Shown | undefined)[] {
-    const stored = this.ledger.matches.viewsAfter(this.standing.part, first, Math.min(last, this.lastStep));
-    return stored.map((view) => view && this.#show(view));
+    const read = (from: number, to: number) => this.#reader.after(from, to).map((view) => view && this.#show(view));
+    if (this.lastStep < PAGE_STEPS) return (this.#allViews ??= read(0, this.lastStep)).slice(first, last + 1);
+    return read(first, Math.min(last, this.lastStep));
   }
 
   screenshots(): KeptScreenshot[] {

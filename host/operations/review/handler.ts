@@ -10,6 +10,7 @@ import type { Reply } from '../../../core/protocol/reply.ts';
 import { packIdOf } from '../../../core/protocol/seat-name.ts';
 import { shorten } from '../../../core/util/text.ts';
 import type { Ledger } from '../../storage/ledger.ts';
+import { ViewReader } from '../../storage/view-reader.ts';
 import { seated, type Handler } from '../request.ts';
 import { afterLines, callLine, entriesNamed, stepsOf, toldOf, type Step } from './steps.ts';
 import { summaryLine, summaryOf, timingLine, withOpponents } from './summary.ts';
@@ -159,8 +160,8 @@ function stepReview({ name, ledger, instance, caller, hide }: Reader, standing: 
   // The step that began a match was decided from the last view of the one before.
   const earlier = ledger.matches.previous(part);
   const stored =
-    ledger.matches.viewBefore(part, number) ??
-    (earlier && ledger.matches.viewBefore(earlier.part, earlier.totals.steps + 1));
+    new ViewReader(ledger.database, part).before(number) ??
+    (earlier && new ViewReader(ledger.database, earlier.part).before(earlier.totals.steps + 1));
   if (!stored)
     throw fault('NOT_FOUND', `The seat had been shown nothing in match ${match.number} before step ${number}.`);
   const view = { ...stored, basis: null };

@@ -1,5 +1,6 @@
+import type { Shape } from '../../../../../core/observation/album.ts';
 import type { Drawing } from '../../../../../core/pack/picture.ts';
-import type { Frame, Scene, Shape } from '../../../../operations/replays/protocol.ts';
+import type { Frame, Scene } from '../../../../operations/replays/protocol.ts';
 import { Card, duration, Hint, OutcomeChip } from '../parts.tsx';
 import { Drawn } from '../picture.tsx';
 import { ReplyText } from '../reply-text.tsx';
