@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocketServer } from 'ws';
 import { openHome, scratch, writeFiles } from '../../support/home.ts';
+import { CROWDS } from './crowds.ts';
 
 const game = 'web';
 const PROBE = join(import.meta.dirname, 'probe');
@@ -97,6 +98,25 @@ test('a page is seen as a player sees it, takes every input, and moves only by f
   expect(browsersOf(host)).not.toEqual([]);
   await home.killHost();
   await expect.poll(() => browsersOf(host)).toEqual([]);
+});
+
+test('a crowded page hides what a small one hides, and says what it leaves out', async () => {
+  const scene = `<style>div, button { position: absolute; left: 0; width: 90px; height: 30px }</style>
+    <div style="top: 0">open</div>
+    <div style="top: 40px">covered</div><div style="top: 40px; background: red"></div>
+    <div style="top: 80px; overflow: hidden"><div style="top: 40px">scrolled</div></div>
+    <div style="top: 160px; backface-visibility: hidden; transform: rotateY(180deg)">turned</div>
+    <button style="top: 200px">free</button>
+    <button style="top: 240px">blocked</button><div style="top: 240px"></div>
+    <div style="top: 280px"><details><summary>more</summary>folded</details></div>`;
+  const root = writeFiles(scratch(), { 'index.html': scene });
+  const { act, first } = await play({ root });
+  const viewOf = async (page) => (writeFiles(root, { 'index.html': page }), (await act('restart')).view);
+  expect(JSON.stringify(first.view)).not.toMatch(/covered|scrolled|turned|folded/);
+  expect(Object.keys(first.view.controls)).toEqual(['free', 'summary']);
+  expect(await viewOf(scene + '<b></b>'.repeat(600))).toEqual(first.view);
+  expect((await viewOf(CROWDS.texts(1_000))).page.cut).toBe('This view leaves out 700 more texts.');
+  expect((await viewOf(scene + '<b></b>'.repeat(20_000))).page.cut).toContain('after the first 20000 elements');
 });
 
 test('errors, rejections and hangs are faults with a stack, and the game can begin again', async () => {

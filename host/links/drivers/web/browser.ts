@@ -18,6 +18,18 @@ const HOW_TO_INSTALL =
 const PROFILE = 'gamehost-browser-';
 const START_MS = 45_000;
 const MESSAGE_BYTES = 256 * 1024 * 1024;
+const UNWANTED = [
+  ...'Translate MediaRouter OptimizationHints PaintHolding HttpsUpgrades'.split(' '),
+  // It holds the frames after a key until the browser has painted.
+  'DeferRendererTasksAfterInput',
+  // Each starts a process with every new game.
+  ...'InitialWebUI WebUIReloadButton WebUIToolbar WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIOmniboxFullPopup'.split(
+    ' ',
+  ),
+  ...'PreloadTopChromeWebUI SpareRendererForSitePerProcess'.split(' '),
+];
+/** Drawing a window that nobody sees would cost more than the game does. */
+const HEADLESS = ['--headless', '--hide-scrollbars', '--window-size=500,200'];
 const FLAGS = [
   // A pipe, because any program or page on the machine could reach a port.
   '--remote-debugging-pipe',
@@ -37,7 +49,9 @@ const FLAGS = [
   '--disable-hang-monitor',
   '--disable-back-forward-cache',
   '--disable-smooth-scrolling',
-  '--disable-features=Translate,MediaRouter,OptimizationHints,PaintHolding,HttpsUpgrades',
+  '--disable-field-trial-config',
+  `--disable-features=${UNWANTED.join()}`,
+  '--disable-threaded-animation',
   '--password-store=basic',
   '--use-mock-keychain',
   '--autoplay-policy=no-user-gesture-required',
@@ -118,7 +132,7 @@ export async function launchBrowser({ browser, window, sandbox, flags, env, sign
   const profile = newProfile();
   // As root the browser refuses to start with its sandbox.
   const isBare = sandbox === false || process.getuid?.() === 0;
-  const modes = [...(window ? [] : ['--headless', '--hide-scrollbars']), ...(isBare ? ['--no-sandbox'] : [])];
+  const modes = [...(window ? [] : HEADLESS), ...(isBare ? ['--no-sandbox'] : [])];
   const child = startChild(path, [...FLAGS, ...modes, ...flags, `--user-data-dir=${profile}`], {
     env,
     stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],

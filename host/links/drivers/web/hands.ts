@@ -60,7 +60,7 @@ export class Hands {
       default:
         throw fault('BAD_ARGUMENTS', `The browser driver has no request ${quote(String((input as Input).do))}.`);
     }
-    await this.#tab.step(frames);
+    await this.#tab.step(frames, true);
     return { said };
   }
 
@@ -69,7 +69,7 @@ export class Hands {
     await this.#down(keys);
     await this.#tab.step(frames);
     await this.#up(keys);
-    await this.#tab.step(1);
+    await this.#tab.step(1, true);
     return {};
   }
 
@@ -96,9 +96,11 @@ export class Hands {
     { button = 'left', count = 1 }: Pick<InputOf<'click'>, 'button' | 'count'>,
   ): Promise<void> {
     const tab = this.#tab;
-    await this.#moveTo(point);
+    await tab.ask('land');
     for (let clickCount = 1; clickCount <= Math.min(count, 3); clickCount++) {
-      await tab.inTime(tab.page.mouse.down({ button, clickCount }));
+      // The browser keeps a move until it next paints, unless a button follows.
+      const moved = clickCount === 1 && tab.page.mouse.move(point.x, point.y);
+      await tab.inTime(Promise.all([moved, tab.page.mouse.down({ button, clickCount })]));
       await tab.step(1);
       await tab.inTime(tab.page.mouse.up({ button, clickCount }));
     }
@@ -117,7 +119,7 @@ export class Hands {
       await tab.step(Math.round(frames * share) - Math.round((frames * (move - 1)) / moves));
     }
     await tab.inTime(tab.page.mouse.up());
-    await tab.step(FRAMES.usual);
+    await tab.step(FRAMES.usual, true);
     return {};
   }
 
@@ -145,7 +147,7 @@ export class Hands {
 
   /** With no place at all, the middle of the window. */
   #pointOf({ target, x, y }: WebPlace): Point {
-    const { width = 0, height = 0 } = this.#tab.page.viewportSize() ?? {};
+    const { width, height } = this.#tab.size;
     if (target === undefined && (x === undefined) !== (y === undefined))
       throw fault('BAD_ARGUMENTS', 'Give both x and y.');
     const point = target === undefined ? { x: x ?? width / 2, y: y ?? height / 2 } : this.#named(target);

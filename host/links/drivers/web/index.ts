@@ -20,13 +20,9 @@ interface Game {
   tab: Tab;
   hands: Hands;
   last?: PageSight;
-  /** When `last` was seen, unless the page has had input since. */
-  seenAt?: number;
 }
 
 const DEFAULTS = { width: 1280, height: 800, hangSeconds: 5 };
-/** Only a socket or a worker changes a page whose clock stands, so an action need not look again after a reply. */
-const FRESH_MS = 250;
 const RESULTS: unknown[] = ['won', 'lost', 'drawn', 'ended'];
 const NOTHING: PageSight = {
   texts: [],
@@ -34,6 +30,7 @@ const NOTHING: PageSight = {
   grids: [],
   objects: [],
   canvases: [],
+  cuts: [],
   keys: [],
   more: [],
   actions: [],
@@ -78,7 +75,6 @@ class WebDriver implements Driver {
     if (request.do === 'look') return this.#look(game);
     if (request.do === 'picture') return { mimeType: 'image/png', base64: await game.tab.picture() };
     if (game.tab.isDead) throw fault('NOT_LEGAL', 'The page is gone. Use restart.');
-    game.seenAt = undefined;
     return (await game.hands.perform(request as Input).catch(unlessDead)) ?? {};
   }
 
@@ -87,7 +83,7 @@ class WebDriver implements Driver {
   }
 
   async #begin(seed = randomInt(2 ** 31)): Promise<Game> {
-    const { width, height, hangSeconds } = this.#options;
+    const { width, height, hangSeconds, window: hasWindow = false } = this.#options;
     const site = new Site(this.#options);
     if (!this.#browser) {
       const { signal } = this.#closing;
@@ -99,24 +95,28 @@ class WebDriver implements Driver {
       });
       this.#browser.on('disconnected', () => signal.aborted || this.#ended('the browser ended'));
     }
-    const tab = await Tab.open(this.#browser, { site, seed, viewport: { width, height }, hangMs: hangSeconds * 1000 });
+    const tab = await Tab.open(this.#browser, {
+      site,
+      seed,
+      viewport: { width, height },
+      hangMs: hangSeconds * 1000,
+      hasWindow,
+    });
     this.#game?.tab.close();
     return (this.#game = { id: randomUUID(), seed, tab, hands: new Hands(tab) });
   }
 
   async #look(game: Game): Promise<WebSight> {
     const { id, seed, tab, hands } = game;
-    if (!tab.isDead && performance.now() - (game.seenAt ?? -Infinity) > FRESH_MS) {
-      game.last = (await tab.ask('look').catch(unlessDead)) ?? game.last;
-      game.seenAt = performance.now();
-    }
+    if (!tab.isDead) game.last = (await tab.look().catch(unlessDead)) ?? game.last;
     const { keys, more, state, actions, ...scenery } = game.last ?? NOTHING;
-    const { sections, targets, places } = describe(scenery);
+    const { sections, targets, places, cuts } = describe(scenery);
     const held = [...hands.held];
     hands.places = places;
     sections.page = section({
       size: `${this.#options.width}x${this.#options.height}`,
       more: more.join(', ') || undefined,
+      cut: cuts.length > 0 ? `This view leaves out ${cuts.join(', and ')}.` : undefined,
       held: held.join(', ') || undefined,
       gone: tab.isDead ? 'The page is gone, and this is its last view.' : undefined,
     });

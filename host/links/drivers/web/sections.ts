@@ -2,7 +2,7 @@ import { distinctKeys } from '../../../../core/pack/view-helpers.ts';
 import type { Row, Section } from '../../../../core/pack/view.ts';
 import type { WebSight } from '../../../../core/pack/web.ts';
 import { shorten } from '../../../../core/util/text.ts';
-import type { Grid, Point, Scenery, Thing } from './shapes.ts';
+import { MOST_GRIDS, type Grid, type Point, type Scenery, type Thing } from './shapes.ts';
 
 /** Turns what the page shows into rows, and into the places that have names. */
 
@@ -14,11 +14,15 @@ export interface Target extends Point {
 export interface Described extends Pick<WebSight, 'sections' | 'targets'> {
   /** Controls first, so that they win a name that a text has too. */
   places: Target[];
+  cuts: string[];
 }
 
-const MOST = { things: 300, grids: 8, textChars: 4_000, listed: 12, columns: 80, rows: 60 };
+const MOST = { things: 300, objects: 4_800, textChars: 4_000, listed: 12, columns: 80, rows: 60 };
 /** So many objects of one name are terrain. */
 const CROWD = 16;
+/** Most rows of such a board change with each move, so it is shorter whole, on one line. */
+const SMALL_BOARD = 25;
+const COUNTER_PX = 10;
 
 const at = ({ x, y }: Point) => `${Math.round(x)},${Math.round(y)}`;
 const pointOf = ({ x, y }: Point) => ({ x: Math.round(x), y: Math.round(y) });
@@ -41,25 +45,55 @@ function keyed<Each extends Thing>(
   return some.map((thing, index) => ({ ...thing, key: keys[index] as string }));
 }
 
+/** The number of a text such as `Score: 12`, if its key says all the rest. */
+function countIn({ key, text = '' }: Thing & { key: string }): string | undefined {
+  const [, before, number, after] = /^(?:(\p{L}{2,}):?\s*)?(-?\d[\d,.]*)(?:\s+(\p{L}{2,}))?$/u.exec(text) ?? [];
+  return [before, after].filter(Boolean).join().toLowerCase() === key.toLowerCase() ? number : undefined;
+}
+
+/** A counter often changes and seldom moves, but its centre shifts with the widths of its digits. */
+function placeRow({ key, x, y }: Thing & { key: string }): Row {
+  return { key, text: `@${at({ x: Math.round(x / COUNTER_PX) * COUNTER_PX, y })}` };
+}
+
 function textRow(thing: Thing & { key: string }): Row {
   const text = shorten(thing.text ?? '', MOST.textChars);
   const numbers = text.match(/-?\d+(,\d{3})*(\.\d+)?/g) ?? [];
   const number = numbers.length === 1 ? Number(numbers[0].replaceAll(',', '')) : undefined;
-  return { key: thing.key, text: `${text} @${at(thing)}`, data: { text, number, ...pointOf(thing) } };
+  return { key: thing.key, text: countIn(thing) ?? `${text} @${at(thing)}`, data: { text, number, ...pointOf(thing) } };
 }
 
 function gridSection({ xs, ys, cells, blank }: Grid): Section {
   const spelt = (cell: string) => (cell === '' ? '.' : /^\.$|\s/.test(cell) ? JSON.stringify(cell) : cell);
   const [first, last] = [0, -1].map((end) => at({ x: xs.at(end) ?? 0, y: ys.at(end) ?? 0 }));
+  const isSmall =
+    !blank &&
+    xs.length * ys.length <= SMALL_BOARD &&
+    cells.flat().every((cell) => /^\d*$/.test(cell)) &&
+    cells.flat().some(Boolean);
+  const line = cells
+    .map((row) =>
+      row
+        .map((cell) => cell || '_')
+        .join(' ')
+        .replace(/ ?_ ?/g, '_'),
+    )
+    .join('/');
+  const legend = isSmall ? '; / ends a row, and each _ is one empty cell' : '';
   return {
     rows: [
       {
         key: 'size',
-        text: `${ys.length} rows, ${xs.length} columns, @${first} to ${last}`,
+        text: `${ys.length} rows, ${xs.length} columns, @${first} to ${last}${legend}`,
         data: { rows: ys.length, columns: xs.length },
       },
       ...(blank ? [{ key: 'blank', text: `. is ${blank}`, data: blank }] : []),
-      ...cells.map((row, index) => ({ key: String(index + 1), text: row.map(spelt).join(' '), data: row })),
+      ...(isSmall ? [{ key: 'rows', text: line }] : []),
+      ...cells.map((row, index) => ({
+        key: String(index + 1),
+        text: isSmall ? undefined : row.map(spelt).join(' '),
+        data: row,
+      })),
     ],
   };
 }
@@ -102,13 +136,18 @@ function mapOf(crowds: Thing[][]): { section: Section; cellOf(point: Point): str
   return { section: { rows }, cellOf: (point) => ` r${cell(point)[0] + 1}c${cell(point)[1] + 1}` };
 }
 
-function objectSections(objects: Thing[]): Record<string, Section> {
+function groupsOf(objects: Thing[]): Map<string, Thing[]> {
   const groups = new Map<string, Thing[]>();
-  for (const object of objects.slice(0, MOST.columns * MOST.rows)) {
-    const group = groups.get(identifier(object)) ?? [];
-    groups.set(identifier(object), group);
+  for (const object of objects.slice(0, MOST.objects)) {
+    const key = identifier(object);
+    const group = groups.get(key) ?? [];
+    groups.set(key, group);
     group.push(object);
   }
+  return groups;
+}
+
+function objectSections(groups: Map<string, Thing[]>): Record<string, Section> {
   const crowds = [...groups.values()].filter(({ length }) => length >= CROWD);
   const map = crowds.length > 0 ? mapOf(crowds) : undefined;
   const rows = [...groups].slice(0, MOST.things).map(([key, group]): Row => {
@@ -126,7 +165,16 @@ function objectSections(objects: Thing[]): Record<string, Section> {
   return { objects: { rows }, ...(map && { map: map.section }) };
 }
 
-export function describe({ texts, controls, grids, objects, canvases }: Scenery): Described {
+export function describe({ texts, controls, grids, objects, canvases, cuts }: Scenery): Described {
+  const groups = groupsOf(objects);
+  const excess = {
+    texts: texts.length - MOST.things,
+    controls: controls.length - MOST.things,
+    canvases: canvases.length - MOST.things,
+    grids: grids.length - MOST_GRIDS,
+    objects: objects.length - MOST.objects,
+    'kinds of object': groups.size - MOST.things,
+  };
   // A class that many share says less than what is written on each.
   const isShared = ({ name }: Thing) =>
     /^(button|a|div|span|input|text)$/.test(name) || controls.filter((other) => other.name === name).length > 1;
@@ -136,7 +184,7 @@ export function describe({ texts, controls, grids, objects, canvases }: Scenery)
   const written = keyed(texts);
   const surfaces = keyed(canvases);
   const boards = grids
-    .slice(0, MOST.grids)
+    .slice(0, MOST_GRIDS)
     .map((grid, index) => ({ grid, name: index === 0 ? 'grid' : `grid${index + 1}` }));
   const cells = boards.flatMap(({ grid, name }, index) =>
     grid.ys.flatMap((y, row) =>
@@ -151,8 +199,9 @@ export function describe({ texts, controls, grids, objects, canvases }: Scenery)
   });
   const sections = {
     text: { rows: written.map(textRow) },
+    places: { rows: written.filter(countIn).map(placeRow) },
     ...Object.fromEntries(boards.map(({ grid, name }) => [name, gridSection(grid)])),
-    ...objectSections(objects),
+    ...objectSections(groups),
     controls: { rows: controlRows },
     canvases: {
       rows: surfaces.map(({ key, width, height, ...place }) => ({
@@ -174,5 +223,6 @@ export function describe({ texts, controls, grids, objects, canvases }: Scenery)
       label: (thing as Partial<Thing>).text,
       ...pointOf(thing),
     })),
+    cuts: [...cuts, ...Object.entries(excess).flatMap(([what, count]) => (count > 0 ? `${count} more ${what}` : []))],
   };
 }

@@ -6,6 +6,8 @@ export const PAGE_API = '__gamehostDriver';
 /** The script's name in stacks. */
 export const PAGE_SCRIPT = 'gamehost-driver.js';
 
+export const MOST_GRIDS = 8;
+
 export interface PageSetup {
   seed: number;
   seedsCrypto: boolean;
@@ -45,6 +47,8 @@ export interface Scenery {
   grids: Grid[];
   objects: Thing[];
   canvases: Thing[];
+  /** What there was too much of, and is left out. */
+  cuts: string[];
 }
 
 export interface PageSight extends Scenery {
@@ -55,12 +59,20 @@ export interface PageSight extends Scenery {
   actions: WebAction[];
 }
 
+export interface Stepped {
+  done: number;
+  isLeaving?: boolean;
+  isNew?: boolean;
+  sight?: PageSight;
+}
+
 export interface PageApi {
   /**
    * Runs frames for a moment, and says how many. `isLeaving`: another document is on its way. A document that has had no
-   * frame yet runs none and says `isNew`, unless the driver knows that it `opens` one.
+   * frame yet runs none and says `isNew`, unless the driver knows that it `opens` one. With `looks`, the last frame
+   * is followed by a look.
    */
-  step(frames: number, opens: boolean): Promise<{ done: number; isLeaving?: boolean; isNew?: boolean }>;
+  step(frames: number, opens: boolean, looks: boolean): Promise<Stepped>;
   /** Resolves only if this document has not been left after all. */
   arrive(): Promise<void>;
   look(): PageSight;

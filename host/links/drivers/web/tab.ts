@@ -6,7 +6,7 @@ import { quote, shorten } from '../../../../core/util/text.ts';
 import { LATE, Mutex, seconds, within } from '../../../../core/util/time.ts';
 import { builtFile } from '../../../paths.ts';
 import { systemClock } from '../../../processes/clock.ts';
-import { PAGE_API, PAGE_SCRIPT, type PageApi, type PageSetup } from './shapes.ts';
+import { PAGE_API, PAGE_SCRIPT, type PageApi, type PageSetup, type PageSight } from './shapes.ts';
 import type { Site } from './site.ts';
 
 type Fault = WebSight['faults'][number];
@@ -17,6 +17,7 @@ export interface TabOptions {
   seed: number;
   viewport: { width: number; height: number };
   hangMs: number;
+  hasWindow: boolean;
 }
 
 /** The page has hung or crashed, which has been noted as its fault. */
@@ -32,6 +33,8 @@ const OPENING_FRAMES = 30;
 /** A page that only ever leads to the next is given up. */
 const MOST_PAGES = 10;
 const MOST_NEWS = 20;
+/** Only a socket or a worker changes a page whose clock stands, so an action need not look again after a reply. */
+const FRESH_MS = 250;
 /** The clipboard is the owner's. */
 const NO_PASTING = `addEventListener('paste', (event) => (event.preventDefault(), event.stopImmediatePropagation()), true)`;
 
@@ -52,13 +55,15 @@ export class Tab {
   #died = () => {};
   /** Of a page that has hung. */
   #lastPicture?: string;
+  /** What the page showed as its last step ended. */
+  #sight?: { sight: PageSight; at: number };
   frame = 0;
   isDead = false;
 
   static async open(browser: Browser, options: TabOptions): Promise<Tab> {
-    const { site, viewport } = options;
+    const { site, viewport, hasWindow } = options;
     const context = await browser.newContext({
-      viewport,
+      viewport: hasWindow ? viewport : null,
       locale: 'en-US',
       timezoneId: 'UTC',
       acceptDownloads: false,
@@ -87,6 +92,10 @@ export class Tab {
     this.#watchScripts();
   }
 
+  get size(): TabOptions['viewport'] {
+    return this.#options.viewport;
+  }
+
   takeNews(): Pick<WebSight, 'events' | 'faults'> {
     const news = { events: this.#events, faults: [...this.#faults.values()] };
     this.#events = [];
@@ -96,6 +105,7 @@ export class Tab {
 
   /** Waits for the page, which has hung if that takes too long. */
   async inTime<Value>(work: Promise<Value>, ms = this.#options.hangMs): Promise<Value> {
+    this.#sight = undefined;
     const died = new Promise<typeof LATE>((resolve) => (this.#died = () => resolve(LATE)));
     work.catch(() => {});
     const result = this.isDead ? LATE : await within(systemClock, ms, Promise.race([work, died]));
@@ -125,14 +135,21 @@ export class Tab {
     }
   }
 
-  /** When another page opens, its opening frames pass instead of the rest. */
-  async step(frames: number): Promise<void> {
+  async look(): Promise<PageSight> {
+    if (!this.#sight || performance.now() - this.#sight.at > FRESH_MS)
+      this.#sight = { sight: await this.ask('look'), at: performance.now() };
+    return this.#sight.sight;
+  }
+
+  /** When another page opens, its opening frames pass instead of the rest. `isLast`: a look is likely to follow. */
+  async step(frames: number, isLast = false): Promise<void> {
     for (let left = frames, pages = 0; left > 0 && pages < MOST_PAGES;) {
       try {
-        const { done, isLeaving, isNew } = await this.#askOnce('step', left, pages > 0);
+        const { done, isLeaving, isNew, sight } = await this.#askOnce('step', left, pages > 0, isLast);
         this.frame += done;
         left -= done;
         if (isLeaving) await this.#askOnce('arrive');
+        if (sight && this.#requests.size === 0) this.#sight = { sight, at: performance.now() };
         await this.#idle();
         if (!isNew) continue;
       } catch (error) {
@@ -181,12 +198,21 @@ export class Tab {
   }
 
   async #load(): Promise<void> {
-    const { site, seed } = this.#options;
+    const { site, seed, viewport, hasWindow } = this.#options;
     const setup: PageSetup = { seed, seedsCrypto: site.isLocal };
     const script = readFileSync(builtFile('web-page.js'), 'utf8');
     const source = `{const SETUP = ${JSON.stringify(setup)};\n${script}}\n//# sourceURL=${PAGE_SCRIPT}`;
     await Promise.all([
       this.#session.send('Page.enable'),
+      // Without a window, the page is larger than the little of it that the browser draws.
+      hasWindow ||
+        this.#session.send('Emulation.setDeviceMetricsOverride', {
+          ...viewport,
+          screenWidth: viewport.width,
+          screenHeight: viewport.height,
+          deviceScaleFactor: 1,
+          mobile: false,
+        }),
       this.#session.send('Page.addScriptToEvaluateOnNewDocument', { source }),
       this.#context.route('**', (route) => this.#route(route).catch(() => route.abort().catch(() => {}))),
       this.#session.send('Runtime.enable'),
@@ -209,7 +235,7 @@ export class Tab {
     if (response && response.status() >= 400) throw unloaded(`its status is ${response.status()}`);
     try {
       await this.#arrive();
-      await this.step(OPENING_FRAMES);
+      await this.step(OPENING_FRAMES, true);
     } catch (error) {
       if (!(error instanceof PageDied)) throw error;
     }

@@ -140,13 +140,15 @@ function linesOf(drawn: Mark[]): { box: Box; text: string }[] {
 export function describeCanvas(canvas: HTMLCanvasElement, name: string, into: Scenery): void {
   if (describedCanvases.has(canvas)) return;
   const [drawn, place] = [marks.get(canvas) ?? [], placer(canvas)];
-  let room = CANVAS_CHARS;
+  let [room, unlisted] = [CANVAS_CHARS, 0];
   for (const { box, text } of linesOf(drawn)) {
     const placed = place(box);
     const label = labelIn(text);
     if (placed && room > 0) into.texts.push(thingAt(placed, label ?? name, text.trim()));
+    else if (placed) unlisted++;
     if (placed) room -= text.length;
   }
+  if (unlisted > 0) into.cuts.push(`${unlisted} texts on ${name}`);
   for (const { box, picture } of drawn) {
     const placed = picture === undefined ? undefined : place(box);
     if (placed && picture) into.objects.push(thingAt(clipped(placed) ?? placed, picture));

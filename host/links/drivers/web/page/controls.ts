@@ -1,6 +1,6 @@
 import type { Control } from '../shapes.ts';
 import { hearsClicks } from './listeners.ts';
-import { fileName, thingAt, type Box } from './things.ts';
+import { fileName, shareOfWindow, thingAt, type Box } from './things.ts';
 
 const NATIVE =
   'button, input, select, textarea, summary, [contenteditable=""], [contenteditable=true], [role=button], [role=tab], [role=menuitem], [role=checkbox], [draggable=true]';
@@ -22,8 +22,7 @@ export function isControl(element: Element, style: CSSStyleDeclaration, box: DOM
   )
     return false;
   if (link === element) return true;
-  if (box.width * box.height > innerWidth * innerHeight * LARGEST_SHARE || element.matches('html, body, canvas'))
-    return false;
+  if (shareOfWindow(box) > LARGEST_SHARE || element.matches('html, body, canvas')) return false;
   const parent = element.parentElement;
   return (
     hearsClicks(element) || (style.cursor === 'pointer' && !(parent && getComputedStyle(parent).cursor === 'pointer'))

@@ -13,6 +13,7 @@ export interface Lattice {
 
 const FEWEST_CELLS = 6;
 const MOST_CELLS = 2_500;
+const MOST_LATTICES = 32;
 const CHEQUERED_ROWS = 5;
 const SLACK_PX = 2.5;
 /** A longer text makes a table or a menu, which reads better as texts. */
@@ -62,7 +63,8 @@ export function findLattices(boxes: Map<Element, DOMRect>): Lattice[] {
   const size = ({ xs, ys }: Lattice) => xs.length * ys.length;
   const kept: Lattice[] = [];
   for (const lattice of found.toSorted((a, b) => size(b) - size(a)))
-    if (clipped(lattice.box) && !kept.some(({ box }) => clipped(box, lattice.box))) kept.push(lattice);
+    if (kept.length < MOST_LATTICES && clipped(lattice.box) && !kept.some(({ box }) => clipped(box, lattice.box)))
+      kept.push(lattice);
   return found.filter((lattice) => kept.includes(lattice));
 }
 

@@ -76,20 +76,22 @@ function addFrame(sight: PageSight, inner: HTMLIFrameElement): void {
   for (const grid of seen.grids)
     sight.grids.push({ ...grid, xs: grid.xs.map((x) => x + left), ys: grid.ys.map((y) => y + top) });
   sight.keys.push(...seen.keys);
+  sight.cuts.push(...seen.cuts);
 }
 
 const api: FrameApi = {
   frame,
   pose,
   land: finishShortAnimations,
-  async step(frames, opens) {
+  async step(frames, opens, looks) {
     if (framesPassed === 0 && !opens) return { done: 0, isNew: true };
     const until = realNow() + SLICE_MS;
     let done = 0;
     await nextTask();
     while (done < frames && !isLeaving() && (done === 0 || realNow() < until)) await frame(++done === frames);
     await loaded();
-    return { done, isLeaving: isLeaving() };
+    if (!looks || done < frames || isLeaving()) return { done, isLeaving: isLeaving() };
+    return { done, sight: api.look() };
   },
   async arrive() {
     if (isLeaving()) await realPause(LEAVING_MS);

@@ -1,10 +1,10 @@
-import type { Scenery, Thing } from '../shapes.ts';
+import { MOST_GRIDS, type Scenery, type Thing } from '../shapes.ts';
 import { describeCanvas } from './canvas.ts';
 import { controlOf, isControl, nameOf } from './controls.ts';
 import { findLattices, gridOf, isCornerLabel, liesIn } from './grids.ts';
 import { describePhaser } from './phaser.ts';
-import { centreOf, clipped, fileName, thingAt, union, type Box } from './things.ts';
-import { alphaOf, catchAllClicks, isFaint, isReachedAt, isSeenAt, showsText } from './visibility.ts';
+import { centreOf, clipped, fileName, shareOfWindow, thingAt, union, type Box } from './things.ts';
+import { alphaOf, beginLook, catchAllClicks, isFaint, isReachedAt, isSeenAt, showsText } from './visibility.ts';
 
 /** Words, the element that they are in, and the block or control whose text they are part of. */
 interface Piece {
@@ -14,7 +14,7 @@ interface Piece {
   owner: Element;
 }
 
-const MOST_ELEMENTS = 10_000;
+const MOST_ELEMENTS = 20_000;
 const NO_TEXT = new Set(['script', 'style', 'noscript', 'select', 'textarea', 'canvas', 'iframe', 'video', 'audio']);
 /** More of the window than this is a background. */
 const LARGEST_SPRITE = 0.15;
@@ -27,10 +27,12 @@ class Survey {
   readonly pieces: Piece[] = [];
   readonly #range = document.createRange();
   letsClicksThrough = false;
+  isCut = false;
 
   visit(element: Element, outer: Element): void {
+    if (this.isCut) return;
     const style = getComputedStyle(element);
-    if (isFaint(style) || this.boxes.size >= MOST_ELEMENTS) return;
+    if (isFaint(style) || (this.isCut = this.boxes.size >= MOST_ELEMENTS)) return;
     const box = element.getBoundingClientRect();
     const shown = style.visibility === 'visible' ? clipped(box) : undefined;
     if (style.visibility === 'visible') this.boxes.set(element, box);
@@ -76,8 +78,8 @@ class Survey {
 }
 
 /** A picture, or a painted box with nothing in it that the game has put somewhere. */
-function isSprite(element: Element, style: CSSStyleDeclaration, { width, height }: DOMRect): boolean {
-  if (width * height > innerWidth * innerHeight * LARGEST_SPRITE) return false;
+function isSprite(element: Element, style: CSSStyleDeclaration, box: DOMRect): boolean {
+  if (shareOfWindow(box) > LARGEST_SPRITE) return false;
   if (element.localName === 'img') return true;
   const isPainted = style.backgroundImage !== 'none' || alphaOf(style.backgroundColor) > 0;
   return (
@@ -100,28 +102,37 @@ function textsOf(pieces: Piece[]): Map<Element, Thing> {
   return new Map([...joined].map(([owner, { text, box }]) => [owner, thingAt(box, nameOf(owner), tidy(text))]));
 }
 
-export function survey(): Scenery & { frames: HTMLIFrameElement[] } {
+type Surveyed = Scenery & { frames: HTMLIFrameElement[] };
+
+export function survey(): Surveyed {
+  const endLook = beginLook();
   const found = new Survey();
   if (document.documentElement) found.visit(document.documentElement, document.documentElement);
   const restore = found.letsClicksThrough ? catchAllClicks() : undefined;
   try {
-    return sceneryOf(found);
+    const scenery = sceneryOf(found);
+    const skipped = endLook();
+    if (found.isCut) scenery.cuts.push(`all after the first ${MOST_ELEMENTS} elements`);
+    if (skipped > 0) scenery.cuts.push(`${skipped} things that lie over each other`);
+    return scenery;
   } finally {
     restore?.();
   }
 }
 
-function sceneryOf({ boxes, controls, sprites, pieces }: Survey): ReturnType<typeof survey> {
+function sceneryOf({ boxes, controls, sprites, pieces }: Survey): Surveyed {
   const texts = textsOf(pieces);
-  const scenery: ReturnType<typeof survey> = {
+  const scenery: Surveyed = {
     texts: [],
     controls: [],
     grids: [],
     objects: [],
     canvases: [],
+    cuts: [],
     frames: [],
   };
   for (const lattice of findLattices(boxes)) {
+    if (scenery.grids.length === MOST_GRIDS) break;
     const cells = new Set(lattice.elements.flat());
     const isInCell = (element: Element | null): boolean =>
       element !== null && (cells.has(element) || isInCell(element.parentElement));

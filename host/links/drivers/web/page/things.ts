@@ -24,8 +24,20 @@ export function union(one: Box, other: Box): Box {
   };
 }
 
+let measured: Box | undefined;
+
+/** It is asked for with every element, so it is measured once in a task. */
+export function windowBox(): Box {
+  if (!measured) queueMicrotask(() => (measured = undefined));
+  return (measured ??= { left: 0, top: 0, right: innerWidth, bottom: innerHeight });
+}
+
+export function shareOfWindow({ width, height }: DOMRect): number {
+  return (width * height) / (windowBox().right * windowBox().bottom);
+}
+
 /** The part of a box that is inside another, by default the window. */
-export function clipped(box: Box, to: Box = { left: 0, top: 0, right: innerWidth, bottom: innerHeight }) {
+export function clipped(box: Box, to = windowBox()) {
   const [left, top] = [Math.max(box.left, to.left), Math.max(box.top, to.top)];
   const [right, bottom] = [Math.min(box.right, to.right), Math.min(box.bottom, to.bottom)];
   return right > left && bottom > top ? { left, top, right, bottom } : undefined;

@@ -1,7 +1,21 @@
 import type { Point } from '../shapes.ts';
+import { Crowd } from './crowd.ts';
 
 const FAINTEST = 0.05;
 const OPAQUE = 0.9;
+const CROWDED = 500;
+let crowd: Crowd | undefined;
+
+/** Begins one look. The returned function ends it, and says how many things it had no time for. */
+export function beginLook(): () => number {
+  const elements = document.querySelectorAll('*');
+  crowd = elements.length > CROWDED ? new Crowd(elements) : undefined;
+  return () => {
+    const skipped = crowd?.skipped ?? 0;
+    crowd = undefined;
+    return skipped;
+  };
+}
 
 export function alphaOf(color: string): number {
   return Number(/^rgba\(.*,\s*([\d.]+)\)$|\/\s*([\d.]+)\)$/.exec(color)?.slice(1).find(Boolean) ?? 1);
@@ -27,16 +41,24 @@ function isOpaque(element: Element, over: Element): boolean {
   return cover >= OPAQUE;
 }
 
-function stackAt(element: Element, { x, y }: Point): Element[] {
-  return (element.getRootNode() as Document | ShadowRoot).elementsFromPoint(x, y);
+const rootOf = (element: Element) => element.getRootNode() as Document | ShadowRoot;
+
+function topAt(element: Element, { x, y }: Point): Element | null {
+  return crowd?.maySearch() === false ? null : rootOf(element).elementFromPoint(x, y);
 }
 
 /** Whether it is there to be seen: not cut off, turned away or under something opaque. */
 export function isSeenAt(element: Element, point: Point, orItsContent = false): boolean {
-  const stack = stackAt(element, point);
+  const hides = (above: Element) =>
+    !above.contains(element) && !(orItsContent && element.contains(above)) && isOpaque(above, element);
+  if (crowd?.isClearAt(element, point, (other) => other.shadowRoot !== null || hides(other))) return true;
+  // What is on top mostly settles it, and is found sooner than all that lies there.
+  const top = topAt(element, point);
+  if (top === element) return true;
+  if (!top || (hides(top) && !element.contains(top))) return false;
+  const stack = rootOf(element).elementsFromPoint(point.x, point.y);
   const at = stack.findLastIndex((other) => element.contains(other));
-  const mayHide = (above: Element) => !above.contains(element) && !(orItsContent && element.contains(above));
-  return at >= 0 && !stack.slice(0, at).some((above) => mayHide(above) && isOpaque(above, element));
+  return at >= 0 && !stack.slice(0, at).some(hides);
 }
 
 /** The browser does not find what lets clicks through, so until the returned function is called nothing does. */
@@ -47,6 +69,13 @@ export function catchAllClicks(): () => void {
   return () => void document.adoptedStyleSheets.pop();
 }
 
+function takesClicks(element: Element): boolean {
+  const { pointerEvents, visibility } = getComputedStyle(element);
+  return pointerEvents !== 'none' && visibility === 'visible' && !element.closest('[inert]');
+}
+
 export function isReachedAt(element: Element, point: Point): boolean {
-  return element.contains(stackAt(element, point)[0] ?? null);
+  const isInTheWay = (other: Element) => !element.contains(other) && takesClicks(other);
+  if (crowd?.isClearAt(element, point, isInTheWay) && takesClicks(element)) return true;
+  return element.contains(topAt(element, point));
 }
