@@ -105,8 +105,10 @@ export interface GodotSight extends GodotReply {
   texts: { id: string; text: string }[];
   controls: GodotControl[];
   actors: GodotActor[];
-  /** How many more actors and controls are in view. */
+  /** How many more texts, controls, actors and solids are in view. */
   unlisted: number;
+  /** Unless it is 0, the tree has more nodes than this, and the rest were not looked at. */
+  cutAfter: number;
   terrain: GodotMap[];
   solids: { id: string; from: number[]; to: number[] }[];
   /** From the game's `_gamehost_state` and `_gamehost_actions`. */

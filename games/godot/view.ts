@@ -96,6 +96,7 @@ export function view(sight: Sight): View {
         camera: { text: cameraText(camera), data: camera },
         paused: sight.paused || { data: false },
         unlisted: sight.unlisted || undefined,
+        cut: sight.cutAfter ? `This view leaves out all after the first ${sight.cutAfter} nodes.` : undefined,
       }),
       state: Object.keys(state).length > 0 ? sectionOf(state) : undefined,
       texts: listed(sight.texts.map(({ id, text }) => ({ key: id, text }))),

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { isAlive, openHome, ROOT, scratch, writeFiles } from '../support/home.ts';
 import { newPack, statuses } from '../tools/authoring.ts';
+import { CROWD_PROJECT } from './godot/crowds.ts';
 import { GODOT, VAULT } from './godot/installed.ts';
 
 const PATIENCE = { timeout: 180_000 };
@@ -186,4 +187,16 @@ test('the template passes pack, test and the type checker untouched', PATIENCE, 
   const tsc = spawnSync(process.execPath, [join(ROOT, 'node_modules', 'typescript', 'bin', 'tsc')], { cwd: dir });
   expect(String(tsc.stdout)).toBe('');
   expect(tsc.status).toBe(0);
+});
+
+test('a crowded scene is cut, and says by how much', PATIENCE, async () => {
+  const project = writeFiles(scratch(), CROWD_PROJECT);
+  const { act } = await open({ project });
+  const viewOf = async (crowd) => (writeFiles(project, { 'crowd.txt': crowd }), (await act('restart')).view);
+  const labels = await viewOf('700 labels');
+  expect([Object.keys(labels.texts).length, labels.game.unlisted]).toEqual([500, 200]);
+  expect((await viewOf('3000 covered buttons')).controls).toBeUndefined();
+  const sprites = await viewOf('51000 sprites');
+  expect(Object.keys(sprites.actors)).toHaveLength(40);
+  expect(sprites.game.cut).toContain('first 50000 nodes');
 });

@@ -2,6 +2,7 @@ extends RefCounted
 ## The things of the world that are in view: bodies, areas and sprites, and the solid shapes that stand still.
 
 const LISTED := 40
+const LISTED_TEXTS := 500
 ## So that what is about to come into view, or is half in it, is listed.
 const MARGIN := 32.0
 const NEAR_3D := 8.0
@@ -48,7 +49,10 @@ func add_3d(node: Node3D, within: Dictionary) -> Dictionary:
 	var eye := node.get_viewport().get_camera_3d()
 	if node is Label3D:
 		if eye and eye.is_position_in_frustum(node.global_position) and node.text.strip_edges():
-			texts.append({"id": _names.id_of(node), "text": node.atr(node.text).strip_edges()})
+			if texts.size() < LISTED_TEXTS:
+				texts.append({"id": _names.id_of(node), "text": node.atr(node.text).strip_edges()})
+			else:
+				unlisted += 1
 		return within
 	var is_solid := node is StaticBody3D and not node is AnimatableBody3D
 	var is_drawn := node is MeshInstance3D or node is SpriteBase3D or node is CSGShape3D
@@ -69,7 +73,7 @@ func add_3d(node: Node3D, within: Dictionary) -> Dictionary:
 func finish() -> void:
 	_drop_scenery()
 	var nearest := _nearest(_found)
-	unlisted = _found.size() - nearest.size()
+	unlisted += _found.size() - nearest.size()
 	for found: Dictionary in _found:
 		if not found.has("is_listed"):
 			continue
@@ -92,6 +96,7 @@ func finish() -> void:
 	for found: Dictionary in nearest:
 		if found.node is PhysicsBody3D and not found.node is StaticBody3D:
 			bodies_3d.append(found.node)
+	unlisted += maxi(0, _solids.size() - LISTED)
 	for solid: Dictionary in _nearest(_solids):
 		solids.append({"id": _names.id_of(solid.shape), "from": _numbers(solid.box.position), "to": _numbers(solid.box.end)})
 
@@ -203,12 +208,16 @@ func _bounds(shape: Node2D) -> Rect2:
 
 
 func _nearest(things: Array) -> Array:
-	var sorted := things.duplicate()
-	sorted.sort_custom(func(a: Dictionary, b: Dictionary) -> bool: return [a.rank, a.distance] < [b.rank, b.distance])
-	sorted = sorted.slice(0, LISTED)
-	for thing: Dictionary in sorted:
-		thing.is_listed = true
-	return sorted
+	# The engine sorts vectors by each part in turn, and far faster than it calls a function to compare.
+	var order := PackedVector3Array()
+	for at in things.size():
+		order.append(Vector3(things[at].rank, things[at].distance if is_finite(things[at].distance) else INF, at))
+	order.sort()
+	var nearest := []
+	for each in order.slice(0, LISTED):
+		nearest.append(things[int(each.z)])
+		nearest[-1].is_listed = true
+	return nearest
 
 
 # Whole pixels in 2D, and tenths of a metre in 3D.

@@ -5,6 +5,9 @@ const TEXT_LENGTH := 2000
 const LISTED := 500
 ## Windows are drawn above every layer.
 const WINDOW_LAYER := 1 << 32
+## Covers are looked up by the square of the screen that they touch.
+const SQUARE := 32.0
+const LARGE_SQUARES := 64
 
 var texts := []
 var controls := []
@@ -16,7 +19,8 @@ var _windows: Array[Window]
 var _found := []
 ## All that takes the mouse, with its place in the order of drawing.
 var _covers := []
-var _cover_boxes: Array[Rect2] = []
+var _covers_by_square := {}
+var _large_covers := []
 
 
 func _init(names: RefCounted, root: Window) -> void:
@@ -67,7 +71,10 @@ func add_window(window: Window) -> Dictionary:
 
 
 func finish() -> void:
-	_cover_boxes.assign(_covers.map(func(cover: Dictionary) -> Rect2: return cover.box))
+	# The last drawn are the likeliest to hide something.
+	_covers.reverse()
+	for cover: Dictionary in _covers:
+		_file_cover(cover)
 	for place: Dictionary in _found:
 		if controls.size() == LISTED:
 			unlisted += 1
@@ -109,7 +116,11 @@ func _add_text(control: Control, within: Dictionary) -> void:
 	text = text.strip_edges().left(TEXT_LENGTH)
 	var holder := control.get_parent()
 	var is_repeat: bool = holder is Label and holder.text == control.get("text") or holder is BaseButton and _caption(holder) == text
-	if text and control.self_modulate.a > 0 and not is_repeat and texts.size() < LISTED:
+	if not text or control.self_modulate.a <= 0 or is_repeat:
+		return
+	if texts.size() >= LISTED:
+		unlisted += 1
+	else:
 		texts.append({"id": _names.id_of(control), "text": text})
 		if within.in_actor and within.has("words"):
 			within.words.append(texts[-1].id)
@@ -220,10 +231,22 @@ func _reachable_point(place: Dictionary) -> Variant:
 	return null
 
 
+func _file_cover(cover: Dictionary) -> void:
+	var first := Vector2i((cover.box.position / SQUARE).floor())
+	var last := Vector2i((cover.box.end / SQUARE).floor())
+	if (last.x - first.x + 1) * (last.y - first.y + 1) > LARGE_SQUARES:
+		_large_covers.append(cover)
+		return
+	for y in range(first.y, last.y + 1):
+		for x in range(first.x, last.x + 1):
+			_covers_by_square.get_or_add(Vector2i(x, y), []).append(cover)
+
+
 func _is_covered(point: Vector2, place: Dictionary) -> bool:
-	for at in _cover_boxes.size():
-		if _cover_boxes[at].has_point(point) and _hides(_covers[at], place):
-			return true
+	for covers: Array in [_large_covers, _covers_by_square.get(Vector2i((point / SQUARE).floor()), [])]:
+		for cover: Dictionary in covers:
+			if cover.box.has_point(point) and _hides(cover, place):
+				return true
 	return false
 
 

@@ -25,6 +25,7 @@ var _hooks := GamehostHooks.new()
 var _notifiers := GamehostNotifiers.new()
 var _sounds := GamehostSounds.new()
 var _hands := GamehostHands.new(self)
+var _sight: GamehostSight
 var _scene := ""
 var _beat_at := 0
 var _has_window := DisplayServer.get_name() != "headless"
@@ -69,6 +70,7 @@ func _finalize() -> void:
 
 func _process(delta: float) -> bool:
 	GamehostWorld.frame += 1
+	_sight = null
 	_drawing.emit()
 	_notifiers.update()
 	_drawn.emit()
@@ -120,24 +122,32 @@ func _serve() -> void:
 func _answer(request: Dictionary) -> Dictionary:
 	match request.op:
 		"look":
-			return GamehostSight.new(self, _names).take().merged(_hooks.declared())
+			return _seen().take().merged(_hooks.declared())
 		"screenshot":
 			return _picture()
 		"advance":
 			await pass_frames(request.get("frames", 1))
 			return {}
 		"call":
+			_sight = null
 			var refusal := _hooks.act(request.name, request.get("args", {}))
 			if not refusal:
 				await pass_frames(request.get("frames", 1))
 			return {"refused": refusal} if refusal else {}
 	var target := {}
 	if request.has("target"):
-		target = GamehostSight.new(self, _names).find(request.target)
+		target = _seen().find(request.target)
 		if target.is_empty():
 			return {"refused": "Nothing in view is called %s." % request.target}
 	var refusal: String = await _hands.call(request.op, request, target)
 	return {"refused": refusal} if refusal else {}
+
+
+# One look serves until the next frame.
+func _seen() -> GamehostSight:
+	if not _sight:
+		_sight = GamehostSight.new(self, _names)
+	return _sight
 
 
 func _picture() -> Dictionary:

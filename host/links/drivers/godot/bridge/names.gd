@@ -29,6 +29,9 @@ func sweep() -> void:
 		if not node or not node.is_inside_tree():
 			_holders.erase(_ids[instance])
 			_ids.erase(instance)
+	for instance: int in _first_places.keys():
+		if not is_instance_id_valid(instance):
+			_first_places.erase(instance)
 
 
 ## Since it was first asked.

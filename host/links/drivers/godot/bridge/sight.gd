@@ -6,11 +6,13 @@ const GamehostControls := preload("controls.gd")
 const GamehostTerrain := preload("terrain.gd")
 
 const FAINTEST := 0.02
+const MOST_NODES := 50_000
 
 var _tree: SceneTree
 var _controls: GamehostControls
 var _actors: GamehostActors
 var _terrain := GamehostTerrain.new()
+var _visits := 0
 
 
 func _init(tree: SceneTree, names: RefCounted) -> void:
@@ -39,6 +41,7 @@ func take() -> Dictionary:
 		"controls": _controls.controls,
 		"actors": _actors.actors,
 		"unlisted": _actors.unlisted + _controls.unlisted,
+		"cutAfter": MOST_NODES if _visits > MOST_NODES else 0,
 		"terrain": _terrain.maps(_actors.bodies_3d),
 		"solids": _actors.solids,
 	}
@@ -51,7 +54,8 @@ func find(id: String) -> Dictionary:
 
 # `within` is what the nodes above decide: how their viewport lies in the root's, the clipping, and the order of drawing.
 func _visit(node: Node, within: Dictionary) -> void:
-	if node.is_queued_for_deletion():
+	_visits += 1
+	if _visits > MOST_NODES or node.is_queued_for_deletion():
 		return
 	if node is CanvasItem:
 		if not node.visible or node.modulate.a < FAINTEST:
