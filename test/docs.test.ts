@@ -77,6 +77,32 @@ test('the README reaches every page, every link leads somewhere, and every comma
   }
 });
 
+test('every link to a heading finds it', () => {
+  const prose = (page) => read(page).replace(/^```[^]*?^```/gm, '');
+  const anchorsOf = (page) =>
+    [...prose(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  for (const page of pages)
+    for (const [, file, anchor] of prose(page).matchAll(/\]\((?!https?:)([^)#]*)#([^)]+)\)/g))
+      expect(anchorsOf(file ? join(dirname(page), file) : page), `${page}: ${file}`).toContain(anchor);
+});
+
+test("each game's page names all of its settings and their variables", () => {
+  for (const id of readdirSync(join(ROOT, 'games'))) {
+    const { settings = {} } = JSON.parse(read(`games/${id}/plugin.json`));
+    const names = Object.keys(settings).flatMap((name) => [name, ...(settings[name].env ?? [])]);
+    const page = read(`docs/games/${id}.md`);
+    expect(
+      names.filter((name) => !page.includes(`\`${name}\``)),
+      id,
+    ).toEqual([]);
+  }
+});
+
 test('the help of a play command explains each option and op, however it is asked for', async () => {
   for (const command of Object.keys(HELP))
     expect(helpFor(command as never)).not.toMatch(/undefined|^ {2}--\S+( \S+)? *$/m);
