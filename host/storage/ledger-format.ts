@@ -7,7 +7,7 @@ import { OVERWRITTEN } from './saved-damage.ts';
 
 const ENTRIES_AT_ONCE = 1_000;
 
-function createSeats(database: Database): void {
+export function createSeats(database: Database): void {
   database.exec(`
     CREATE TABLE seats (name TEXT PRIMARY KEY, record TEXT NOT NULL DEFAULT '{}') WITHOUT ROWID;
     CREATE TABLE saved (seat TEXT PRIMARY KEY, json TEXT NOT NULL);

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { OperationName } from '../../../core/protocol/operations.ts';
-import type { ReplyBody } from '../../../core/protocol/reply.ts';
 import type { JsonObject } from '../../../core/util/json.ts';
-import { CSRF_HEADER, type State } from '../../../host/doors/console/protocol.ts';
+import type { State } from '../../../host/doors/console/protocol.ts';
 import { builtFile, CLI_FILE, PACKAGE_ROOT } from '../../../host/paths.ts';
+import { consoleSession, post, served } from './http.ts';
 import type { Home, Lab } from './lab.ts';
 import { figure, typical, type Table } from './measure.ts';
 import { lightPack, type LightOptions } from './packs.ts';
@@ -41,27 +41,6 @@ async function timeAll(
   const times: number[] = [];
   for (const [, op, args] of callsFor(game)) times.push(await typical(rounds, () => call(op, args)));
   return times;
-}
-
-async function post(
-  url: string,
-  headers: Record<string, string>,
-  body?: object,
-): Promise<{ response: Response; text: string }> {
-  const response = await fetch(url, {
-    method: body ? 'POST' : 'GET',
-    headers: { 'content-type': 'application/json', ...headers },
-    body: JSON.stringify(body),
-  });
-  const text = await response.text();
-  if (!response.ok || /^\{"ok":false|"isError":true/.test(text)) throw new Error(`${url}: ${text.slice(0, 300)}`);
-  return { response, text };
-}
-
-async function served(home: Home, name: string): Promise<{ url: string; headers: Record<string, string> }> {
-  const token = (await home.run('token', 'issue', name)).trim();
-  const { url } = JSON.parse(await home.start('serve', '--port', '0', '--json')()) as { url: string };
-  return { url, headers: { authorization: `Bearer ${token}` } };
 }
 
 const PYTHON = `import gamehost, json, statistics, sys, time
@@ -124,13 +103,7 @@ const DOOR_TIMERS: Record<string, Door> = {
   },
 
   async Console(home, game) {
-    const { link } = JSON.parse(await home.start('console', '--no-open', '--json')()) as { link: string };
-    const [url, code] = link.split('/#code=');
-    const { response, text } = await post(`${url}/api/session`, {}, { code });
-    const headers = {
-      cookie: response.headers.get('set-cookie')?.split(';')[0] ?? '',
-      [CSRF_HEADER]: String((JSON.parse(text) as ReplyBody).csrf),
-    };
+    const { url, headers } = await consoleSession(home);
     const command = (name: string, body = {}) => post(`${url}/api/${name}`, headers, { game, ...body });
     const state = () => post(`${url}/api/state?seat=${game}`, headers);
     const act = async () => {

@@ -4,6 +4,7 @@ import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { PACKAGE_ROOT } from '../../../host/paths.ts';
 import { DOORS } from './doors.ts';
+import { HISTORIES } from './histories.ts';
 import { Lab } from './lab.ts';
 import { markdown, targetsTable, type Row, type Table } from './measure.ts';
 import { SCALING } from './scaling.ts';
@@ -23,7 +24,7 @@ function gameBenches(): Record<string, Bench> {
   );
 }
 
-const benches: Record<string, Bench> = { ...gameBenches(), ...TARGETS, ...DOORS, ...SCALING };
+const benches: Record<string, Bench> = { ...gameBenches(), ...TARGETS, ...DOORS, ...SCALING, ...HISTORIES };
 const named = process.argv.slice(2);
 const rows: Row[] = [];
 const tables: Table[] = [];
