@@ -21,7 +21,7 @@ interface Expectation {
 }
 
 /** The size of a value in bytes, if it is within the limits. */
-export function refuseOversized(value: unknown): number {
+function refuseOversized(value: unknown): number {
   if (deeperThan(value, LIMITS.argumentDepth)) {
     throw fault('TOO_LARGE', `The arguments are nested deeper than ${LIMITS.argumentDepth} levels.`);
   }

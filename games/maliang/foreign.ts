@@ -12,7 +12,7 @@ export interface PilotStep {
   text?: unknown;
 }
 
-export function notAPlayersOp(op: unknown): GameError {
+function notAPlayersOp(op: unknown): GameError {
   return new GameError(
     'NOT_A_PLAYER_OP',
     `The op ${JSON.stringify(op)} is not something that a player does, so it is never sent. Use a legal action.`,

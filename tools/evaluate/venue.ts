@@ -64,7 +64,7 @@ export function ownedGame(id: string, { set, env }: OwnerOptions): OwnedGame {
   return { pack, origin, settings, shown: { given: shown(explicit), all: shown(settings) }, config };
 }
 
-export function withoutLogin(address: string): string {
+function withoutLogin(address: string): string {
   return address.replace(/:\/\/[^/\s]*@/, '://');
 }
 

@@ -13,7 +13,7 @@ function joinActionOf({ actions = {} }: Manifest): string | undefined {
 }
 
 /** To a takeover, a bare id would mean all seats. */
-export function seatAlone(seat: string): string {
+function seatAlone(seat: string): string {
   return seat === packIdOf(seat) ? `${seat}:1` : seat;
 }
 

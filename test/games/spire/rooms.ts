@@ -37,10 +37,10 @@ export function map(world) {
   });
 }
 
-export const removeFrom = (world) => (cards) => (world.deck = world.deck.filter((card) => !cards.includes(card)));
+const removeFrom = (world) => (cards) => (world.deck = world.deck.filter((card) => !cards.includes(card)));
 
 /** What each option of the stand-in's one event opens. */
-export const EVENT_OPTIONS = {
+const EVENT_OPTIONS = {
   'Take the Gold': (world) => rewards(world, [{ gold: 20 }, { gold: 7 }], () => {}),
   'Forget Two': (world) => grid(world, 'select', 2, removeFrom(world)),
   Transform: (world) => grid(world, 'transform', 1, ([card]) => Object.assign(card, makeCard('INFLAME'))),

@@ -9,7 +9,7 @@ export function demand(holds, code = 'INVALID_ARGUMENT') {
   if (!holds) throw new Fault(code);
 }
 
-export const isInt32 = (value) => Number.isInteger(value) && value === (value | 0);
+const isInt32 = (value) => Number.isInteger(value) && value === (value | 0);
 export const isObject = (value) => typeof value === 'object' && value !== null && !Array.isArray(value);
 const text = (value) => typeof value === 'string' && value.trim() !== '';
 const between = (low, high) => (value) => isInt32(value) && value >= low && value <= high;

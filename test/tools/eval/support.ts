@@ -6,7 +6,7 @@ import { onTestFinished } from 'vitest';
 import { CLEAN_ENV, CLI, openHome, scratch, writeFiles } from '../../support/home.ts';
 
 /** Three picks from 1 to 3. The score is their sum plus the seed, and a sum of 8 wins. */
-export const PICKS = {
+const PICKS = {
   'plugin.json': {
     id: 'picks',
     version: '1.0.0',

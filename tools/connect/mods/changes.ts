@@ -37,7 +37,7 @@ function entryAt(path: string): Entry | undefined {
   return stats && { mode: stats.mode & 0o7777, uid: stats.uid, gid: stats.gid };
 }
 
-export function linkOf(entry: Entry | undefined): string | undefined {
+function linkOf(entry: Entry | undefined): string | undefined {
   return entry && 'link' in entry ? entry.link : undefined;
 }
 

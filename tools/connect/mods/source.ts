@@ -5,7 +5,7 @@ import { findingText } from '../../../core/schema/documents.ts';
 import { isText, NOT_TEXT } from '../../../core/util/utf8.ts';
 import { readIfPresent } from '../../../host/storage/files.ts';
 
-export const SUMS_FILE = 'SHA256SUMS';
+const SUMS_FILE = 'SHA256SUMS';
 
 export interface ModFile {
   name: string;

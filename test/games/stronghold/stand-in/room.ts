@@ -1,7 +1,7 @@
 import { Match } from './match.ts';
 import { demand } from './messages.ts';
 
-export const MODDED_CONTENT = 'd'.repeat(64);
+const MODDED_CONTENT = 'd'.repeat(64);
 
 /** A lobby and its match. Like the game, it sends changed private state at once and public state a little later. */
 export class Room {
