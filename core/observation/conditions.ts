@@ -25,6 +25,14 @@ export function factsOf({ view, status, over, legal, events = [] }: Observation)
   return { ...view, view, status, over, events, legal: [...new Set(legal.map(({ action }) => action))] };
 }
 
+/** A pasted space or quote looks like the plain one, and the parser quotes only half of a surrogate pair. */
+function withCodePoint(message: string, source: string): string {
+  return message.replace(/(?<=Unexpected character: )[^ -~]$/, (unit) => {
+    const point = source.codePointAt(source.indexOf(unit)) ?? 0;
+    return `${String.fromCodePoint(point)} (U+${point.toString(16).toUpperCase().padStart(4, '0')})`;
+  });
+}
+
 export function compileCondition(source: string): Condition {
   const bad = (why: string) => fault('BAD_CONDITION', `${JSON.stringify(shorten(source, 200))}: ${why}`);
   const firstLine = (error: unknown) => shorten(messageOf(error).split('\n', 1)[0] ?? '', 1_000);
@@ -36,7 +44,7 @@ export function compileCondition(source: string): Condition {
     program = parseProgram(source);
     paths = new ConditionPaths(program.ast);
   } catch (error) {
-    throw bad(firstLine(error));
+    throw bad(withCodePoint(firstLine(error), source));
   }
   const { read, guarded } = paths;
   return {

@@ -11,6 +11,7 @@ import type { Result } from './following.ts';
 import { callText } from './journal.ts';
 import type { Entry } from './ports.ts';
 import type { Run } from './run.ts';
+import { notAStep } from './step-shape.ts';
 import { callOf, transact, type Asked } from './transaction.ts';
 import { DEFAULT_WAIT_SECONDS, observed, waitUntil } from './waiting.ts';
 
@@ -33,7 +34,7 @@ export function planSteps(raw: unknown[], actions: Actions, open: boolean): Step
     throw fault('TOO_LARGE', `A call takes at most ${LIMITS.steps} steps, not ${raw.length}.`);
   return raw.map((step, index) => {
     try {
-      if (!isObject(step)) throw fault('BAD_ARGUMENTS', 'A step is {action, args?, expect?} or {wait, timeout?}.');
+      if (!isObject(step)) throw notAStep(step);
       return planStep(step, actions, open);
     } catch (error) {
       const { code, message } = asGameError(error);

@@ -9,6 +9,7 @@ import { readUntil, REST_PATIENCE_MS, restingSight } from './looking.ts';
 import type { Run } from './run.ts';
 import { settle } from './settling.ts';
 import type { Sight } from './state-reader.ts';
+import { notAStep } from './step-shape.ts';
 
 /** An action as it was asked for: ours, or a step written for another tool, which the pack reads. */
 export type Asked = { action: string; args?: unknown } | { foreign: JsonObject };
@@ -45,7 +46,7 @@ async function attempt(run: Run, asked: Asked, mayWrite: boolean): Promise<Resul
       const sight = await look(run, isRead() ? undefined : call, tried?.begun);
       const first = (cursor.firstState ??= sight.state);
       const named = 'action' in asked ? asked : await game.translate(asked.foreign, sight.state, first);
-      if (!named) throw fault('BAD_ARGUMENTS', 'A step is {action, args?, expect?} or {wait, timeout?}.');
+      if (!named) throw notAStep('foreign' in asked && asked.foreign);
       if (!call || run.actions(sight).spec(named.action) !== spec)
         call = run.actions(sight).check(named.action, named.args);
       if (isRead()) return { ...(await ask(run, call, sight)), call };
