@@ -8,6 +8,7 @@ import { isObject } from '../../core/util/json.ts';
 import type { LinkSpec } from '../../schemas/types/manifest.js';
 import { parseFrame } from './json-frame.ts';
 import { shownAddress, type HostLink, type LinkEvents, type Outgoing } from './link.ts';
+import { keepFromOwnDoors } from './own-doors.ts';
 import { Pacer, type Ticket } from './pacer.ts';
 import { unreachable } from './transports.ts';
 
@@ -82,7 +83,8 @@ export class HttpLink implements HostLink {
     let connected = false;
     request.once('socket', (socket) => {
       connected = !socket.connecting;
-      if (!connected) socket.once('connect', () => (connected = this.mayBeAnother = true));
+      keepFromOwnDoors(socket);
+      if (!connected) socket.once('connect', () => (connected = this.mayBeAnother = !socket.destroyed));
     });
     let answered = false;
     request.once('response', (response) => {

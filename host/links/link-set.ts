@@ -1,3 +1,4 @@
+import { mkdirSync } from 'node:fs';
 import pointer from 'jsonpointer';
 import type { OpenOptions, RequestOptions, Send } from '../../core/pack/index.ts';
 import { traitsOf } from '../../core/packaging/link-traits.ts';
@@ -83,6 +84,11 @@ export class LinkSet {
     return this.#links.get(this.mainName ?? '');
   }
 
+  /** A recording stands in for every link, so nothing is opened. */
+  get isReplay(): boolean {
+    return this.#replay !== undefined;
+  }
+
   spec(name = this.mainName ?? ''): LinkSpec {
     const spec = own(this.#options.specs, name);
     if (!spec) throw fault('PACK_FAILED', `The pack is at fault. ${noSuch('link', name, [...this.#links.keys()])}`);
@@ -110,7 +116,9 @@ export class LinkSet {
       spec.type === 'worker'
         ? { command: workerCommand(fill('{packDir}'), spec.main ?? '', options.cwd), env: {} }
         : { command: options.command ?? declared.command, env: { ...declared.env, ...options.env } };
-    await link.open({ ...options, address, ...program }).catch((error: unknown) => {
+    // Not the host's own working folder, where a game's save could replace the ledger or the config.
+    const cwd = options.cwd ?? (spec.type === 'process' ? this.#cacheDir() : undefined);
+    await link.open({ ...options, address, cwd, ...program }).catch((error: unknown) => {
       throw this.#options.redactor.error(error);
     });
   }
@@ -170,6 +178,12 @@ export class LinkSet {
 
   close(reason: string): void {
     for (const link of this.#links.values()) link.close(reason);
+  }
+
+  #cacheDir(): string {
+    const dir = String(this.#options.values().cacheDir);
+    mkdirSync(dir, { recursive: true, mode: 0o700 });
+    return dir;
   }
 
   #passed(line: RecordingLine & { link: string }): void {

@@ -3,6 +3,7 @@ import type { Duplex } from 'node:stream';
 import { fault, messageOf } from '../../core/protocol/errors.ts';
 import { quote, shorten } from '../../core/util/text.ts';
 import { errnoOf } from '../storage/files.ts';
+import { markAsOwnDoor } from './own-doors.ts';
 import { hostAndPort, webSocketTransport, type Transport } from './transports.ts';
 
 export interface ListenOptions {
@@ -57,6 +58,7 @@ export async function listen(options: ListenOptions): Promise<() => void> {
   const serve = (on: string) =>
     new Promise<Server>((resolve, reject) => {
       const server = createServer((_, response) => response.writeHead(426).end());
+      markAsOwnDoor(server);
       server
         .on('upgrade', upgrade)
         .on('error', reject)

@@ -3,7 +3,7 @@ import { connect } from 'node:net';
 import type { Readable, Writable } from 'node:stream';
 import type { WebSocket } from 'ws';
 import type { OpenOptions } from '../../core/pack/index.ts';
-import { fault, messageOf, type GameError } from '../../core/protocol/errors.ts';
+import { fault, isGameError, messageOf, type GameError } from '../../core/protocol/errors.ts';
 import { readPaced } from '../../core/util/paced-reading.ts';
 import { startChild } from '../processes/children.ts';
 import type { Environment } from '../processes/environment.ts';
@@ -11,6 +11,7 @@ import { errnoOf } from '../storage/files.ts';
 import type { Charset } from './charset.ts';
 import type { Framing } from './framing.ts';
 import { shownAddress } from './link.ts';
+import { keepFromOwnDoors } from './own-doors.ts';
 import { exitOf, keepTail, type ProcessExit } from './process-exit.ts';
 
 export interface TransportEvents {
@@ -44,6 +45,7 @@ const CLOSE_GRACE_MS = 500;
 const STDERR_KEPT = 1_000;
 
 export function unreachable(address: string, error: unknown, detail: Record<string, unknown> = {}): GameError {
+  if (isGameError(error)) return error;
   const errno = errnoOf(error);
   return fault(
     'NOT_CONNECTED',
@@ -91,6 +93,7 @@ export async function dialWebSocket({ address = '', headers, timeoutMs, maxBytes
       perMessageDeflate: false,
       // One chunk can hold thousands of messages; each gets a turn of the event loop.
       allowSynchronousEvents: false,
+      finishRequest: (request) => void request.once('socket', keepFromOwnDoors).end(),
     });
     socket.on('error', (error) => reject(unreachable(address, error)));
     socket.once('open', () => resolve(webSocketTransport(socket)));
@@ -164,14 +167,16 @@ function streamTransport(
 export function dialTcp({ address = '', timeoutMs, framing }: Dial): Promise<Transport> {
   return new Promise((resolve, reject) => {
     const socket = connect({ ...hostAndPort(address), noDelay: true, timeout: timeoutMs });
+    keepFromOwnDoors(socket);
     const ended = new Promise<[string]>((end) =>
       socket.on('error', (error) => end([error.message])).on('close', () => end(['the game closed the connection'])),
     );
     socket.once('error', (error) => reject(unreachable(address, error)));
     socket.once('timeout', () => socket.destroy(new Error('no answer in time')));
-    socket.once('connect', () =>
-      resolve(streamTransport(socket.setTimeout(0), socket, framing, ended, () => socket.destroy())),
-    );
+    socket.once('connect', () => {
+      if (!socket.destroyed)
+        resolve(streamTransport(socket.setTimeout(0), socket, framing, ended, () => socket.destroy()));
+    });
   });
 }
 

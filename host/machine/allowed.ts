@@ -1,9 +1,11 @@
+import { statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import type { Launch, OpenOptions } from '../../core/pack/index.ts';
 import { wordsOf } from '../../core/pack/words.ts';
 import { traitsOf } from '../../core/packaging/link-traits.ts';
 import { CHOSEN } from '../../core/packaging/rights.ts';
-import { fillTemplate, settingSpecs } from '../../core/packaging/settings.ts';
+import { COMMON_SETTINGS, fillTemplate, settingSpecs } from '../../core/packaging/settings.ts';
 import { fault, type GameError } from '../../core/protocol/errors.ts';
 import { canonical, isObject, own, type JsonObject } from '../../core/util/json.ts';
 import { quote, shorten } from '../../core/util/text.ts';
@@ -11,6 +13,7 @@ import type { LinkSpec } from '../../schemas/types/manifest.js';
 import { shownAddress } from '../links/link.ts';
 import type { StoredPack } from '../packs/store.ts';
 import { hasNode } from '../packs/node-need.ts';
+import { unlessMissing } from '../storage/files.ts';
 import { folderNames, grantOf, type Grantee } from './granted-folders.ts';
 import { isWithin } from './pack-folder.ts';
 import { findProgram } from './programs.ts';
@@ -22,6 +25,10 @@ export interface Asker extends Grantee {
 
 type Declared = Pick<LinkSpec, 'command' | 'env'> & { cwd?: string };
 
+const HOST_AND_PORT = /^\[?[\w.:-]+\]?:\d+$/;
+/** These uses reach all that lies below a folder. */
+const WHOLE_TREE = ['serve', 'run', 'load modules from'];
+
 function refusal(what: string, value: unknown, fix: string): GameError {
   const shown = quote(shorten([value].flat().map(String).join(' '), 300));
   return fault('NOT_ALLOWED', `The pack may not ${what} ${shown}, which its owner was not shown. ${fix}`);
@@ -30,10 +37,15 @@ function refusal(what: string, value: unknown, fix: string): GameError {
 /** The host and port that an address leads to. Undefined for any other kind of socket. */
 function endpointOf(address: unknown): string | undefined {
   if (typeof address !== 'string') return undefined;
-  const spelt = /^\[?[\w.:-]+\]?:\d+$/.test(address) ? `http://${address}` : address.trim();
+  const spelt = HOST_AND_PORT.test(address) ? `http://${address}` : address.trim();
   const url = URL.canParse(spelt) ? new URL(spelt) : undefined;
   if (!url || !/^(http|ws)s?:$/.test(url.protocol)) return undefined;
   return `${url.hostname}:${url.port || (url.protocol.endsWith('s:') ? 443 : 80)}`;
+}
+
+/** A driver that is given a file takes the folder that it is in. */
+function folderOf(place: string): string {
+  return unlessMissing(() => statSync(place))?.isFile() ? dirname(place) : place;
 }
 
 /** Holds what a confined pack asks the host to open or start against its manifest and its owner's settings. */
@@ -45,8 +57,10 @@ class Allowance {
 
   constructor(asker: Asker) {
     const specs = settingSpecs(asker.manifest);
+    // The host's own settings name no game, and `deny` is mixed with the pack's default.
+    const isForPack = (name: string) => name === 'launch_command' || !own(COMMON_SETTINGS, name);
     const isOwners = ([name, value]: [string, unknown]) =>
-      value !== undefined && canonical(value) !== canonical(own(specs, name)?.default ?? null);
+      isForPack(name) && value !== undefined && canonical(value) !== canonical(own(specs, name)?.default ?? null);
     this.#asker = asker;
     this.#owners = Object.fromEntries(Object.entries(asker.settings).filter(isOwners));
     this.#ownersTexts = Object.values(this.#owners)
@@ -57,6 +71,7 @@ class Allowance {
   link(name: string, spec: LinkSpec, given: OpenOptions): void {
     const field = `links.${name}`;
     if (given.address !== undefined) this.#address(given.address, spec, field);
+    if (spec.type === 'worker' && given.cwd != null) this.#path('load modules from', given.cwd);
     this.program(spec, given, field);
     const options = isObject(given.options) ? given.options : {};
     if (spec.type === 'godot') this.#godot(options);
@@ -100,10 +115,14 @@ class Allowance {
   }
 
   #address(address: unknown, spec: LinkSpec, field: string): void {
-    const links = traitsOf(spec).listens ? [spec] : Object.values(this.#asker.manifest.links ?? {});
-    const declared = links.filter((link) => link === spec || !traitsOf(link).listens);
+    const { listens } = traitsOf(spec);
+    // The owner is shown only these as addresses that the pack connects to.
+    const connects = (link: LinkSpec) => !traitsOf(link).listens && !traitsOf(link).ownsProgram;
+    const declared = [spec, ...(listens ? [] : Object.values(this.#asker.manifest.links ?? {}).filter(connects))];
     const named = [...declared.map((link) => this.#filled(link.address)), ...this.#ownersTexts];
-    const endpoint = endpointOf(address);
+    // These links would read another host and port out of a URL.
+    const isMisread = (listens || spec.type === 'tcp') && !HOST_AND_PORT.test(String(address));
+    const endpoint = isMisread ? undefined : endpointOf(address);
     if (named.some((other) => other === address || (endpoint && endpointOf(other) === endpoint))) return;
     throw refusal('open', shownAddress(String(address)), `Declare it in ${field}.address, or take it from a setting.`);
   }
@@ -117,7 +136,8 @@ class Allowance {
     // The system follows a link before the `..` behind it, and so may end up elsewhere than the spelling says.
     const isPlain = place !== undefined && !String(path).split(/[/\\]/).includes('..');
     if (isPlain && (holds(pack.dir) || holds(cacheDir))) return;
-    const touchesHome = place !== undefined && (holds(home) || (use === 'serve' && isWithin(place, home)));
+    const touchesHome =
+      place !== undefined && (holds(home) || (WHOLE_TREE.includes(use) && isWithin(folderOf(place), home)));
     if (!touchesHome && this.#ownersTexts.includes(path as string)) return;
     if (!touchesHome && isPlain && (named.some(holds) || granted.some((rootOf) => holds(rootOf())))) return;
     const where = field ? `${field}.copyFrom` : 'permissions.files';
@@ -131,11 +151,18 @@ class Allowance {
 
   #web({ url, root, origins, browser, sandbox }: JsonObject, spec: LinkSpec, field: string): void {
     if (root) this.#path('serve', root);
+    else if (typeof url === 'string' && url.startsWith('file:')) this.#page(url);
     // With a root, the driver takes only a page in that folder.
     for (const address of [url && !root ? url : [], origins ?? []].flat()) this.#address(address, spec, field);
     this.#driversProgram(browser);
     if (sandbox != null && !sandbox && this.#owners.sandbox !== false)
       throw refusal('turn off', 'sandbox', 'Only the owner may, in a setting of that name.');
+  }
+
+  #page(url: string): void {
+    const [{ home }, path] = [this.#asker, fileURLToPath(url)];
+    if (isWithin(home, path) || isWithin(folderOf(path), home))
+      throw refusal('serve', path, "Keep the game in a folder of its own, apart from gamehost's home.");
   }
 
   #driversProgram(program: unknown): void {
@@ -153,9 +180,9 @@ class Allowance {
   }
 }
 
-/** A recording opens nothing, and a pack with Node could do it all by itself. */
+/** A pack with Node could do it all by itself. */
 export function refuseUnshownLink(asker: Asker, name: string, spec: LinkSpec, given: OpenOptions): void {
-  if (typeof asker.settings.replay !== 'string' && !hasNode(asker.pack)) new Allowance(asker).link(name, spec, given);
+  if (!hasNode(asker.pack)) new Allowance(asker).link(name, spec, given);
 }
 
 export function refuseUnshownLaunch(asker: Asker, given: Launch): void {

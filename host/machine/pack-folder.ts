@@ -1,19 +1,9 @@
-import {
-  closeSync,
-  lstatSync,
-  mkdirSync,
-  openSync,
-  readSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-} from 'node:fs';
+import { closeSync, lstatSync, mkdirSync, openSync, readSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { FileEntry } from '../../core/pack/machine.ts';
 import { fault, isGameError, messageOf } from '../../core/protocol/errors.ts';
 import { quote, shorten } from '../../core/util/text.ts';
-import { errnoOf, namesIn, unlessMissing, writeAtomically } from '../storage/files.ts';
+import { errnoOf, namesIn, renamePatiently, unlessMissing, writeAtomically } from '../storage/files.ts';
 import type { Grant } from './granted-folders.ts';
 import { isInside } from './names.ts';
 
@@ -118,7 +108,7 @@ export class PackFolder {
     const destination = this.#changing(to, (entry) => entry);
     this.#changing(from, (entry) => {
       mkdirSync(dirname(destination), { recursive: true, mode: 0o700 });
-      renameSync(entry, destination);
+      renamePatiently(entry, destination);
     });
   }
 

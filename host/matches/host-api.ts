@@ -34,7 +34,8 @@ export function hostApiFor(instance: Parts, players: Map<number, PlayerHandler>)
   return {
     open(link, options) {
       const { links } = instance;
-      if (options) refuseUnshownLink(instance, link ?? links.mainName ?? '', links.spec(link), options);
+      if (options && !links.isReplay)
+        refuseUnshownLink(instance, link ?? links.mainName ?? '', links.spec(link), options);
       return links.open(link, options);
     },
     async request(link, frame, options) {

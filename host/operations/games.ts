@@ -1,4 +1,5 @@
 import { mainLinkOf, traitsOf } from '../../core/packaging/link-traits.ts';
+import type { ShownRights } from '../../core/packaging/rights.ts';
 import type { SettingSources } from '../../core/packaging/settings.ts';
 import { explain } from '../../core/protocol/errors.ts';
 import { LIMITS } from '../../core/protocol/limits.ts';
@@ -16,6 +17,7 @@ import type { Services } from './services.ts';
 export type SeatStatus = ReturnType<typeof seatStatus>;
 export type PackStatus = ReturnType<typeof packStatus>;
 
+const RIGHTS_CHARS = 600;
 const UNREACHED = ['NOT_CONNECTED', 'LINK_LOST'];
 
 export function seatStatus({ name, seat, game: { instance } }: OpenSeat) {
@@ -89,6 +91,12 @@ export function seatLine({
   return `seat ${seat}: ${indented(facts.filter(Boolean).join(', '))}`;
 }
 
+/** A list that was cut short could hide what matters most, so a long one gives way to the kinds of its rights. */
+function rightsLine(start: string, { inShort }: ShownRights, may: string[], brief: boolean): string | undefined {
+  const whole = may.join('. It may ');
+  return whole ? `  ${start} ${brief || whole.length > RIGHTS_CHARS ? inShort : whole}.` : undefined;
+}
+
 function packLines(
   {
     id,
@@ -106,15 +114,16 @@ function packLines(
     launched,
   }: PackStatus,
   brief: boolean,
+  isNamed: boolean,
 ): string[] {
   const about = hash
     ? ` ${version} ${short(hash)}${origin === 'unlocked' ? ' (unlocked)' : ''}${brief ? '' : `. ${description}`}`
     : '';
   const trouble = problem ? [`  ${code}: ${indented(shorten(problem, brief ? 120 : 900))}`] : [];
-  const asked = waiting?.rights.adds ?? waiting?.rights.may;
-  const said = (start: string, may: string[] = []) =>
-    brief || may.length === 0 ? [] : `  ${start} ${shorten(may.join('. It may '), 600)}.`;
-  const allowed = [origin === 'bundled' ? [] : said('It may', rights?.may), said('Once trusted, it may', asked)].flat();
+  const allowed = [
+    rights && rightsLine('It may', rights, rights.may, brief || (origin === 'bundled' && !isNamed)),
+    waiting && rightsLine('Once trusted, it may', waiting.rights, waiting.rights.adds ?? waiting.rights.may, brief),
+  ].flatMap((line) => line ?? []);
   const inUse = [...seats.map(seatLine), ...launched.flatMap((game) => launchLines(game, brief))];
   const { state = status, why, next } = readiness ?? {};
   // A seat's own line has the cause.
@@ -139,9 +148,10 @@ export const games: Handler<'games'> = ({ services, client }) => {
   const ignored = wanted.length > 0 ? [] : strayArchives(services.home).map(({ detail, fix }) => `${detail} ${fix}`);
   const lines = (brief: boolean) =>
     printable(
-      [...packs.flatMap((pack) => packLines(pack, brief)), ...ignored.map((why) => `ignored: ${indented(why)}`)].join(
-        '\n',
-      ),
+      [
+        ...packs.flatMap((pack) => packLines(pack, brief, wanted.length > 0)),
+        ...ignored.map((why) => `ignored: ${indented(why)}`),
+      ].join('\n'),
     );
   const whole = lines(false) || 'No pack is installed.';
   const rest = '\n(the JSON form has the rest)';

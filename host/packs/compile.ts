@@ -216,6 +216,8 @@ function resolvePackage(manifest: Manifest, specifier: string): OnResolveResult 
     );
   if (!satisfies(found, wanted))
     return refusal(`The pack wants ${name} ${wanted}, but gamehost has ${found}`, 'Change the range in packages.');
+  if (specifier.split(/[/\\]/).includes('..'))
+    return refusal(`The import "${specifier}" leaves the package ${name}`, 'Write its path without "..".');
   try {
     return { path: requireFromHost.resolve(specifier), external: true };
   } catch (error) {

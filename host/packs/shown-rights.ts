@@ -1,4 +1,4 @@
-import { rightsOf, type Right, type ShownRights } from '../../core/packaging/rights.ts';
+import { inShort, rightsOf, type Right, type ShownRights } from '../../core/packaging/rights.ts';
 import type { LockedPack } from './folder.ts';
 import { hasNode } from './node-need.ts';
 
@@ -11,7 +11,9 @@ export function needsConsent(pack: LockedPack): boolean {
 }
 
 export function shownRights(pack: LockedPack, serving?: LockedPack): ShownRights {
-  const may = packRights(pack).map(({ text }) => text);
+  const rights = packRights(pack);
+  const may = rights.map(({ text }) => text);
   const before = serving && packRights(serving).map(({ text }) => text);
-  return { may, adds: before && may.filter((text) => !before.includes(text)), isConfined: !hasNode(pack) };
+  const adds = before && may.filter((text) => !before.includes(text));
+  return { may, inShort: inShort(rights), adds, isConfined: !hasNode(pack) };
 }

@@ -78,13 +78,13 @@ test('a dropped pack that asks for more waits for trust; a version pinned before
   await home.install(packOf('starter', { launch: { command: ['engine', '...'] } }), { trust: false });
   expect(await found(home, 'starter')).toMatchObject({ code: 'UNTRUSTED' });
   expect((await home.run(['trust', 'starter'])).output).toContain(
-    'start engine, with further arguments that it chooses; through that program it has your rights',
+    'start engine, with further arguments that it chooses, in a folder of its own or of your settings; through that program it has your rights',
   );
   await home.run(['trust', 'starter', '--yes']);
   expect(await found(home, 'starter')).toBe(1);
   await home.install(packOf('starter', { launch: { command: ['engine', '...'] }, links }));
   expect((await home.run(['trust', 'starter'])).output.match(/\S.*\(new in this version\)/g)).toEqual([
-    'start {node} -e "x y"; through that program it has your rights (new in this version)',
+    'start {node} -e "x y", in a folder of its own or of your settings; through that program it has your rights (new in this version)',
   ]);
 
   await home.stop();

@@ -120,7 +120,11 @@ export async function dev(named: string, home: string, options: DevOptions): Pro
   if (!existsSync(join(named, MANIFEST_FILE)))
     throw fault('BAD_FILE', `${named} has no ${MANIFEST_FILE}; gamehost new makes a pack.`);
   const dir = realpathSync(named);
-  say(options, 'notice', `Running the UNLOCKED code in ${dir} with your rights, until this command ends (Ctrl-C).`);
+  say(
+    options,
+    'notice',
+    `Running the UNLOCKED code in ${dir} with all that it asks for, until this command ends (Ctrl-C).`,
+  );
   const interrupted = new Promise<true>((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => resolve(true));
   });

@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { fault, messageOf } from '../../../core/protocol/errors.ts';
+import { markAsOwnDoor } from '../../links/own-doors.ts';
 import type { Request as Call } from '../../operations/request.ts';
 import type { Client } from '../../seats/client.ts';
 import { errnoOf } from '../../storage/files.ts';
@@ -29,6 +30,7 @@ export async function listenFor(
 ): Promise<{ url: string; port: number }> {
   const listener = getRequestListener(door.fetch);
   const server = createServer((request, response) => void listener(request, response));
+  markAsOwnDoor(server);
   try {
     await once(server.listen(address.port, address.host), 'listening');
     signal.throwIfAborted();

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { declaredProgram } from '../../../core/packaging/rights.ts';
 import { fillTemplate, variablesOf } from '../../../core/packaging/settings.ts';
 import { fault } from '../../../core/protocol/errors.ts';
+import { variableName } from '../../../core/protocol/variables.ts';
 import { own } from '../../../core/util/json.ts';
 import type { Manifest } from '../../../schemas/types/manifest.js';
 import type { Order } from '../../launch/folder.ts';
@@ -21,10 +22,14 @@ function refuseMissingSettings({ manifest, settings }: PackInstance): void {
 /** As if the client had started the game itself, but without gamehost's settings and any other game's secrets. */
 function inheritedEnv({ env = process.env }: Client, others: Manifest[]): Order['env'] {
   const secrets = others.flatMap(({ settings = {} }) =>
-    Object.values(settings).flatMap(({ secret, env: names = [] }) => (secret ? names : [])),
+    Object.values(settings).flatMap(({ secret, env: names = [] }) =>
+      secret ? names.map((name) => variableName(name)) : [],
+    ),
   );
   return Object.fromEntries(
-    Object.entries(env).filter(([name]) => !/^(GAMEHOST|MCP_HTTP)_/i.test(name) && !secrets.includes(name)),
+    Object.entries(env).filter(
+      ([name]) => !/^(GAMEHOST|MCP_HTTP)_/i.test(name) && !secrets.includes(variableName(name)),
+    ),
   );
 }
 

@@ -12,9 +12,10 @@ export function addTrust(program: Command): void {
     .description('Agree to run a pack that has changed, or that asks for more than the default rights')
     .option(...ASKS_FIRST);
   define(command, async (id: string, flags: Flags) => {
-    const [{ idsIn, listPack, scanPackFolders }, { approve }, { loadPack }] = await Promise.all([
+    const [{ idsIn, listPack, scanPackFolders }, { approve }, { shownRights }, { loadPack }] = await Promise.all([
       import('../../../host/packs/catalogue.ts'),
       import('../../../host/packs/pins.ts'),
+      import('../../../host/packs/shown-rights.ts'),
       import('../../author/load.ts'),
     ]);
     const home = homeFolder();
@@ -27,7 +28,11 @@ export function addTrust(program: Command): void {
       return loaded.body.ok ? result : loaded;
     };
     if (!waiting && problem && !unloadable) throw problem;
-    if (!waiting) return onceLoaded(done(`${id} is trusted already.`, { hash: (unloadable?.pack ?? pack)?.hash }));
+    if (!waiting) {
+      const trusted = unloadable?.pack ?? pack;
+      const rights = trusted ? `\n${rightsText(shownRights(trusted))}` : '';
+      return onceLoaded(done(`${id} is trusted already.${rights}`, { hash: trusted?.hash }));
+    }
     const changes = differencesText(waiting.changes);
     await confirm(
       `Trust ${id} ${waiting.version} in ${dir}?\nsha256 ${waiting.hash}\nChanges: ${changes}\n${rightsText(waiting.rights)}`,

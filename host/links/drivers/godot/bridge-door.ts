@@ -1,6 +1,7 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
+import { markAsOwnDoor } from '../../own-doors.ts';
 
 export interface BridgeDoor {
   /** The port and the key, for the variable that only our Godot is given. */
@@ -16,6 +17,7 @@ export async function openBridgeDoor(): Promise<BridgeDoor> {
   const greeting = Buffer.from(`${key}\n`);
   const strangers = new Set<Socket>();
   const server = createServer({ noDelay: true });
+  markAsOwnDoor(server);
   const close = () => {
     server.close();
     for (const socket of strangers) socket.destroy();
