@@ -10,7 +10,7 @@ import { itemsOf, wordsOfKey } from './denial-keys.ts';
 import valueSchema from './setting-value.schema.json' with { type: 'json' };
 
 /** Settings that the host gives every pack. A manifest may repeat one to change its default. */
-const COMMON_SETTINGS: Record<string, SettingSpec> = {
+export const COMMON_SETTINGS: Record<string, SettingSpec> = {
   allow: {
     type: 'array',
     default: [],

@@ -5,6 +5,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { onTestFinished } from 'vitest';
+import { withChanges } from '../../core/util/json-changes.ts';
 import { scratch, writeFiles } from '../support/home.ts';
 
 export const SECRET = 'the-canary-sings';
@@ -73,5 +74,5 @@ export async function readInRunner(file, flags, code) {
     return result;
   };
   await ask('load', { code, mainFile: join(file, '..', 'probe.ts'), packages: [], externals: [], settings: {} });
-  return (await ask('read', {})).view.basis;
+  return withChanges(undefined, (await ask('read', {})).changes).basis;
 }

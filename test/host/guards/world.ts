@@ -55,7 +55,7 @@ export function worldOf(parts) {
   const port = async () => {
     const server = createServer((_, reply) => reply.end(SECRET)).listen(0, '127.0.0.1');
     await once(server, 'listening');
-    onTestFinished(() => void server.close().closeAllConnections());
+    onTestFinished(() => server.close().closeAllConnections());
     return `127.0.0.1:${server.address().port}`;
   };
   return { parts, user, home, outside, data, dir, cacheDir, seat, port };
