@@ -59,8 +59,7 @@ export class SdkLink {
   #whenLoaded(work: () => void): void {
     this.#loaded ??= import('./server.ts').then(({ serveOver }) => {
       serveOver(this.#sdk, this.#offer, (server) => (this.#server = server));
-      // Listing the tools again would take in a change that the client is never told of.
-      for (const message of this.#opening.filter((each) => !('method' in each && each.method === 'tools/list')))
+      for (const message of this.#opening)
         this.#sdk.onmessage?.('id' in message ? { ...message, id: REPLAYED_ID } : message);
     });
     this.#loaded.then(work).catch(() => this.#client.close());

@@ -9,12 +9,16 @@ interface Announce {
   resources(): void;
 }
 
+function listOf(tools: Map<string, ActionTool>): Tool[] {
+  return [...tools.values()].map(({ tool }) => tool);
+}
+
 /** The action tools and resources of one MCP session, which is told when they change. */
 export class SessionLists {
   readonly host: Reception;
   readonly #client: Client;
   readonly #announce: Announce;
-  /** Undefined for a session with the fixed tools alone. */
+  /** The tools as of the last announcement. Undefined for a session with the fixed tools alone. */
   #tools?: Map<string, ActionTool>;
   /** What the tools were made from, compared by identity so that most calls cost nothing. */
   #sources: unknown[] = [];
@@ -29,9 +33,9 @@ export class SessionLists {
     host.services.calls.on('answered', this.#answered);
   }
 
+  /** Listing takes in no change, so that each is still announced. */
   tools(): Tool[] {
-    this.#tools &&= actionTools(this.host.services, this.#client);
-    return [...(this.#tools?.values() ?? [])].map(({ tool }) => tool);
+    return this.#tools ? listOf(actionTools(this.host.services, this.#client)) : [];
   }
 
   actionOf(name: string): { game: string; action: string } | undefined {
@@ -78,7 +82,9 @@ export class SessionLists {
   };
 
   #renewTools(): void {
-    const before = this.#tools && JSON.stringify([...this.#tools.values()].map(({ tool }) => tool));
-    if (before !== undefined && JSON.stringify(this.tools()) !== before) this.#announce.tools();
+    const before = this.#tools;
+    if (!before) return;
+    this.#tools = actionTools(this.host.services, this.#client);
+    if (JSON.stringify(listOf(this.#tools)) !== JSON.stringify(listOf(before))) this.#announce.tools();
   }
 }
