@@ -1,5 +1,5 @@
 import { accessSync, constants, statSync } from 'node:fs';
-import { basename, delimiter, extname, isAbsolute, join } from 'node:path';
+import { basename, delimiter, isAbsolute, join } from 'node:path';
 import type { FoundProgram, ProgramSearch } from '../../core/pack/machine.ts';
 import { own, type JsonObject } from '../../core/util/json.ts';
 import { quote } from '../../core/util/text.ts';
@@ -28,7 +28,7 @@ export function whyNoProgram(path: string): string | undefined {
 }
 
 function search(name: string, app: string | undefined): FoundProgram {
-  const file = process.platform === 'win32' && extname(name).toLowerCase() !== '.exe' ? `${name}.exe` : name;
+  const file = process.platform === 'win32' && !/\.(exe|cmd|bat)$/i.test(name) ? `${name}.exe` : name;
   const usual = usualFolders(app);
   // A relative entry would make the answer depend on where the host was started.
   const onPath = (process.env.PATH ?? '')

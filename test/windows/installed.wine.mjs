@@ -1,14 +1,25 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, copyFileSync, mkdirSync, openSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  writeFileSync,
+} from 'node:fs';
 import { request } from 'node:http';
 import { createRequire } from 'node:module';
 import { createServer } from 'node:net';
+import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { addPack, CLI, configure, ENV, home, isAlive, json, readJson, run, succeed, until, user } from './machine.mjs';
@@ -152,22 +163,50 @@ void test('runs the demo, and a new pack passes its own tests', async () => {
   await succeed(['test', 'fresh']);
 });
 
-void test(
-  'plays a game in a terminal',
-  { skip: isWine && 'the pseudo-terminal library gets no output under Wine 8' },
-  async () => {
-    const script = join(user, 'echo.cjs');
-    writeFileSync(
-      script,
-      `console.log('ready'); process.stdin.on('data', (line) => console.log('got', line.toString().toUpperCase()));`,
-    );
-    configure({ terminal: { command: [process.execPath, script] } });
-    const shown = () => succeed(['observe', 'terminal', '--since', '0', '--as', 'me']);
-    await until(async () => (await shown()).includes('ready'));
-    await succeed(['act', 'terminal', 'keys', 'text=abc<Enter>', '--as', 'me']);
-    await until(async () => (await shown()).includes('got ABC'));
-  },
-);
+void test('plays a game in a terminal, started through a .cmd file whose arguments stay text', async () => {
+  copyFileSync(join(import.meta.dirname, 'console-game.cjs'), join(user, 'console-game.cjs'));
+  writeFileSync(join(user, 'play.cmd'), `@echo off\r\n"${process.execPath}" "%~dp0console-game.cjs" %*\r\n`);
+  configure({ terminal: { command: [join(user, 'play.cmd'), 'a&b', isWine ? 'wine' : 'windows'] } });
+  const shown = () => succeed(['observe', 'terminal', '--since', '0', '--as', 'me']);
+  await until(async () => (await shown()).includes('ready for a&b'));
+  await succeed(['act', 'terminal', 'keys', 'text=abc<Enter>', '--as', 'me']);
+  await until(async () => (await shown()).includes('got ABC'));
+});
+
+void test("a script's own variables count in any letter case", async () => {
+  const { connect } = await import(pathToFileURL(join(dirname(CLI), 'client.js')));
+  const { GAMEHOST_HOME, ...env } = ENV;
+  const client = await connect({
+    env: { ...env, Gamehost_Home: GAMEHOST_HOME, Gamehost_Showdown_Lease_Seconds: 'long' },
+  });
+  const reply = await client.call('observe', { game: 'showdown' }).finally(() => client.close());
+  assert.match(reply.message, /GAMEHOST_SHOWDOWN_LEASE_SECONDS must be a number/);
+  assert.ok(!existsSync(join(homedir(), '.gamehost')));
+});
+
+void test('evaluates a player that is a .cmd file, and starts an agent that is one', async () => {
+  const bin = join(user, 'my players');
+  mkdirSync(bin);
+  const starting = (script) => `@echo off\r\n"${process.execPath}" "%~dp0${script}" %*\r\n`;
+  const files = {
+    'first.cmd': starting('first.cjs'),
+    'first.cjs': `require('readline').createInterface(process.stdin)
+      .on('line', (line) => console.log(JSON.stringify(JSON.parse(line).legal[0])));`,
+    'gemini.cmd': starting('agent.cjs'),
+    'agent.cjs': `require('fs').writeFileSync(__dirname + '/asked.json', JSON.stringify(process.argv)); console.log('1.2.3');`,
+  };
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(bin, name), content);
+  const players = ['--player', 'command:first', '--player', 'gemini'];
+  const { output } = await run(['eval', 'showdown', ...players, '--matches', '1', '--out', 'results'], {
+    PATH: `${bin};${process.env.PATH}`,
+  });
+  const lines = readFileSync(join(user, 'results', 'results.jsonl'), 'utf8')
+    .trim()
+    .split('\n');
+  const { result } = lines.map((line) => JSON.parse(line)).find(({ player }) => player === 'first');
+  assert.match(result, /won|lost/, output);
+  assert.match(readJson(bin, 'asked.json')[3], /^You are playing.*"showdown.*is over\.$/);
+});
 
 void test('JSON that has lost its quotes is answered with key=value', async () => {
   assert.match((await run(['act', 'tally', 'add', '{n:1}'])).output, /PowerShell.*key=value/);

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { Call } from '../../core/pack/view.ts';
 import { homeFolder } from '../../core/protocol/home.ts';
 import { failure, reportBody } from '../../core/protocol/reply.ts';
+import { withSystemNames } from '../../core/protocol/variables.ts';
 import { Channel } from './channel.ts';
 import { Client } from './client.ts';
 import { clientOptions } from './options.ts';
@@ -63,7 +64,7 @@ export async function connect(first: string | ConnectOptions = {}, second?: Conn
 function channelFor({ game, home, name, settings, env, envFile, record, replay, trace }: ConnectOptions): Channel {
   const flags = { json: true, as: name, 'env-file': envFile, record, replay, trace };
   const hello = clientOptions(flags, game === undefined ? [] : [game]);
-  hello.env = env ?? hello.env;
+  if (env) hello.env = withSystemNames(env);
   hello.set = { ...settings, ...hello.set };
   return new Channel(home === undefined ? homeFolder(hello.env) : resolve(home), { ...hello, door: 'script' });
 }

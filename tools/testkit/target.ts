@@ -6,6 +6,7 @@ import { MANIFEST_FILE } from '../../core/packaging/lock.ts';
 import { explicitSettings } from '../../core/packaging/settings.ts';
 import { RISKY_KINDS } from '../../core/play/permissions.ts';
 import { fault } from '../../core/protocol/errors.ts';
+import { withSystemNames } from '../../core/protocol/variables.ts';
 import type { JsonObject } from '../../core/util/json.ts';
 import type { Draft } from '../author/lend.ts';
 import type { GameOptions, StandIn } from './options.ts';
@@ -47,7 +48,10 @@ export function targetOf(draft: Draft, { standIn, replay, launch, real, settings
     isRenewable: kind === 'in-process',
     start: async () => ({ draft, ...start }),
   });
-  const asOwner = (variables = process.env) => ({ env: variables, denied: ownerDenials(manifest, variables) });
+  const asOwner = (given = process.env) => {
+    const variables = withSystemNames(given);
+    return { env: variables, denied: ownerDenials(manifest, variables) };
+  };
   if (replay) return fixed('recording', { settings: { replay: resolve(replay), allow: RISKY_KINDS } });
   if (launch) return { ...fixed('launched game', { launches: !hasOwnGame }), ...asOwner(env) };
   if (real) return { ...fixed('real game'), ...asOwner(env) };

@@ -1,11 +1,13 @@
-import { execFile, type ChildProcess } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import { promisify } from 'node:util';
+import type { Readable } from 'node:stream';
+import { text as textOf } from 'node:stream/consumers';
 import { settingSpecs, variablesOf } from '../../../core/packaging/settings.ts';
 import { fault, messageOf } from '../../../core/protocol/errors.ts';
+import { variableName } from '../../../core/protocol/variables.ts';
 import { LATE, unlessAborted, within } from '../../../core/util/time.ts';
 import { whyNoProgram } from '../../../host/machine/programs.ts';
 import { startChild } from '../../../host/processes/children.ts';
@@ -18,10 +20,10 @@ const LAST_WORDS_CHARS = 4_000;
 const LAST_WORDS_MS = 500;
 const VERSION_MS = 60_000;
 
-/** The words that start a program. npm's launchers for Windows need a shell, so what they launch is started instead. */
+/** The words that start a program. In place of npm's launcher for Windows, what it launches is started, free of cmd.exe's limits. */
 export function commandFor(program: string, env: Environment): string[] {
-  const endings = process.platform === 'win32' ? ['.exe', '.cmd', ''] : [''];
-  const folders = /[\\/]/.test(program) ? [''] : (env.PATH ?? env.Path ?? '').split(delimiter).filter(Boolean);
+  const endings = process.platform === 'win32' ? ['.exe', '.cmd', '.bat', ''] : [''];
+  const folders = /[\\/]/.test(program) ? [''] : (env.PATH ?? '').split(delimiter).filter(Boolean);
   const found = folders
     .flatMap((folder) => endings.map((ending) => resolve(folder, program + ending)))
     .find((path) => !whyNoProgram(path));
@@ -32,16 +34,27 @@ export function commandFor(program: string, env: Environment): string[] {
 }
 
 export async function versionOf([program = '', ...args]: string[], env: Environment): Promise<string | undefined> {
-  const { stdout } = await promisify(execFile)(program, [...args, '--version'], { env, timeout: VERSION_MS }).catch(
-    (error: unknown) => Promise.reject(fault('BAD_FILE', `${program} does not run: ${messageOf(error)}`)),
-  );
-  return /\d+\.\d+\S*/.exec(stdout)?.[0];
+  try {
+    const child = startChild(program, [...args, '--version'], {
+      env,
+      timeout: VERSION_MS,
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
+    const printed = [child.stdout, child.stderr].map((stream) => textOf(stream as Readable));
+    const [[code], stdout = '', stderr] = await Promise.all([once(child, 'exit'), ...printed]);
+    if (code !== 0) throw new Error(stderr?.trim() || `it ended with ${child.signalCode ?? `code ${code}`}`);
+    return /\d+\.\d+\S*/.exec(stdout)?.[0];
+  } catch (error) {
+    throw fault('BAD_FILE', `${program} does not run: ${messageOf(error)}`);
+  }
 }
 
 /** The game's settings, passwords among them, are not the player's business. */
 export function withoutOwnVariables(env: Environment, manifest: Manifest): Environment {
   const settings = new Set(Object.keys(settingSpecs(manifest)).flatMap((name) => variablesOf(manifest, name)));
-  return Object.fromEntries(Object.entries(env).filter(([name]) => !/^GAMEHOST_/i.test(name) && !settings.has(name)));
+  return Object.fromEntries(
+    Object.entries(env).filter(([name]) => !/^GAMEHOST_/i.test(name) && !settings.has(variableName(name))),
+  );
 }
 
 /** A player's program, which prints lines of JSON among others. */

@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { appendFile, mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
+import { appendFile, mkdir, readdir, readFile, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { GameError } from '../../../../core/protocol/errors.ts';
 import { BUILD } from '../../../../core/protocol/wire.ts';
 import { quote } from '../../../../core/util/text.ts';
 import { PACKAGE_ROOT } from '../../../paths.ts';
+import { renamePatiently } from '../../../storage/files.ts';
 import { howItEnded } from '../../process-exit.ts';
 import { listFiles, mirror, removeFolder, type Listing } from './file-trees.ts';
 import type { Godot } from './program.ts';
@@ -117,8 +118,12 @@ export class Project {
     await appendFile(join(draft, 'override.cfg'), OVERRIDES);
     await rm(join(draft, '.godot', 'editor'), { recursive: true, force: true });
     await mkdir(this.#imports, { recursive: true });
-    // Another seat may have imported the same edition meanwhile.
-    await rename(draft, kept).catch((error: unknown) => (existsSync(kept) ? undefined : Promise.reject(error)));
+    try {
+      renamePatiently(draft, kept);
+    } catch (error) {
+      // Another seat may have imported the same edition meanwhile.
+      if (!existsSync(kept)) throw error;
+    }
     for (const { path, usedAt } of earlier) if (Date.now() - usedAt > OLD_IMPORT_MS) await removeFolder(path);
   }
 

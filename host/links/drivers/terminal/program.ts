@@ -3,6 +3,8 @@ import { constants as system } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { spawn, type IPty } from '@lydell/node-pty';
 import type { TerminalScreen } from '../../../../core/pack/terminal.ts';
+import { withSystemNames } from '../../../../core/protocol/variables.ts';
+import { throughCmd } from '../../../windows/batch.ts';
 import { activityOf } from './activity.ts';
 import { inApplicationMode } from './keys.ts';
 import { restWatcher, type Moment } from './rest.ts';
@@ -37,7 +39,18 @@ export class Program {
   constructor({ path, args, cwd, env, columns, rows }: Launch) {
     // Bytes, because a character may be split between the library's reads and those of `#drain`.
     const encoding = isWindows ? undefined : null;
-    const pty = (this.#pty = spawn(path, args, { name: 'xterm-256color', cols: columns, rows, cwd, env, encoding }));
+    const variables = withSystemNames(env);
+    const batch = isWindows ? throughCmd(path, args, cwd ?? '.', variables) : undefined;
+    const options = {
+      name: 'xterm-256color',
+      cols: columns,
+      rows,
+      cwd,
+      env: batch?.options.env ?? variables,
+      encoding,
+    };
+    // The library leaves a command line as it is if that is one text.
+    const pty = (this.#pty = spawn(batch?.program ?? path, batch?.args.join(' ') ?? args, options));
     this.screen = new Screen(columns, rows, (reply) => this.exit || pty.write(reply));
     // When the last holder of this end closes it, output that is still unread is lost.
     const { ptsName } = this.#pty;
