@@ -124,6 +124,15 @@ test('refuses while the game runs, and when that cannot be told', async () => {
   expect(contents(game)).toEqual(installed);
 });
 
+test('an undo that names no folder takes back the last installation, wherever it went', async () => {
+  const { home, game, install } = await toyHome();
+  home.configure({});
+  const before = contents(game);
+  expect((await install([release(version(1)), '--yes', '--set', `game_dir=${game}`])).code).toBe(0);
+  expect((await install(['--undo', '--yes'])).code).toBe(0);
+  expect(contents(game)).toEqual(before);
+});
+
 test('an undo loses nothing that it did not install', async () => {
   const { home, game, install } = await toyHome();
   await install([release(version(1)), '--yes']);
@@ -225,6 +234,12 @@ test.each([
   ['linux', 'systemd\nLong\nLong Game Editor\n', undefined],
 ])('reads the process list of %s', (platform, listing, running) => {
   expect(runningOf(programsIn(listing, platform), ['Long Game', 'LongGameLoader'], platform)).toBe(running);
+});
+
+test('digests are read as sha256sum, shasum --tag and openssl write them, with any line ending', () => {
+  const digest = sha256('code');
+  const text = `${digest}  a.dll\rSHA256 (a.dll) = ${digest}\r\nSHA2-256(a.dll)= ${digest}\n`;
+  expect(parseSums(text)).toEqual(Array.from({ length: 3 }, () => ({ name: 'a.dll', sha256: digest })));
 });
 
 test('any text around a line of digests leaves that line readable', () => {

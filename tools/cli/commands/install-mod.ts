@@ -22,7 +22,7 @@ export function addInstallMod(program: Command): void {
     if (!folder === !flags.undo) throw fault('USAGE', "install-mod takes the folder with the mod's files, or --undo.");
     const { installPlan, outline, siteOf, undoPlan } = await import('../../connect/mods/plan.ts');
     const options = optionsOf(flags, [game]);
-    const site = siteOf(homeFolder(options.env), game, options);
+    const site = siteOf(homeFolder(options.env), game, options, flags.undo);
     const planNow = () => (folder ? installPlan(site, resolve(folder), flags.sums) : undoPlan(site));
     const { text, files } = outline(planNow());
     const report = { modDir: site.modDir, files, changed: false };

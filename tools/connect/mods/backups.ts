@@ -47,10 +47,10 @@ export class Backups {
     writeAtomically(join(dir, RECEIPT_FILE), JSON.stringify(receipt, null, 2));
   }
 
-  newestFor(modDir: string): Backup | undefined {
+  newest(modDir?: string): Backup | undefined {
     for (const number of this.#numbers()) {
       const backup = this.#numbered(number);
-      if (backup?.modDir === modDir) return backup;
+      if (backup && (modDir === undefined || backup.modDir === modDir)) return backup;
     }
     return undefined;
   }

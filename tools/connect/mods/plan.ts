@@ -44,13 +44,17 @@ function manifestOf(home: string, id: string): Manifest {
   return listing.pack.manifest;
 }
 
-export function siteOf(home: string, id: string, sources: SettingSources): Site {
+/** An undo that names no folder is for the last installation, wherever that went. */
+export function siteOf(home: string, id: string, sources: SettingSources, undoing = false): Site {
   const manifest = manifestOf(home, id);
   const { mod, game } = manifest;
   if (!mod) throw fault('NOT_SUPPORTED', `${game.name} needs no mod from gamehost.`);
   const configured = new ConfigFile(home);
   configured.read();
   const { settings } = mergeSettings(manifest, id, { ...sources, configured, games: [id] }, knownPacks(home));
+  const backups = new Backups(home, id);
+  const last = undoing && !settings[mod.dirSetting ?? ''] && backups.newest();
+  if (last) return { name: game.name, mod, modDir: last.modDir, backups };
   const { dir, modDir, searched } = findGame(mod, settings);
   if (!dir || !modDir) {
     const ways = mod.dirSetting && [`--set ${mod.dirSetting}=FOLDER`, ...variablesOf(manifest, mod.dirSetting)];
@@ -60,7 +64,7 @@ export function siteOf(home: string, id: string, sources: SettingSources): Site 
   refuseOutside(dir, modDir);
   // One folder has one name, however it was reached, so that its backup is found again.
   const realModDir = join(realpathSync(dir), relative(dir, modDir));
-  return { name: game.name, mod, modDir: realModDir, backups: new Backups(home, id) };
+  return { name: game.name, mod, modDir: realModDir, backups };
 }
 
 export function installPlan({ name, mod, modDir, backups }: Site, folder: string, sums?: string): Plan {
@@ -82,7 +86,7 @@ export function installPlan({ name, mod, modDir, backups }: Site, folder: string
 }
 
 export function undoPlan({ name, modDir, backups }: Site): Plan {
-  const backup = backups.newestFor(modDir);
+  const backup = backups.newest(modDir);
   if (!backup) throw fault('USAGE', `There is no installation in ${modDir} to undo.`);
   const changes = reversalOf(backup);
   const carryOut = () => {

@@ -6,6 +6,8 @@ import { isText, NOT_TEXT } from '../../../core/util/utf8.ts';
 import { readIfPresent } from '../../../host/storage/files.ts';
 
 const SUMS_FILE = 'SHA256SUMS';
+const GNU_LINE = /^(?<sha256>[0-9a-f]{64})[ \t]+\*?(?<name>\S.*)$/i;
+const BSD_LINE = /^SHA(?:2-)?256 ?\((?<name>.+)\) ?= (?<sha256>[0-9a-f]{64})$/i;
 
 export interface ModFile {
   name: string;
@@ -18,10 +20,10 @@ export function sha256Of(bytes: Buffer): string {
   return createHash('sha256').update(bytes).digest('hex');
 }
 
-/** The lines of `sha256sum`: a digest, then a name that `*` marks as binary. Other lines list nothing. */
+/** The lines of `sha256sum`: a digest, then a name that `*` marks as binary; or BSD's and OpenSSL's form. Other lines list nothing. */
 export function parseSums(text: string): { name: string; sha256: string }[] {
-  return text.split(/\r?\n/).flatMap((line) => {
-    const [, sha256, name] = /^([0-9a-f]{64})[ \t]+\*?(\S.*)$/i.exec(line.trim()) ?? [];
+  return text.split(/[\r\n]/).flatMap((line) => {
+    const { sha256, name } = (GNU_LINE.exec(line.trim()) ?? BSD_LINE.exec(line.trim()))?.groups ?? {};
     return sha256 && name ? [{ name: posix.normalize(name.replaceAll('\\', '/')), sha256: sha256.toLowerCase() }] : [];
   });
 }
@@ -41,6 +43,8 @@ export function verifiedFiles(folder: string, names: string[], sumsPath = join(f
     );
   if (!isText(listing)) throw fault('BAD_FILE', findingText({ file: sumsPath, ...NOT_TEXT }));
   const sums = parseSums(new TextDecoder().decode(listing));
+  if (sums.length === 0)
+    throw fault('BAD_FILE', `${sumsPath} has no line with a SHA-256 digest and then a name, as sha256sum writes.`);
   for (const { name, sha256 } of files) {
     const exact = sums.filter((sum) => sum.name === name);
     // A release may list its files from a folder above them.
