@@ -10,6 +10,6 @@ export function writtenPages(manifest: Manifest, files: PackFiles): Page[] {
     if (!isText(bytes))
       return { id, title: 'unreadable', text: `${path} is not UTF-8 text. The pack's author must save it as UTF-8.` };
     const text = new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n').trim();
-    return { id, title: /^#+ +(.+)$/m.exec(text)?.[1] ?? id, text };
+    return { id, title: /^#+[^\S\n]+(.+)$/m.exec(text)?.[1] ?? id, text };
   });
 }
