@@ -1,7 +1,9 @@
 import type { Verdict, View } from '../../core/pack/view.ts';
 import { section } from '../../core/pack/view-helpers.ts';
 import { canonical } from '../../core/util/json.ts';
+import { anyOf } from '../../core/util/patterns.ts';
 import { shorten } from '../../core/util/text.ts';
+import type { FramingSpec } from '../../schemas/types/manifest.js';
 import { howItEnded, type ProcessExit } from '../links/process-exit.ts';
 
 /** What is shown of a game whose program has ended. */
@@ -15,9 +17,11 @@ const NEW_GAME = {
 } as const;
 
 /** The last lines of an output, without the replies that the pack has already made its view from. */
-export function lastWords(output: string, replies: unknown[] = []): string {
-  const known = new Set(replies.flatMap((reply) => (typeof reply === 'string' ? linesOf(reply) : canonical(reply))));
-  return linesOf(output)
+export function lastWords(output: string, replies: unknown[] = [], framing?: FramingSpec): string {
+  const known = new Set(
+    replies.flatMap((reply) => (typeof reply === 'string' ? linesOf(reply, framing) : canonical(reply))),
+  );
+  return linesOf(output, framing)
     .slice(-LINES_SEARCHED)
     .filter((line) => !known.has(line) && !known.has(asCanonical(line)))
     .slice(-LINES_SHOWN)
@@ -72,8 +76,12 @@ export function verdictOf(exit: ProcessExit): Verdict {
     : { outcome: 'partial', code: 'GAME_ENDED', message: `${message}, before the effect showed.` };
 }
 
-function linesOf(text: string): string[] {
-  return text.split(/\r?\n/).filter((line) => line.trim());
+/** A prompt or a delimiter ends a line too, or it would join a reply to the one after it. */
+function linesOf(text: string, { type, prompt = '', delimiter = '', midLine }: Partial<FramingSpec> = {}): string[] {
+  const marks = anyOf([type === 'prompt' ? prompt : delimiter].flat());
+  const start = type === 'prompt' && !midLine ? '^' : '';
+  const broken = marks ? text.replace(new RegExp(`${start}(?:${marks})+`, 'gm'), '\n') : text;
+  return broken.split(/\r?\n/).filter((line) => line.trim());
 }
 
 function asCanonical(line: string): string {

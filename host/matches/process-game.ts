@@ -231,7 +231,7 @@ export class ProcessGame {
     const { redact, connection, changed } = this.#parts;
     const understood = this.#replies.slice(0, Math.max(0, this.#replies.length - this.#repliesUnread));
     const isText = ['lines', 'delimiter', 'prompt'].includes(this.#mainSpec?.framing?.type ?? 'lines');
-    const stdout = isText ? lastWords(redact(exit.stdout), understood) : '';
+    const stdout = isText ? lastWords(redact(exit.stdout), understood, this.#mainSpec?.framing) : '';
     this.#become({ is: 'ended', ...exit, stdout, stderr: lastWords(redact(exit.stderr)) });
     this.#lastIs = 'unasked';
     // The pack keeps its `live`, which may hold how the game ended.

@@ -1,3 +1,4 @@
+import { anyOf } from '../../core/util/patterns.ts';
 import { encodingsOf, isCommon, spellingsOf } from './forms.ts';
 
 export type Span = [start: number, end: number];
@@ -12,11 +13,6 @@ const GOES_ON = /[\p{L}\p{N}/]/u;
 const WORD_START = String.raw`(?:(?<![\p{L}\p{N}]|\d\.(?=\d))|(?<=\\[nrt]|%[\dA-Fa-f]{2}|\\u[\dA-Fa-f]{4}|\x1b\[[\d;]*m))`;
 const WORD_END = String.raw`(?![\p{L}\p{N}]|(?<=\d)\.\d)`;
 const BASIC_LOGIN = /(?<=\bBasic )[A-Za-z\d+/]{4,}={0,2}/g;
-
-function anyOf(texts: Iterable<string>): string {
-  const longestFirst = [...texts].toSorted((a, b) => b.length - a.length);
-  return longestFirst.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|');
-}
 
 /** Finds a fixed set of secrets in text. */
 export class Finder {
