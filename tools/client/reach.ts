@@ -6,15 +6,16 @@ import { dial, type Wire } from './dial.ts';
 
 /** Long enough for an older host to finish the action that it is in. */
 const PATIENCE_MS = 90_000;
-const POLL_MS = 8;
+/** A start is looked for often at first, and ever less often. */
+const POLL_MS = { least: 2, share: 0.01, most: 50 };
 const FIRST_RESPAWN_MS = 100;
 
 /** Connects to the home's host. Starts one if there is none, and replaces one that is older than this build. */
 export async function reachHost(home: string, hello: Hello, urgent = false): Promise<Wire> {
-  const deadline = performance.now() + PATIENCE_MS;
+  const since = performance.now();
   let starting: { failure?: Error; lostAt?: number } | undefined;
   let respawnMs = FIRST_RESPAWN_MS;
-  while (performance.now() < deadline) {
+  for (let waited = 0; waited < PATIENCE_MS; waited = performance.now() - since) {
     const wire = await dial(home, urgent);
     if (wire && !isNewer(BUILD, wire.greeting)) {
       wire.send(hello);
@@ -27,7 +28,7 @@ export async function reachHost(home: string, hello: Hello, urgent = false): Pro
       respawnMs = Math.min(2_000, respawnMs * 2);
       starting = await startHost(home);
     }
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    await new Promise((resolve) => setTimeout(resolve, Math.min(POLL_MS.most, POLL_MS.least + waited * POLL_MS.share)));
   }
   throw fault('HOST_UNAVAILABLE', `No host came up for ${home} within ${PATIENCE_MS / 1000}s.`);
 }

@@ -45,26 +45,11 @@ const common: BuildOptions = {
 };
 
 /** Single CommonJS files, for the programs that must start as fast as Node. */
-const quickStarters = build({
+const quick = {
   ...common,
-  entryPoints: {
-    cli: 'tools/cli/main.ts',
-    host: 'host/main.ts',
-    runner: 'host/runner/main.ts',
-    'confined-runner': 'host/runner/confined/main.ts',
-    worker: 'host/links/worker/main.ts',
-    terminal: 'host/links/drivers/terminal/main.ts',
-    rasteriser: 'host/operations/pictures/rasteriser.ts',
-    reaper: 'host/processes/reaper.ts',
-    pack: 'core/pack/index.ts',
-    documents: 'core/schema/documents.ts',
-    'mcp-sdk': 'host/doors/mcp/sdk.ts',
-  },
   format: 'cjs',
   outExtension: { '.js': '.cjs' },
   define: { ...stamp, 'import.meta.dirname': '__dirname' },
-  // Without the dashes, Node takes a later --env-file for its own.
-  banner: { js: `#!/usr/bin/env -S node --\n'use strict';` },
   plugins: [
     precompiledValidators,
     {
@@ -80,6 +65,31 @@ const quickStarters = build({
     },
   ],
   write: false,
+} satisfies BuildOptions;
+const quickStarters = build({
+  ...quick,
+  entryPoints: {
+    cli: 'tools/cli/main.ts',
+    host: 'host/start.ts',
+    runner: 'host/runner/main.ts',
+    'confined-runner': 'host/runner/confined/main.ts',
+    worker: 'host/links/worker/main.ts',
+    terminal: 'host/links/drivers/terminal/main.ts',
+    rasteriser: 'host/operations/pictures/rasteriser.ts',
+    reaper: 'host/processes/reaper.ts',
+    pack: 'core/pack/index.ts',
+    documents: 'core/schema/documents.ts',
+    'mcp-sdk': 'host/doors/mcp/sdk.ts',
+  },
+  // Without the dashes, Node takes a later --env-file for its own.
+  banner: { js: `#!/usr/bin/env -S node --\n'use strict';` },
+});
+/** It runs as a script with cached bytecode, which cannot `import()`. */
+const host = build({
+  ...quick,
+  entryPoints: { 'host-main': 'host/main.ts' },
+  banner: { js: `'use strict';` },
+  supported: { 'dynamic-import': false },
 });
 
 const entryPoints = {
@@ -104,7 +114,7 @@ const modules = build({
 });
 
 const [results] = await Promise.all([
-  Promise.all([quickStarters, modules, buildConsole(root, dist), buildWebPage(root, dist)]),
+  Promise.all([quickStarters, host, modules, buildConsole(root, dist), buildWebPage(root, dist)]),
   writeSchemaTypes(root),
 ]);
 rmSync(dist, { recursive: true, force: true });
