@@ -25,8 +25,10 @@ function ifPossible<Value>(work: () => Value): Value | undefined {
   }
 }
 
-const source = `(function (require, __filename, __dirname) {${readFileSync(filename, 'utf8')}\n})`;
-const script = new Script(source, { filename, cachedData: ifPossible(() => readFileSync(cacheFile)) });
+const script = new Script(readFileSync(filename, 'latin1'), {
+  filename,
+  cachedData: ifPossible(() => readFileSync(cacheFile)),
+});
 const keep = () => writeAtomically(cacheFile, script.createCachedData(), { shared: true });
 if (script.cachedDataRejected !== false) setTimeout(() => ifPossible(keep), KEEP_AFTER_MS).unref();
 (script.runInThisContext() as (...given: unknown[]) => void)(require, filename, dirname(filename));

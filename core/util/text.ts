@@ -18,7 +18,7 @@ export function oneLine(text: string): string {
   return printable(text).replaceAll('\n', ' ');
 }
 
-function escaped(marks: string): string {
+export function escaped(marks: string): string {
   return marks.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 

@@ -1,4 +1,5 @@
-import http, { type ClientRequest, type IncomingMessage } from 'node:http';
+import type http from 'node:http';
+import type { ClientRequest, IncomingMessage } from 'node:http';
 import type { HttpReply, HttpRequest, OpenOptions } from '../../core/pack/index.ts';
 import { undeliverable, unsent } from '../../core/play/delivery.ts';
 import type { Delivery } from '../../core/play/ports.ts';
@@ -39,7 +40,7 @@ export class HttpLink implements HostLink {
     const base = URL.canParse(address) ? new URL(address) : undefined;
     if (!base || !/^https?:$/.test(base.protocol))
       throw fault('BAD_SETTING', `${JSON.stringify(shownAddress(address))} is not an HTTP address.`);
-    const client = base.protocol === 'https:' ? await import('node:https') : http;
+    const client = base.protocol === 'https:' ? await import('node:https') : await import('node:http');
     const agent =
       this.#target?.base.origin === base.origin ? this.#target.agent : new client.Agent({ keepAlive: true });
     this.#target = { base, headers, client, agent };

@@ -1,4 +1,4 @@
-import { createServer, type IncomingMessage, type Server } from 'node:http';
+import type { IncomingMessage, Server } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { fault, messageOf } from '../../core/protocol/errors.ts';
 import { quote, shorten } from '../../core/util/text.ts';
@@ -22,7 +22,7 @@ const LOOPBACK = ['127.0.0.1', 'localhost', '[::1]'];
 /** A WebSocket server for games that dial in. Returns the function that closes it. */
 export async function listen(options: ListenOptions): Promise<() => void> {
   const { address, maxBytes, origins, refusePaths = [], connected, refused } = options;
-  const { WebSocketServer } = await import('ws');
+  const [{ WebSocketServer }, { createServer }] = await Promise.all([import('ws'), import('node:http')]);
   const { host, port } = hostAndPort(address);
   const sockets = new WebSocketServer({
     noServer: true,

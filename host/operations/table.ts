@@ -7,7 +7,6 @@ import { games } from './games.ts';
 import { guide } from './guide.ts';
 import { overrule, reload, resume, takeover } from './owner.ts';
 import { act, observe, wait } from './play.ts';
-import { exportMatch } from './replays/export.ts';
 import type { Handler, OwnerHandler } from './request.ts';
 import { review } from './review/handler.ts';
 
@@ -31,5 +30,5 @@ export const OWNER_HANDLERS: Record<string, OwnerHandler> = {
   reload,
   doctor,
   overrule,
-  export: exportMatch,
+  export: async (...call) => (await import('./replays/export.ts')).exportMatch(...call),
 };

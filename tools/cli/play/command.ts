@@ -19,7 +19,6 @@ import { Channel } from '../../client/channel.ts';
 import { clientOptions, terminalName } from '../../client/options.ts';
 import { argumentsOf, parseCommand, type PlayCommand } from './arguments.ts';
 import { writeJunit } from './flow.ts';
-import { helpFor } from './help.ts';
 import { exitIfAllIsWritten, printProgress, printReply } from './output.ts';
 import { relay } from './relay.ts';
 import { addStepLine } from './step-line.ts';
@@ -27,7 +26,7 @@ import { addStepLine } from './step-line.ts';
 /** The eight operations and `mcp`, which agents start again and again, so they load almost nothing. */
 export async function playCommand(command: PlayCommand, words: string[]): Promise<void> {
   const { flags, positionals } = parseCommand(command, words);
-  if (flags.help) return printReply({ body: { ok: true }, text: helpFor(command) }, false);
+  if (flags.help) return (await import('../commands/program.ts')).run([command, '--help']);
   if (flags.trace) prepareTrace(flags.trace);
   if (command === 'mcp') {
     const { tools } = flags;

@@ -4,6 +4,7 @@ import { cp } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, type BuildOptions } from 'esbuild';
+import { escaped } from '../../../core/util/text.ts';
 import { buildConsole } from './console.ts';
 import { writeSchemaTypes } from './schema-types.ts';
 import { precompiledValidators } from './validators.ts';
@@ -84,13 +85,20 @@ const quickStarters = build({
   // Without the dashes, Node takes a later --env-file for its own.
   banner: { js: `#!/usr/bin/env -S node --\n'use strict';` },
 });
-/** It runs as a script with cached bytecode, which cannot `import()`. */
+/** `host/start.ts` runs it as a script with cached bytecode, which cannot `import()`. */
 const host = build({
   ...quick,
   entryPoints: { 'host-main': 'host/main.ts' },
-  banner: { js: `'use strict';` },
+  banner: { js: `(function (require, __filename, __dirname) {'use strict';` },
+  footer: { js: '})' },
   supported: { 'dynamic-import': false },
-});
+}).then(({ outputFiles }) => ({
+  // Pure ASCII is read in a fifth of the time. esbuild leaves other characters only in patterns.
+  outputFiles: outputFiles.map(({ path, text }) => ({
+    path,
+    contents: Buffer.from(text.replace(/[^\p{ASCII}]/gu, escaped)),
+  })),
+}));
 
 const entryPoints = {
   keeper: 'host/launch/keeper.ts',
@@ -119,7 +127,10 @@ const [results] = await Promise.all([
 ]);
 rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist);
-for (const { path, contents } of results.flatMap(({ outputFiles }) => outputFiles)) writeFileSync(path, contents);
+for (const { path, contents } of results.flatMap<{ path: string; contents: Uint8Array }>(
+  ({ outputFiles }) => outputFiles,
+))
+  writeFileSync(path, contents);
 chmodSync(join(dist, 'cli.cjs'), 0o755);
 
 execFileSync(
