@@ -90,7 +90,7 @@ export function clientOptions(
   }
   return {
     name: flags.as || env.GAMEHOST_CLIENT || undefined,
-    identity: `${process.pid}-${performance.timeOrigin}-${clientsMade++}`,
+    identity: `${process.pid}-${Date.now()}-${clientsMade++}`,
     json: flags.json,
     games,
     set,

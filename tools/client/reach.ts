@@ -10,12 +10,15 @@ const PATIENCE_MS = 90_000;
 const POLL_MS = { least: 2, share: 0.01, most: 50 };
 const FIRST_RESPAWN_MS = 100;
 
+/** The global `performance` takes a fresh process a millisecond to load. */
+const now = () => process.uptime() * 1000;
+
 /** Connects to the home's host. Starts one if there is none, and replaces one that is older than this build. */
 export async function reachHost(home: string, hello: Hello, urgent = false): Promise<Wire> {
-  const since = performance.now();
+  const since = now();
   let starting: { failure?: Error; lostAt?: number } | undefined;
   let respawnMs = FIRST_RESPAWN_MS;
-  for (let waited = 0; waited < PATIENCE_MS; waited = performance.now() - since) {
+  for (let waited = 0; waited < PATIENCE_MS; waited = now() - since) {
     const wire = await dial(home, urgent);
     if (wire && !isNewer(BUILD, wire.greeting)) {
       wire.send(hello);
@@ -24,7 +27,7 @@ export async function reachHost(home: string, hello: Hello, urgent = false): Pro
     if (wire) await retire(wire);
     if (starting?.failure) throw starting.failure;
     // A start that lost the lock is tried again, since the winner may have been on its way out.
-    if (!starting || performance.now() - (starting.lostAt ?? Infinity) > respawnMs) {
+    if (!starting || now() - (starting.lostAt ?? Infinity) > respawnMs) {
       respawnMs = Math.min(2_000, respawnMs * 2);
       starting = await startHost(home);
     }
@@ -80,7 +83,7 @@ async function startHost(home: string): Promise<{ failure?: Error; lostAt?: numb
   const fail = (cause: string) => (start.failure = fault('HOST_UNAVAILABLE', `The host did not start: ${cause}`));
   child.on('error', (error) => fail(error.message)).unref();
   child.on('exit', (code) => {
-    if (!code) start.lostAt = performance.now();
+    if (!code) start.lostAt = now();
     else if (logged() <= before) fail(`it ended with code ${code}.`);
     else fail(/^\w*Error.*$/m.exec(readFileSync(errors).subarray(before).toString())?.[0] ?? `see ${errors}`);
   });
