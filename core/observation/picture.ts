@@ -1,4 +1,4 @@
-import type { Drawing, Picture, Pictured, ShapeTag } from '../pack/picture.ts';
+import type { Drawing, Picture, Pictured, ShapeTag, Tiles } from '../pack/picture.ts';
 import type { Call } from '../pack/view.ts';
 import { fault } from '../protocol/errors.ts';
 import { LIMITS } from '../protocol/limits.ts';
@@ -15,6 +15,7 @@ const TYPE = 'font-size font-weight font-family text-anchor text-decoration';
 const ATTRIBUTES = new Set(`${GEOMETRY} ${PAINT} ${TYPE}`.split(' '));
 const PLAIN_VALUE = /^[\w\s#.,%+-]*$/;
 const FUNCTIONS = /\b(?:rgba?|hsla?|translate|rotate|scale|matrix)\(|\)/g;
+const TILE_FIELDS = ['x', 'y', 'side', 'left', 'top', 'columns', 'rows'] as const;
 export const DEPTH = 32;
 
 const wrong = (what: string) => fault('PACK_FAILED', `The pack is at fault: its picture ${what}.`);
@@ -47,6 +48,13 @@ export function checkedElement(tag: unknown, given: unknown): Pick<Drawing, 'tag
   return { tag: tag as ShapeTag, attributes };
 }
 
+function checkedTiles(given: unknown): Tiles {
+  const entries = TILE_FIELDS.map((field) => [field, isObject(given) && given[field]] as const);
+  if (entries.some(([, value]) => typeof value !== 'number'))
+    throw wrong(`has tiles that lack one of the numbers ${TILE_FIELDS.join(', ')}`);
+  return Object.fromEntries(entries) as Record<keyof Tiles, number>;
+}
+
 /** A fresh copy of what a pack drew, in which only legal actions are left to click. */
 export function checkedPicture(given: unknown, legal: Pictured['legal']): Picture {
   const { drawings, ...frame } = checkedFrame(given);
@@ -64,7 +72,8 @@ export function checkedPicture(given: unknown, legal: Pictured['legal']): Pictur
       call: legalCall(call),
     };
   };
-  return { ...frame, drawings: drawings.map((drawing) => checked(drawing, 0)) };
+  const { tiles } = given as Partial<Picture>;
+  return { ...frame, drawings: drawings.map((drawing) => checked(drawing, 0)), tiles: tiles && checkedTiles(tiles) };
 }
 
 function markupOf(drawing: Drawing | string): string {

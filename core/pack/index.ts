@@ -21,7 +21,7 @@ export { getBody } from './link-helpers.ts';
 export { mend, oddSection, UNKNOWN, type Oddity, type Shape } from './mend.ts';
 export type * from './terminal.ts';
 export { terminalFault, terminalScreen, terminalVerdict } from './terminal-helpers.ts';
-export { draw, picture, region, type Drawing, type Drawn, type Picture, type Pictured } from './picture.ts';
+export { draw, picture, region, type Drawing, type Drawn, type Picture, type Pictured, type Tiles } from './picture.ts';
 export { button, caption, meter } from './picture-parts.ts';
 export { terminalLook, terminalPicture, type TerminalLook } from './terminal-picture.ts';
 export { quote } from '../util/text.ts';
@@ -234,6 +234,8 @@ export interface Screenshot {
   base64: string;
   /** Named parts of the image, in its own pixels. */
   boxes?: { label: string; x: number; y: number; width: number; height: number }[];
+  /** The action that a person's click on the image takes. It gets `x` and `y` in the image's own pixels. */
+  clickAction?: string;
 }
 
 export interface Launch {

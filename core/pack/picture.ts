@@ -26,12 +26,26 @@ export interface Drawing {
   call?: Call;
 }
 
+/** A map of square tiles within a picture. A click on a tile writes its `x` and `y` into the form of an action. */
+export interface Tiles {
+  /** The map's corner, and a tile's side, in the picture's units. */
+  x: number;
+  y: number;
+  side: number;
+  /** The game's coordinates of the tile in that corner. */
+  left: number;
+  top: number;
+  columns: number;
+  rows: number;
+}
+
 export interface Picture {
   width: number;
   height: number;
   /** What it shows, for those who cannot see it. */
   label: string;
   drawings: Drawing[];
+  tiles?: Tiles;
 }
 
 /** What is false or absent is left out, and lists are spread. */

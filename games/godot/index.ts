@@ -27,7 +27,7 @@ export default definePack<Types>({
     if (!(await greet(ctx)).pictures)
       throw new GameError('NOT_SUPPORTED', `Godot runs headless. ${HOW_TO_GET_PICTURES}`);
     const { png } = await ask<GodotReply & { png: string }>(ctx, { op: 'screenshot' });
-    return { mimeType: 'image/png', base64: png };
+    return { mimeType: 'image/png', base64: png, clickAction: 'click' };
   },
 
   doctor,

@@ -91,7 +91,7 @@ function overview({ left, top, rows, size }: Ground, things: Thing[]): Drawn {
   );
 }
 
-/** A click on a stopped vehicle starts it. */
+/** A click on a stopped vehicle starts it, and one on a tile names it in a form. */
 export function drawMap({ view, legal }: Pictured): Picture | undefined {
   const { game = {}, company = {} } = view;
   const ground = game.ground as Ground | undefined;
@@ -125,8 +125,9 @@ export function drawMap({ view, legal }: Pictured): Picture | undefined {
     Array.from({ length: count }, (_, index) => first + index).filter((at) => at % 5 === 0 && at > first);
   const ruler = { width: 40, size: 11, fill: NIGHT };
   const label = `${said(company.name)} · ${said(game.date)}`;
+  const tiles = { x: 0, y: BAR, side: tile, left, top, columns, rows: rows.length };
   return picture(
-    { width: WIDTH, height: BAR + MAP_HEIGHT, label: `${label}: the map from ${left},${top}` },
+    { width: WIDTH, height: BAR + MAP_HEIGHT, label: `${label}: the map from ${left},${top}`, tiles },
     draw(
       'g',
       { fill: INK },

@@ -55,7 +55,7 @@ export default definePack<Types>({
 
   async screenshot(ctx) {
     await open(ctx);
-    return ask<Screenshot>(ctx, { do: 'picture' });
+    return { ...(await ask<Screenshot>(ctx, { do: 'picture' })), clickAction: 'click' };
   },
 
   async doctor(ctx) {

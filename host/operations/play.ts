@@ -61,9 +61,17 @@ async function withScreenshot({ name, game, seat, caller }: ReturnType<typeof se
   if (image) return { ...reply, image };
   const picture =
     view && (await pictureOf(instance, view, new Actions(manifest.actions, view.actions, caller.permits)));
-  if (picture) return { ...reply, image: await pngOf(picture) };
+  if (picture) {
+    const { image: png, notice } = await pngOf(picture);
+    return { ...(notice ? withNotice(reply, notice) : reply), image: png };
+  }
   const lack = instance.supervisor.has('picture') ? 'has no picture of this view' : 'takes no screenshots';
   throw fault('NOT_SUPPORTED', `The pack ${instance.manifest.id} ${lack}.`);
+}
+
+function withNotice(reply: Reply, notice: string): Reply {
+  const notices = [...((reply.body.notices as string[] | undefined) ?? []), notice];
+  return { ...reply, body: { ...reply.body, notices }, text: `${reply.text}\n! ${notice}` };
 }
 
 /** The outcome of the call's other steps must still reach its caller. */

@@ -81,7 +81,7 @@ export async function servePort(answer, port = 0) {
  * A stand-in for maliang, not the game. It obeys back doors as the game does, and notes each in `violations`, along
  * with anything else that a fair client must not send. The caller closes it.
  */
-export async function startMaliang({ port = 0, headless = false, ...options } = {}) {
+export async function startMaliang({ port = 0, headless = false, jpeg = btoa('a stand-in picture'), ...options } = {}) {
   const world = new MaliangWorld(options);
   const violations = [];
   const holds = new Map();
@@ -120,7 +120,7 @@ export async function startMaliang({ port = 0, headless = false, ...options } = 
       if (!wire) violations.push('a screenshot was written on the device');
       if (headless) return { ok: false, error: 'no viewport image' };
       const scale = longest === 0 ? 1 : Math.min(1, longest / 1280);
-      return { w: 1280 * scale, h: 720 * scale, jpg_b64: Buffer.from('a stand-in picture').toString('base64') };
+      return { w: 1280 * scale, h: 720 * scale, jpg_b64: jpeg };
     },
   };
   const answer = async (request) => {

@@ -142,7 +142,7 @@ export interface SeatState {
   note?: string;
   view?: ViewState;
   exchanges: Exchange[];
-  screenshot?: { at: number };
+  screenshot?: { at: number; isOld?: boolean };
   takesScreenshots: boolean;
   draws: boolean;
   timeline: TimelineEntry[];

@@ -113,7 +113,7 @@ export class Watch {
       note: (open ? open.seat.history.part : ledger.matches.standing(name)?.part)?.note,
       view: open && this.#view(open),
       exchanges,
-      screenshot: screenshot && { at: screenshot.at },
+      screenshot: screenshot && { at: screenshot.at, isOld: screenshot.isOld },
       ...this.#hooksOf(open),
       timeline: entries.map((entry) => timelineEntry(entry, open ? 'running' : 'unknown')),
       ...this.#flows.of(

@@ -21,7 +21,8 @@ interface Subject {
   rev?: number;
   /** Counts what may have changed the screen. */
   changes: number;
-  latest?: Screenshot & { at: number };
+  /** It is old once play has gone on. */
+  latest?: Screenshot & { at: number; isOld?: boolean };
   cancelWait?: () => void;
   taking?: Promise<void>;
   notBefore: number;
@@ -56,6 +57,7 @@ export class Photographer {
     if (!image && op !== 'act' && op !== 'flow' && body.rev === subject.rev) return;
     subject.rev = body.rev;
     subject.changes++;
+    if (subject.latest) subject.latest.isOld = true;
     subject.cancelWait?.();
     subject.cancelWait = undefined;
     if (image) return this.#keep(open, subject, image);

@@ -22,17 +22,20 @@ function endThread(): void {
   thread = undefined;
 }
 
-export function pngOf(picture: Picture): Promise<Screenshot> {
+/** `notice` says which of its text this machine has no font for. */
+export function pngOf(picture: Picture): Promise<{ image: Screenshot; notice?: string }> {
   return oneAtATime.run(async () => {
     clearTimeout(idle);
     thread ??= new Worker(builtFile('rasteriser.cjs'));
     const zoom = Math.min(1, LONGEST_SIDE / Math.max(picture.width, picture.height));
     thread.postMessage({ svg: svgOf(picture), zoom });
     try {
-      const [base64] = (await once(thread, 'message', { signal: AbortSignal.timeout(PATIENCE_MS) })) as [string];
+      const answer = await once(thread, 'message', { signal: AbortSignal.timeout(PATIENCE_MS) });
+      const [{ base64, lacking }] = answer as [{ base64: string; lacking: string[] }];
       thread.unref();
       idle = setTimeout(endThread, IDLE_MS).unref();
-      return { mimeType: 'image/png', base64 };
+      const notice = `This machine has no font for ${lacking.join(' or ')}, which the picture shows as boxes. The person can install Noto Sans CJK.`;
+      return { image: { mimeType: 'image/png', base64 }, notice: lacking.length > 0 ? notice : undefined };
     } catch (error) {
       endThread();
       throw fault('PACK_FAILED', `The pack's picture could not be drawn: ${messageOf(error)}`);

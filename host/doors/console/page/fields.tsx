@@ -3,7 +3,7 @@ import type { Field } from '../protocol.ts';
 import { jsonOrText, listOf } from './list-text.ts';
 import { valueText } from './parts.tsx';
 
-const inputName = (path: string[]) => JSON.stringify(path);
+export const inputName = (path: string[]) => JSON.stringify(path);
 
 function Input({ field, name, required }: { field: Field; name: string; required: boolean }) {
   const byDefault = field.default === undefined ? '' : valueText(field.default);

@@ -8,6 +8,7 @@ import { Drawn, type Take } from './picture.tsx';
 import { useScreenshot } from './screenshot.tsx';
 
 const EVENTS_SHOWN = 12;
+const CALLS_SHOWN = 3;
 
 interface Shown {
   view: ViewState;
@@ -15,20 +16,21 @@ interface Shown {
   problem?: string;
 }
 
-/** The latest events, and the last action with its outcome. */
-function Happened({ view, timeline: [last] }: Pick<SeatState, 'view' | 'timeline'>) {
+/** The latest events and the last action, or the last few actions in a game that has no events. */
+function Happened({ view, timeline }: Pick<SeatState, 'view' | 'timeline'>) {
   const events = view?.text.split('\n').flatMap((line) => (line.startsWith('* ') ? line.slice(2) : [])) ?? [];
+  const calls = timeline.slice(0, events.length > 0 ? 1 : CALLS_SHOWN).toReversed();
   return (
     <div class="happened" role="group" aria-label="What just happened" tabIndex={0}>
       <ul>
         {events.slice(-EVENTS_SHOWN).map((event) => (
           <li>{event}</li>
         ))}
-        {last && (
+        {calls.map(({ call, outcome, detail }) => (
           <li>
-            <code>{last.call}</code> {[last.outcome, last.detail].filter(Boolean).join(' · ')}
+            <code>{call}</code> {[outcome, detail].filter(Boolean).join(' · ')}
           </li>
-        )}
+        ))}
       </ul>
     </div>
   );
@@ -42,11 +44,11 @@ export function DrawnGame({ seat, player }: { seat: SeatState; player: Sender })
   if (!view || !shown || !(shown.picture ?? shown.problem)) return null;
   // A click is checked against the view that was drawn, which may be a moment older than the page's.
   const take: Take = ({ action, args = {} }) => act(player, shown.view, action, { ...args });
-  const isClickable = takeover && !halt && shown.picture && hasRegion(shown.picture.drawings);
+  const hint = takeover && !halt && shown.picture && hintFor(shown.picture);
   return (
-    <Card title="Game" name="game" tools={isClickable && <small>Click on the picture to play</small>}>
+    <Card title="Game" name="game" tools={<small>{hint}</small>}>
       {shown.picture ? (
-        <Drawn picture={shown.picture} take={isClickable ? take : undefined} />
+        <Drawn picture={shown.picture} take={hint ? take : undefined} />
       ) : (
         <p class="banner warn">{shown.problem}</p>
       )}
@@ -59,12 +61,20 @@ function hasRegion(drawings: (Drawing | string)[]): boolean {
   return drawings.some((part) => typeof part !== 'string' && (part.call !== undefined || hasRegion(part.children)));
 }
 
-export function PhotographedGame(props: SeatProps) {
-  const { tools, body } = useScreenshot(props);
+function hintFor({ tiles, drawings }: Picture): string | undefined {
+  if (tiles) return 'Click on a tile to put it in a form';
+  return hasRegion(drawings) ? 'Click on the picture to play' : undefined;
+}
+
+export function PhotographedGame({ player, ...props }: SeatProps & { player: Sender }) {
+  const { view, takeover, halt, screenshot, timeline } = props.seat;
+  const take: Take | undefined =
+    view && takeover && !halt ? ({ action, args }) => act(player, view, action, { ...args }) : undefined;
+  const { tools, body } = useScreenshot(props, take);
   return (
-    <Card title="Game" name={props.seat.screenshot && 'game'} tools={tools}>
+    <Card title="Game" name={screenshot && 'game'} tools={tools}>
       {body}
-      <Happened view={props.seat.view} timeline={props.seat.timeline} />
+      <Happened view={view} timeline={timeline} />
     </Card>
   );
 }

@@ -46,7 +46,7 @@ export function PackPage({ pack, seat, refresh }: { pack: PackState; seat?: Seat
       )}
       {seat && <GettingReady pack={pack} seat={seat} refresh={refresh} />}
       {pack.rights && !pack.waiting && (
-        <details>
+        <details class="rights">
           <summary>What this pack may do</summary>
           <Rights of={pack.rights} />
         </details>
@@ -106,7 +106,7 @@ function SeatCards({ seat, pack, refresh }: SeatProps & { pack: PackState }) {
       <div class="columns">
         <div class="column">
           {seat.draws && <DrawnGame seat={seat} player={player} />}
-          {seat.takesScreenshots && !seat.draws && <PhotographedGame seat={seat} refresh={refresh} />}
+          {seat.takesScreenshots && !seat.draws && <PhotographedGame seat={seat} refresh={refresh} player={player} />}
           <Observation seat={seat} refresh={refresh} />
           {seat.takesScreenshots && seat.draws && <ScreenshotCard seat={seat} refresh={refresh} />}
         </div>

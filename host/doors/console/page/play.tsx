@@ -58,6 +58,9 @@ interface ActionProps {
 
 function ActionCard({ form, isLegal, enabled, result, take }: ActionProps) {
   const { action, description, kind, fields } = form;
+  // Where there are choices to click, the fields that may be left empty would only push them out of view.
+  const hasChoices = form.choices.some((choice) => Object.keys(choice).length > 0);
+  const folded = hasChoices ? fields.filter(({ required }) => !required) : [];
   const submit = (event: SubmitEvent) => {
     event.preventDefault();
     const data = new FormData(event.target as HTMLFormElement, event.submitter);
@@ -70,8 +73,14 @@ function ActionCard({ form, isLegal, enabled, result, take }: ActionProps) {
           <strong>{action}</strong> {kind !== 'write' && <Chip tone={isRisky(form) ? 'bad' : 'plain'}>{kind}</Chip>}{' '}
           <small>{description}</small>
         </p>
-        <Fields fields={fields} />
+        <Fields fields={fields.filter((field) => !folded.includes(field))} />
         <Choices form={form} />
+        {folded.length > 0 && (
+          <details>
+            <summary>{folded.map(({ name }) => name).join(', ')}</summary>
+            <Fields fields={folded} />
+          </details>
+        )}
       </fieldset>
       {result && <FormResult of={result} />}
     </form>
