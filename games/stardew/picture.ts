@@ -1,4 +1,15 @@
-import { button, caption, draw, meter, picture, region, type Drawn, type Picture, type Pictured } from 'gamehost/pack';
+import {
+  button,
+  caption,
+  draw,
+  meter,
+  picture,
+  region,
+  type Drawn,
+  type Picture,
+  type Pictured,
+  type Tiles,
+} from 'gamehost/pack';
 import type { Item, Snapshot, Tile } from './protocol.ts';
 import { dateText, timeText } from './words.ts';
 
@@ -74,11 +85,16 @@ function tilesOf({ map = {}, things = {} }: Pictured['view']) {
   );
 }
 
+function layoutOf(tiles: ReturnType<typeof tilesOf>): Tiles {
+  const [columns, rows] = [(tiles.at(-1)?.column ?? 0) + 1, (tiles.at(-1)?.line ?? 0) + 1];
+  const side = Math.min(56, Math.floor(FIELD / Math.max(columns, rows)));
+  const [x, y] = [GAP + Math.floor((FIELD - columns * side) / 2), TOP + Math.floor((FIELD - rows * side) / 2)];
+  return { x, y, side, left: tiles[0]?.x || 0, top: tiles[0]?.y || 0, columns, rows };
+}
+
 /** A click on a tile next to the farmer does the first of these that is sure to work: interact, use, move. */
 function field(tiles: ReturnType<typeof tilesOf>, { legal }: Pictured): Drawn {
-  const [columns, lines] = [(tiles.at(-1)?.column ?? 0) + 1, (tiles.at(-1)?.line ?? 0) + 1];
-  const step = Math.min(56, Math.floor(FIELD / Math.max(columns, lines)));
-  const [left, top] = [GAP + Math.floor((FIELD - columns * step) / 2), TOP + Math.floor((FIELD - lines * step) / 2)];
+  const { x: left, y: top, side: step } = layoutOf(tiles);
   return tiles.map(({ x, y, column, line, mark, name }) => {
     const aimed = (verb: string) => legal.find(({ action, args }) => action === verb && args.target === `${x},${y}`);
     const call = aimed('interact') ?? aimed('use') ?? legal.find(({ args }) => args.x === x && args.y === y);
@@ -202,7 +218,7 @@ export function drawFarm(seen: Pictured): Picture | undefined {
   const when = `${dateText((now.date ?? {}) as Snapshot['date'])}, ${timeText(Number(now.time ?? NaN))}`;
   const label = `${said(now.place)} · ${when} · ${said(now.weather)}`;
   return picture(
-    { ...size, label },
+    { ...size, label, tiles: seen.view.menu ? undefined : layoutOf(tiles) },
     draw(
       'g',
       { fill: INK },

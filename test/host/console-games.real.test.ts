@@ -119,6 +119,12 @@ const THEN = {
     for (const column of [23, 26]) await clickAt(picture, (column + 0.5) / 36, (40 + 24 * 14.5) / 616);
     expect(await values()).toEqual([left + 23, top + 14, left + 26, top + 14]);
   },
+  async stardew({ page, shows, picture }) {
+    // Three tiles west of the farmer, on a field of 17 by 17.
+    await clickAt(picture, (12 + 28 * 5.5) / 740, (44 + 28 * 8.5) / 596);
+    await page.keyboard.press('Enter');
+    await shows('Timeline', 'move x=60 y=17');
+  },
   async web({ page, card, shows, picture, home }) {
     const [, x, y] = /shop.* @(\d+),(\d+)/.exec((await home.run(['observe', 'web'])).stdout);
     await card('Game').locator('.aimed').waitFor();

@@ -4,7 +4,7 @@ import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { openHome, scratch } from '../support/home.ts';
-import { launchChromium } from './console-browser.ts';
+import { launchChromium, launchEither } from './console-browser.ts';
 import { openConsole } from './console-support.ts';
 import { MARKUP, TALLY } from './replays-support.ts';
 
@@ -92,5 +92,45 @@ test('a match is found and stepped through in the console after a restart, and i
   await page.goto(pathToFileURL(saved).href);
   page.on('request', (request) => faults.push(request.url()));
   await playThrough();
+  expect(faults).toEqual([]);
+});
+
+test('in Firefox a battle is replayed in the console, and from its file', async () => {
+  const home = openHome();
+  const agent = await home.mcp(['showdown', '--json']);
+  await agent.json('observe');
+  let reply = await agent.json('act', { action: 'start', args: { seed: 1 } });
+  for (let move = 0; move < 3; move++) reply = await agent.json('act', reply.legal[0]);
+  await agent.json('act', { action: 'forfeit' });
+  const file = join(scratch(), 'battle.html');
+  await home.run(['export', 'showdown', file]);
+
+  const browser = await launchEither('Firefox');
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  const faults = [];
+  page.on('pageerror', (error) => faults.push(error.message));
+  const click = (selector) => page.locator(selector).setTimeout(60_000).click();
+  const read = (selector) => page.$$eval(selector, (all) => all.map(({ textContent }) => textContent).join());
+  const shows = (selector, words) => expect.poll(() => read(selector)).toContain(words);
+  const playThrough = async () => {
+    await shows('.drawn', 'Turn 1');
+    await page.keyboard.press('End');
+    await shows('.drawn', 'You lost');
+    await click('[aria-label="Previous step"]');
+    await shows('.step-told', reply.events.at(-1));
+    await shows('.chart', 'your health');
+    await click('.transport .primary');
+    await shows('.step-told', 'forfeit');
+  };
+  await page.setViewport({ width: 1360, height: 900 });
+  await page.goto((await openConsole(home)).link);
+  await click('a::-p-text(Matches)');
+  await click('.matches a');
+  await playThrough();
+  await page.goto(pathToFileURL(file).href);
+  await playThrough();
+  const dir = process.env.GAMEHOST_PICTURES;
+  if (dir) await page.screenshot({ path: join(dir, 'Firefox-replay.png') });
   expect(faults).toEqual([]);
 });

@@ -53,11 +53,12 @@ export function formsOf(view: View, actions: Actions): ActionForm[] {
   });
 }
 
-/** A field that choices bind is left out, unless one of them needs it and does not. */
+/** A field that choices bind is left out, unless one of them needs it and does not, or binds nothing at all. */
 function freeFields(input: JsonObject | undefined, choices: JsonObject[]): Field[] {
+  const isOpen = choices.some((choice) => Object.keys(choice).length === 0);
   return fieldsOf(input).flatMap((field) => {
     const binding = choices.filter((choice) => Object.hasOwn(choice, field.name)).length;
     if (binding === 0) return field;
-    return field.required && binding < choices.length ? { ...field, required: false } : [];
+    return isOpen || (field.required && binding < choices.length) ? { ...field, required: false } : [];
   });
 }

@@ -62,8 +62,8 @@ function hasRegion(drawings: (Drawing | string)[]): boolean {
 }
 
 function hintFor({ tiles, drawings }: Picture): string | undefined {
-  if (tiles) return 'Click on a tile to put it in a form';
-  return hasRegion(drawings) ? 'Click on the picture to play' : undefined;
+  if (hasRegion(drawings)) return 'Click on the picture to play';
+  return tiles && 'Click on a tile to put it in a form';
 }
 
 export function PhotographedGame({ player, ...props }: SeatProps & { player: Sender }) {

@@ -30,6 +30,10 @@ export function fillIn(tile: Place): void {
   for (const axis of ['x', 'y'] as const) {
     const input = inputOf(form, isFarEnd ? `to_${axis}` : axis);
     if (input) input.value = String(tile[axis]);
+    input?.closest('details')?.toggleAttribute('open', true);
   }
-  ((!isFarEnd && inputOf(form, 'to_x')) || form.querySelector('button'))?.focus();
+  (
+    (!isFarEnd && inputOf(form, 'to_x')) ||
+    [...form.querySelectorAll('button')].find(({ value }) => value === '{}')
+  )?.focus();
 }
