@@ -36,13 +36,13 @@ test('the page follows an agent live, and what the game says stays text', async 
   expect(await page.getByRole('group', { name: 'Full observation' }).textContent()).toBe(belowNotices);
   await page.getByText('All of wiring').click();
   await shows('Observation', 'blue: neutral');
-  for (const name of ["Agent's notes", 'Timeline', 'Review', 'Play', 'Screenshot']) await shows(name, MARKUP);
+  for (const name of ["Agent's notes", 'Timeline', 'Review', 'Play', 'Game']) await shows(name, MARKUP);
   expect(await page.locator('main b, main img[src=x]').count()).toBe(0);
   expect(await page.locator('main > header').textContent()).toContain('lease: test-agent');
   await card('Review').getByRole('img', { name: 'count from 0 to 1' }).waitFor();
   expect(await button('press up1').isDisabled()).toBe(true);
 
-  const [image, box] = await Promise.all(['img', '.box'].map((part) => card('Screenshot').locator(part).boundingBox()));
+  const [image, box] = await Promise.all(['img', '.box'].map((part) => card('Game').locator(part).boundingBox()));
   expect([box.x - image.x, box.y - image.y, box.width, box.height].map(Math.round)).toEqual([100, 50, 200, 100]);
   await picture('watching');
 
@@ -87,7 +87,7 @@ test('a person takes over, plays by buttons and forms, runs a flow and hands bac
   await shows('Flows', 'It ran level. It reused warm.');
   await shows('Observation', 'last: {"level":5}');
   await button('Take a screenshot').click();
-  await card('Screenshot').getByRole('img').waitFor();
+  await card('Game').getByRole('img').waitFor();
   await picture('playing');
 
   await button('Resume agents').click();
