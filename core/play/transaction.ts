@@ -68,6 +68,7 @@ async function attempt(run: Run, asked: Asked, mayWrite: boolean): Promise<Resul
   else run.noteRefusal(launched.call, result);
   cursor.revealed ||= Boolean(result.revealed);
   await journal.synced();
+  run.parts.history.flush();
   table.changed();
   return { ...result, call: launched.call };
 }

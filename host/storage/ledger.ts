@@ -22,8 +22,6 @@ export class Ledger {
   readonly #disk: Disk;
   readonly #syncs: Grouped;
   #lastSync: Promise<void> = Promise.resolve();
-  /** Once for the commits that share a sync. */
-  #areFilesChecked = false;
 
   static open(home: string): Ledger {
     const path = join(home, LEDGER_FILE);
@@ -40,10 +38,7 @@ export class Ledger {
     this.database = disk.database;
     this.matches = new MatchLedger(disk.database, gather);
     this.marks = marks;
-    this.#syncs = new Grouped(() => {
-      this.#areFilesChecked = false;
-      return disk.sync().catch((error: unknown) => Promise.reject(notWritten(error)));
-    }, gather);
+    this.#syncs = new Grouped(() => disk.sync().catch((error: unknown) => Promise.reject(notWritten(error))), gather);
   }
 
   seat(name: string): SeatLedger {
@@ -69,9 +64,8 @@ export class Ledger {
   /** Writes at once, and starts the sync that `synced` waits for. */
   commit<Result>(write: () => Result): Result {
     try {
-      if (!this.#areFilesChecked) this.checkFiles();
+      this.checkFiles();
       const result = this.database.atomically(write);
-      this.#areFilesChecked = true;
       this.#lastSync = this.#syncs.request();
       return result;
     } catch (error) {

@@ -28,6 +28,10 @@ export class MatchLedger implements MatchStore {
     this.#gather = gather;
   }
 
+  get writes(): number {
+    return this.#queued.length;
+  }
+
   get #flushed(): Database {
     this.flush();
     return this.#database;

@@ -89,6 +89,11 @@ export class SeatHistory {
     this.#record(sight, { ...momentOf(entry), events: undefined });
   }
 
+  /** Before an action's reply, its step is written. */
+  flush(): void {
+    this.#parts.matches.flush();
+  }
+
   refused(step: Omit<StepRecord, 'outcome'>): void {
     if (!this.#mayAdd()) return;
     const { action, args, message = '' } = step;
@@ -137,6 +142,7 @@ export class SeatHistory {
 
   #record(sight: Seen | undefined, moment: Partial<Moment> = {}, withEvents = false): void {
     const { table, matches, events, clock } = this.#parts;
+    const { writes } = matches;
     const missed = this.#missed.splice(0).map(momentOf);
     const steps = [...missed, moment].flatMap(({ step }) => step ?? []);
     const acted = steps.some(({ outcome }) => outcome !== 'refused' && outcome !== 'no_effect');
@@ -154,9 +160,9 @@ export class SeatHistory {
     if (isNewMatch || Object.keys(added).length > 0) this.#add(part, { at: clock.date(), ...added });
     this.#updatePart(part, steps, moment.note, news?.view);
     if (news && this.part) this.#places.set(news, this.part);
-    // A step that a kill keeps out of the history is taken up from the ledger.
-    if (isNewMatch || withEvents) matches.flush();
-    else matches.flushSoon();
+    // An action's step is written while its outcome is synced.
+    if (moment.step?.number !== undefined) matches.flushSoon();
+    else if (matches.writes !== writes) matches.flush();
   }
 
   /** The seat's part in the table's present match. A child match goes on with its parent's plan. */

@@ -100,6 +100,8 @@ export interface MatchStore {
   flush(): boolean;
   /** The same in a moment, with what other seats queue meanwhile, while the disk syncs their outcomes. */
   flushSoon(): void;
+  /** How many writes are queued. */
+  readonly writes: number;
   /** The last flush was refused. */
   readonly isBehind: boolean;
 }
