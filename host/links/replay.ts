@@ -114,11 +114,11 @@ export class Replay {
       ? undefined
       : (this.#asked.get(wanted) ?? [...this.#asked].find(([known]) => matches(known))?.[1]);
     if (repeated) return repeated;
-    const show = (value: unknown) => shorten(JSON.stringify(value), 500);
+    const given = { link, frame: sent, action };
     const recorded = expected
-      ? `line ${expected.number} of the recording has ${show(expected.frame)}`
+      ? `line ${expected.number} of the recording has ${contrasted(expected, given)}`
       : 'the recording has ended';
-    throw fault('REPLAY_DIFFERS', `The pack sent ${show(sent)}, but ${recorded}.`);
+    throw fault('REPLAY_DIFFERS', `The pack sent ${contrasted(given, expected)}, but ${recorded}.`);
   }
 
   #pushUntilNextRequest(): void {
@@ -139,4 +139,14 @@ export class Replay {
       if (valueAt(lasting, path) !== undefined) pointer.set(lasting as object, path, null);
     return canonical([link, Boolean(action), lasting]);
   }
+}
+
+type Sent = Pick<Line, 'link' | 'frame' | 'action'>;
+
+/** A frame, and what else tells it from the other, since the two frames may be equal. */
+function contrasted({ link, frame, action }: Sent, other?: Sent): string {
+  const text = shorten(JSON.stringify(frame), 500);
+  if (other && link !== other.link) return `${text} on the link ${JSON.stringify(shorten(link ?? '', 80))}`;
+  if (other && !action !== !other.action) return `${text} ${action ? 'as' : 'outside'} an action`;
+  return text;
 }
