@@ -3,9 +3,22 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { compileFunction } from 'node:vm';
-import { build } from 'esbuild';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
+const require = createRequire(import.meta.url);
+
+/** The host stops an idle compiler, and a build that is under way in the same one then never ends. */
+function ownCompiler() {
+  const path = require.resolve('esbuild');
+  const shared = require.cache[path];
+  delete require.cache[path];
+  const own = require(path);
+  if (shared) require.cache[path] = shared;
+  else delete require.cache[path];
+  return own;
+}
+
+const { build } = ownCompiler();
 
 /** A module and all of ours that it imports, after `edits` of their source: `[file, from, to]`. Paths are from the root. */
 export async function loadEdited(entry, edits = [], inject = []) {
@@ -32,6 +45,8 @@ export async function loadEdited(entry, edits = [], inject = []) {
     plugins: [{ name: 'edits', setup: (bundler) => bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => edit(path)) }],
   });
   const module = { exports: {} };
-  compileFunction(outputFiles[0].text, ['module', 'require'])(module, createRequire(import.meta.url));
+  let compiler;
+  const load = (name) => (name === 'esbuild' ? (compiler ??= ownCompiler()) : require(name));
+  compileFunction(outputFiles[0].text, ['module', 'require'])(module, load);
   return module.exports;
 }
