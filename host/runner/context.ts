@@ -5,7 +5,7 @@ import { LIMITS } from '../../core/protocol/limits.ts';
 import { canonical } from '../../core/util/json.ts';
 import { folderAt } from './folder.ts';
 import type { Answered, Effects, HostApi, Memory, Opening, PackRead, Setup } from './protocol.ts';
-import { revive, type Rpc } from './rpc.ts';
+import { revive, withCallSite, type Rpc } from './rpc.ts';
 import { Waits } from './waits.ts';
 
 const PLATFORMS: Record<string, Platform> = { win32: 'windows', darwin: 'macos' };
@@ -36,7 +36,7 @@ export class PackContext {
   constructor(host: Rpc<HostApi>, { seat, settings, packDir, cacheDir, diagnosing, mainLink }: Setup) {
     this.#host = host;
     const link = (name?: string): Link => ({
-      open: (options) => this.#using(() => host.call('open', name, options)),
+      open: (options) => this.#using(() => withCallSite(host.call('open', name, options))),
       request: (frame, options) => {
         const ahead = (name ?? mainLink) === mainLink ? this.#takeAhead({ frame, options }) : undefined;
         return this.#using(() => ahead ?? host.call('request', name, frame, options)) as Promise<never>;

@@ -2,11 +2,12 @@ import type { Folder } from '../../core/pack/index.ts';
 import { fault } from '../../core/protocol/errors.ts';
 import { isText } from '../../core/util/utf8.ts';
 import type { FolderMethod, HostApi } from './protocol.ts';
-import type { Rpc } from './rpc.ts';
+import { withCallSite, type Rpc } from './rpc.ts';
 
 /** Inside a runner: one of the pack's folders, which the host serves. */
 export function folderAt(host: Rpc<HostApi>, name: string, diagnosing: boolean): Folder {
-  const ask = (method: FolderMethod, ...args: unknown[]) => host.call('folder', name, method, args) as Promise<never>;
+  const ask = (method: FolderMethod, ...args: unknown[]) =>
+    withCallSite(host.call('folder', name, method, args)) as Promise<never>;
   const change = async (method: FolderMethod, ...args: unknown[]) => {
     if (diagnosing) throw fault('NOT_ALLOWED', 'The pack may change no file while the doctor is asking.');
     await ask(method, ...args);

@@ -16,8 +16,25 @@ type Methods<Api> = { [Name in keyof Api]: (...args: never[]) => unknown };
 export type ArgsOf<Method> = Method extends (...args: infer Args) => unknown ? Args : never;
 export type ResultOf<Method> = Method extends (...args: never[]) => infer Result ? Awaited<Result> : never;
 
+const callSites = new WeakMap<object, Error>();
+
+/** If the host does not allow this call, the refusal will name the pack's line that made it. */
+export function withCallSite<Value>(call: Promise<Value>): Promise<Value> {
+  const site = new Error();
+  return call.catch((error: unknown) => {
+    if (isGameError(error) && error.code === 'NOT_ALLOWED') callSites.set(error, site);
+    throw error;
+  });
+}
+
 export function describeFailure(error: unknown): Failure {
-  if (isGameError(error)) return { code: String(error.code), message: error.message, detail: error.detail };
+  if (isGameError(error))
+    return {
+      code: String(error.code),
+      message: error.message,
+      detail: error.detail,
+      stack: callSites.get(error)?.stack,
+    };
   return { message: messageOf(error), stack: error instanceof Error ? error.stack : undefined };
 }
 

@@ -149,8 +149,11 @@ export class Runner {
   errorOf({ code, message: said, detail, stack }: Failure): GameError {
     const { redactor } = this.#options;
     const message = redactor.value(said);
-    if (code !== undefined) return new GameError(redactor.name(code), message, redactor.data(detail));
     const place = this.#placeIn(stack ?? '');
+    if (code !== undefined) {
+      const asked = place ? `${message} It asked at ${place.file}:${place.line}.` : message;
+      return new GameError(redactor.name(code), asked, redactor.data(place ? { ...detail, ...place } : detail));
+    }
     return fault(
       'PACK_FAILED',
       `The pack threw${place ? ` at ${place.file}:${place.line}` : ''}: ${shorten(message, 1_000)}`,

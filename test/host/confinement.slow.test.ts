@@ -103,6 +103,14 @@ test('a refusal names the line and the permission, and check refuses what cannot
   const home = openHome();
   await home.install(packOf('computed', { read: `require(['f', 's'].join(''))` }));
   expect((await found(home, 'computed')).message).toMatch(/index\.ts:2: The module "fs" is not given.*"node": true/);
+  const opening = {
+    links: { game: { type: 'worker', main: 'worker.mjs' } },
+    read: `\n\nctx.link().open({ command: ['other'] })`,
+  };
+  await home.install(packOf('opening', opening, { 'worker.mjs': '' }));
+  expect((await found(home, 'opening')).message).toMatch(/links\.game\.command.*index\.ts:4/);
+  await home.install(packOf('leaving', { read: `ctx.folder('cache').readText('../../host.json')` }));
+  expect((await found(home, 'leaving')).message).toMatch(/inside the folder cache.*index\.ts:2/);
 
   const check = async (files) => (await home.run(['check', writeFiles(scratch(), files)])).output;
   expect(await check(packOf('a', { read: 'process.env.A' }))).toMatch(
