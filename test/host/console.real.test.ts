@@ -43,7 +43,8 @@ test('the page follows an agent live, and what the game says stays text', async 
   expect(await button('press up1').isDisabled()).toBe(true);
 
   const [image, box] = await Promise.all(['img', '.box'].map((part) => card('Game').locator(part).boundingBox()));
-  expect([box.x - image.x, box.y - image.y, box.width, box.height].map(Math.round)).toEqual([100, 50, 200, 100]);
+  const inImage = (length) => Math.round((length * 400) / image.width);
+  expect([box.x - image.x, box.y - image.y, box.width, box.height].map(inImage)).toEqual([100, 50, 200, 100]);
   await picture('watching');
 
   await page.reload();
