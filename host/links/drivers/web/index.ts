@@ -57,6 +57,8 @@ class WebDriver implements Driver {
   readonly #closing = new AbortController();
   #browser?: Browser;
   #game?: Game;
+  /** A page that has been opened ahead for the next restart. */
+  #spare?: Promise<Tab | undefined>;
 
   constructor(start: DriverStart, ended: DriverEnded) {
     this.#options = { ...DEFAULTS, ...start.options };
@@ -95,13 +97,14 @@ class WebDriver implements Driver {
       });
       this.#browser.on('disconnected', () => signal.aborted || this.#ended('the browser ended'));
     }
-    const tab = await Tab.open(this.#browser, {
-      site,
-      seed,
-      viewport: { width, height },
-      hangMs: hangSeconds * 1000,
-      hasWindow,
-    });
+    const [browser, viewport] = [this.#browser, { width, height }];
+    const open = () => Tab.open(browser, { site, viewport, hangMs: hangSeconds * 1000, hasWindow });
+    const spare = await this.#spare;
+    this.#spare = undefined;
+    const tab = spare && !spare.isDead ? spare : await open();
+    await tab.load(site, seed).catch((error: unknown) => (tab.close(), Promise.reject(error)));
+    // Whoever restarts once is likely to again. A second window would be in the way.
+    if (this.#game && !hasWindow) this.#spare = open().catch(() => undefined);
     this.#game?.tab.close();
     return (this.#game = { id: randomUUID(), seed, tab, hands: new Hands(tab) });
   }
@@ -114,7 +117,7 @@ class WebDriver implements Driver {
     const held = [...hands.held];
     hands.places = places;
     sections.page = section({
-      size: `${this.#options.width}x${this.#options.height}`,
+      size: { text: `${tab.size.width}x${tab.size.height}`, data: tab.size },
       more: more.join(', ') || undefined,
       cut: cuts.length > 0 ? `This view leaves out ${cuts.join(', and ')}.` : undefined,
       held: held.join(', ') || undefined,

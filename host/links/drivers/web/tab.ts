@@ -14,7 +14,6 @@ type Answer<Name extends keyof PageApi> = Awaited<ReturnType<PageApi[Name]>>;
 
 export interface TabOptions {
   site: Site;
-  seed: number;
   viewport: { width: number; height: number };
   hangMs: number;
   hasWindow: boolean;
@@ -60,6 +59,7 @@ export class Tab {
   frame = 0;
   isDead = false;
 
+  /** A page with a fresh profile, which has not yet loaded the game. */
   static async open(browser: Browser, options: TabOptions): Promise<Tab> {
     const { site, viewport, hasWindow } = options;
     const context = await browser.newContext({
@@ -75,7 +75,7 @@ export class Tab {
       if (site.isLocal) await context.grantPermissions(['local-network-access']).catch(() => {});
       const page = await context.newPage();
       const tab = new Tab(page, await context.newCDPSession(page), options);
-      await tab.#load();
+      await tab.#prepare();
       return tab;
     } catch (error) {
       await context.close().catch(() => {});
@@ -90,6 +90,34 @@ export class Tab {
     this.#options = options;
     this.#watchPage();
     this.#watchScripts();
+  }
+
+  /** `site` is as its folder is now, which may have another page than when the tab was opened. */
+  async load(site: Site, seed: number): Promise<void> {
+    this.#options.site = site;
+    const setup: PageSetup = { seed, seedsCrypto: site.isLocal };
+    const script = readFileSync(builtFile('web-page.js'), 'utf8');
+    const source = `{const SETUP = ${JSON.stringify(setup)};\n${script}}\n//# sourceURL=${PAGE_SCRIPT}`;
+    await this.#session.send('Page.addScriptToEvaluateOnNewDocument', { source });
+    const unloaded = (why: string) =>
+      fault('NOT_CONNECTED', `The page ${site.shortened(site.start.href) || site.start.href} did not load: ${why}.`);
+    const response = await this.page
+      .goto(site.start.href, { waitUntil: 'commit', timeout: LOAD_MS })
+      .catch((error: unknown) => {
+        const code = /net::\w+/.exec(messageOf(error))?.[0];
+        throw unloaded(
+          code?.includes('PROXY')
+            ? 'it leads to another origin, which the setting origins must list'
+            : (code ?? (messageOf(error).split('\n')[0] as string)),
+        );
+      });
+    if (response && response.status() >= 400) throw unloaded(`its status is ${response.status()}`);
+    try {
+      await this.#arrive();
+      await this.step(OPENING_FRAMES, true);
+    } catch (error) {
+      if (!(error instanceof PageDied)) throw error;
+    }
   }
 
   get size(): TabOptions['viewport'] {
@@ -197,11 +225,8 @@ export class Tab {
     throw new PageDied();
   }
 
-  async #load(): Promise<void> {
-    const { site, seed, viewport, hasWindow } = this.#options;
-    const setup: PageSetup = { seed, seedsCrypto: site.isLocal };
-    const script = readFileSync(builtFile('web-page.js'), 'utf8');
-    const source = `{const SETUP = ${JSON.stringify(setup)};\n${script}}\n//# sourceURL=${PAGE_SCRIPT}`;
+  async #prepare(): Promise<void> {
+    const { viewport, hasWindow } = this.#options;
     await Promise.all([
       this.#session.send('Page.enable'),
       // Without a window, the page is larger than the little of it that the browser draws.
@@ -213,32 +238,12 @@ export class Tab {
           deviceScaleFactor: 1,
           mobile: false,
         }),
-      this.#session.send('Page.addScriptToEvaluateOnNewDocument', { source }),
       this.#context.route('**', (route) => this.#route(route).catch(() => route.abort().catch(() => {}))),
       this.#session.send('Runtime.enable'),
       // Only a debugger that is already there can tell where a page hangs.
       this.#session.send('Debugger.enable'),
       this.#session.send('Debugger.setBreakpointsActive', { active: false }),
     ]);
-    const unloaded = (why: string) =>
-      fault('NOT_CONNECTED', `The page ${site.shortened(site.start.href) || site.start.href} did not load: ${why}.`);
-    const response = await this.page
-      .goto(site.start.href, { waitUntil: 'commit', timeout: LOAD_MS })
-      .catch((error: unknown) => {
-        const code = /net::\w+/.exec(messageOf(error))?.[0];
-        throw unloaded(
-          code?.includes('PROXY')
-            ? 'it leads to another origin, which the setting origins must list'
-            : (code ?? (messageOf(error).split('\n')[0] as string)),
-        );
-      });
-    if (response && response.status() >= 400) throw unloaded(`its status is ${response.status()}`);
-    try {
-      await this.#arrive();
-      await this.step(OPENING_FRAMES, true);
-    } catch (error) {
-      if (!(error instanceof PageDied)) throw error;
-    }
   }
 
   /** A page that is slow to load is played as far as it has come. Asking it meanwhile tells a hang from a slow file. */

@@ -88,7 +88,7 @@ const api: FrameApi = {
     const until = realNow() + SLICE_MS;
     let done = 0;
     await nextTask();
-    while (done < frames && !isLeaving() && (done === 0 || realNow() < until)) await frame(++done === frames);
+    while (done < frames && !isLeaving() && (done === 0 || realNow() < until)) await frame(++done === frames && looks);
     await loaded();
     if (!looks || done < frames || isLeaving()) return { done, isLeaving: isLeaving() };
     return { done, sight: api.look() };
