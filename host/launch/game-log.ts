@@ -48,11 +48,11 @@ export class GameLog {
 }
 
 /** Redacted again before lines are cut short, as the host may have learnt of a secret since the launch. */
-export function logTail({ log, olderLog }: LaunchFiles, redactor: Redactor): string[] {
+export function logTail({ log, olderLog }: LaunchFiles, redactor: Redactor, lines = TAIL.lines): string[] {
   const text = Buffer.concat([olderLog, log].flatMap((path) => readIfPresent(path) ?? [])).toString();
   return printable(redactor.text(text).slice(-4 * LINE_CHARS))
     .split('\n')
     .filter((line) => line.trim())
-    .slice(-TAIL.lines)
+    .slice(-lines)
     .map((line) => shorten(line, TAIL.lineChars));
 }

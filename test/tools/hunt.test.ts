@@ -6,7 +6,7 @@ import { groundOf } from '../../tools/hunt/ground.ts';
 import { hunt } from '../../tools/hunt/hunt.ts';
 import { Invariant } from '../../tools/hunt/invariants.ts';
 import { keep } from '../../tools/hunt/report.ts';
-import { symptomOf } from '../../tools/hunt/symptoms.ts';
+import { symptomOf, symptomsOf } from '../../tools/hunt/symptoms.ts';
 import { openHome, ROOT, scratch } from '../support/home.ts';
 import { hostInProcess } from '../support/in-process.ts';
 
@@ -99,6 +99,8 @@ test('faults are told apart by their place, not by the values in their message',
   const key = keyOf('no item "axe" at 3', 'at use (http://127.0.0.1:4000/a.js:7:1)');
   expect(keyOf('no item "bow" at 12', 'at use (http://127.0.0.1:4001/a.js:7:1)')).toBe(key);
   expect(keyOf('no item "axe" at 3', 'at use (http://127.0.0.1:4000/a.js:8:1)')).not.toBe(key);
+  const at = (line) => ({ kind: 'error', message: `error at ${line}`, stack: `at use (a.gd:${line})` });
+  expect(symptomsOf([at(7), { ...at(7), message: 'so it is null' }, at(8)])).toEqual([at(7), at(8)].map(symptomOf));
   expect(keyOf('"axe" is lost', '')).not.toBe(keyOf('"bow" is lost', ''));
 });
 

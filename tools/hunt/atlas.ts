@@ -1,6 +1,7 @@
 import type { CheckedCall } from '../../core/play/actions.ts';
 import { canonical } from '../../core/util/json.ts';
 import type { Chance } from '../testkit/chance.ts';
+import { withoutLoops } from './loops.ts';
 import type { Trail } from './session.ts';
 import type { Sketch } from './views.ts';
 
@@ -26,6 +27,8 @@ interface Landmark {
   trail: Trail;
   spot: Spot;
   returns: number;
+  /** The way without its loops has led elsewhere, so they change something that the view does not show. */
+  needsLoops?: boolean;
 }
 
 /** `trait`: the view had a value that none had before. `mix`: known values, put together in a new way. */
@@ -113,11 +116,17 @@ export class Atlas {
   }
 
   /** A way to a landmark: rather one where much is left to try, and that has seldom been returned to. */
-  wayBack(chance: Chance): Trail | undefined {
+  wayBack(chance: Chance): (Trail & { ledTo(view: Sketch): void }) | undefined {
     const weightOf = ({ spot, returns }: Landmark) => (this.#promiseOf(spot) + 0.02) ** 2 / (1 + returns);
     const chosen = weighted([...this.#landmarks.values()], weightOf, chance);
-    if (chosen) chosen.returns++;
-    return chosen?.trail;
+    if (!chosen) return undefined;
+    chosen.returns++;
+    const { start, steps } = chosen.trail;
+    return {
+      start,
+      steps: chosen.needsLoops ? steps : withoutLoops(steps, 'exact'),
+      ledTo: ({ rough }) => void (chosen.needsLoops ||= this.#spots.get(rough) !== chosen.spot),
+    };
   }
 
   shortestWayTo(rough: string): Trail | undefined {

@@ -11,6 +11,7 @@ import { Bench } from '../testkit/bench.ts';
 import { groundOf, type Ground } from './ground.ts';
 import { hunt, type Haul, type Plan } from './hunt.ts';
 import { Invariant } from './invariants.ts';
+import { LaunchedGame } from './launched-game.ts';
 import { coverageLines, faultsText, junitOf, keep } from './report.ts';
 import type { Ask } from './session.ts';
 
@@ -38,7 +39,8 @@ async function huntOn({ target, settings, manifest }: Ground, plan: Plan, signal
   };
   try {
     await bench.open();
-    return await hunt(ask, manifest, plan);
+    const launched = bench.launches ? new LaunchedGame(bench, channel) : undefined;
+    return await hunt(ask, manifest, plan, launched);
   } finally {
     await Promise.all([channel.close(), nameless.close()]);
     await bench.stop().finally(() => bench.remove());

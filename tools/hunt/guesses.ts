@@ -62,7 +62,7 @@ function anyInRange({ minimum, maximum }: JsonObject, chance: Chance): number | 
 }
 
 function screenSize({ sketch }: Session, axis: 'x' | 'y'): number {
-  const ending = `screen.${axis === 'x' ? 'width' : 'height'}`;
-  const size = [...sketch.leaves].find(([name]) => name.endsWith(ending))?.[1].value;
+  const ending = axis === 'x' ? /(screen|^page\.size)\.width$/ : /(screen|^page\.size)\.height$/;
+  const size = [...sketch.leaves].find(([name]) => ending.test(name))?.[1].value;
   return typeof size === 'number' ? size : USUAL_SCREEN[axis];
 }

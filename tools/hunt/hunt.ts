@@ -4,6 +4,7 @@ import { counted } from '../../core/util/text.ts';
 import { seconds } from '../../core/util/time.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
 import type { Invariant } from './invariants.ts';
+import type { LaunchedGame } from './launched-game.ts';
 import { Search } from './search.ts';
 import { Session, type Ask } from './session.ts';
 import { Shrinker, type Finding } from './shrink.ts';
@@ -45,9 +46,9 @@ const PROGRESS_MS = 5_000;
 const SHRINK_SECONDS = 60;
 
 /** Searches, and then cuts down the way to each fault. What was found is kept, however the hunt ends. */
-export async function hunt(ask: Ask, manifest: Manifest, plan: Plan): Promise<Haul> {
+export async function hunt(ask: Ask, manifest: Manifest, plan: Plan, launched?: LaunchedGame): Promise<Haul> {
   const { progress } = plan;
-  const session = new Session(ask, manifest, plan.invariants);
+  const session = new Session(ask, manifest, plan.invariants, launched);
   const beganAt = performance.now();
   const elapsed = () => performance.now() - beganAt;
   const search: Search = new Search(session, {
@@ -77,11 +78,15 @@ export async function hunt(ask: Ask, manifest: Manifest, plan: Plan): Promise<Ha
   const shrinkers = [...search.sightings.values()].map((sighting) => new Shrinker(session, sighting));
   for (const [at, shrinker] of shrinkers.entries()) {
     if (trouble) break;
-    progress(
-      `cutting fault ${at + 1} of ${shrinkers.length}, from ${counted(shrinker.finding.trail.steps.length, 'step')}`,
-    );
+    const tell = () =>
+      progress(
+        `cutting fault ${at + 1} of ${shrinkers.length}: ${counted(shrinker.finding.trail.steps.length, 'step')}`,
+      );
+    tell();
+    const teller = setInterval(tell, PROGRESS_MS);
     const endsAt = elapsed() + SHRINK_SECONDS * 1000;
-    await shrinker.run(search.atlas, () => elapsed() > endsAt).catch(noteTrouble);
+    await shrinker.run(search.atlas, shrinkers.slice(0, at), () => elapsed() > endsAt).catch(noteTrouble);
+    clearInterval(teller);
   }
   const findings = distinct(shrinkers.map(({ finding }) => finding));
   return { findings, coverage, movesByItself: session.movesByItself, trouble };

@@ -1,11 +1,11 @@
 import type { CheckedCall } from '../../core/play/actions.ts';
 import { entryFor } from '../../core/play/freshness.ts';
-import type { JsonObject } from '../../core/util/json.ts';
+import { canonical, type JsonObject } from '../../core/util/json.ts';
 import { Chance } from '../testkit/chance.ts';
 import { Atlas } from './atlas.ts';
 import { withNoChoice, withNoEffect } from './dead-ends.ts';
 import { completed } from './guesses.ts';
-import type { Session, Trail } from './session.ts';
+import type { Session, Step, Trail } from './session.ts';
 import { isFatal, type Symptom } from './symptoms.ts';
 
 export interface Sighting {
@@ -77,11 +77,12 @@ export class Search {
     return { action: start.action, args: { ...this.#chance.freeArguments(input, args), ...args } };
   }
 
-  async #playMatch(way: Trail | undefined): Promise<void> {
+  async #playMatch(way: ReturnType<Atlas['wayBack']>): Promise<void> {
     const session = this.#session;
     if (this.#report(await session.begin(way?.start ?? this.#newStart()))) return;
     for (const { call } of way?.steps ?? [])
       if (this.#options.isDone() || session.seen.over || this.#report(await session.take(call))) return;
+    way?.ledTo(session.sketch);
     this.atlas.arrive(session.sketch, session.choices, session.trail);
     await this.#explore();
     if (session.seen.over) this.matchesOver++;
@@ -133,14 +134,23 @@ export class Search {
     return true;
   }
 
+  /** A hang is caught anywhere in its loop, so one that the same action leads into is the same. */
+  #sameHangAs({ kind }: Symptom, steps: Step[]): string | undefined {
+    if (kind !== 'hang') return undefined;
+    const lastOf = (taken: Step[]) => canonical(taken.at(-1)?.plain ?? null);
+    const isSame = ({ symptom, trail }: Sighting) => symptom.kind === kind && lastOf(trail.steps) === lastOf(steps);
+    return [...this.sightings].find(([, sighting]) => isSame(sighting))?.[0];
+  }
+
   /** True if the game cannot be played on. */
   #report(symptoms: Symptom[], { start, steps } = this.#session.trail): boolean {
     for (const symptom of symptoms) {
-      const known = this.sightings.get(symptom.key);
+      const key = this.#sameHangAs(symptom, steps) ?? symptom.key;
+      const known = this.sightings.get(key);
       if (known && known.trail.steps.length <= steps.length) continue;
       const when = known ?? { afterActions: this.#session.actionsTaken, afterMs: performance.now() - this.#beganAt };
       const sighting = { ...when, symptom, trail: { start, steps: [...steps] } };
-      this.sightings.set(symptom.key, sighting);
+      this.sightings.set(key, sighting);
       if (!known) this.#options.onSighting(sighting);
     }
     return symptoms.some(isFatal);

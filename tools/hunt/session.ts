@@ -7,6 +7,7 @@ import { requiredOf } from '../../core/schema/tool-schema.ts';
 import type { Inspection } from '../../host/operations/dev/handlers.ts';
 import type { ActionSpec, Manifest } from '../../schemas/types/manifest.js';
 import type { Invariant } from './invariants.ts';
+import type { LaunchedGame } from './launched-game.ts';
 import { symptomOf, symptomsIn, symptomsOf, type Symptom } from './symptoms.ts';
 import { sketchOf, type Sketch } from './views.ts';
 
@@ -51,13 +52,15 @@ export class Session {
   readonly manifest: Manifest;
   readonly #ask: Ask;
   readonly #invariants: Invariant[];
+  readonly #launched?: LaunchedGame;
   readonly #specs = new Map<string, ActionSpec | undefined>();
   #isHalted = false;
 
-  constructor(ask: Ask, manifest: Manifest, invariants: Invariant[]) {
+  constructor(ask: Ask, manifest: Manifest, invariants: Invariant[], launched?: LaunchedGame) {
     this.#ask = ask;
     this.manifest = manifest;
     this.#invariants = invariants;
+    this.#launched = launched;
   }
 
   /** The legal entries that play the match on. */
@@ -72,10 +75,11 @@ export class Session {
 
   /** Begins a new match. Throws if the game will not. */
   async begin(start: CheckedCall | undefined): Promise<Symptom[]> {
-    let body = start && (await this.#start(start));
+    let body = start && !this.#launched?.isDown ? await this.#start(start) : undefined;
     if (!body || body.outcome === 'refused') {
       // Some packs offer their start only between matches. This home is the hunt's own, so nothing of value goes.
       for (const op of ['release', 'reset', 'close']) await this.#call('control', { op });
+      await this.#launched?.launch();
       body = start ? await this.#start(start) : await this.#call('observe');
     }
     const hasFaults = (body.faults ?? []).length > 0;
@@ -134,8 +138,9 @@ export class Session {
   }
 
   async #resolve(): Promise<void> {
-    await this.#call('control', { op: 'resolve', text: 'The hunt goes on from what the game shows.' });
-    this.#isHalted = false;
+    const { ok } = await this.#call('control', { op: 'resolve', text: 'The hunt goes on from what the game shows.' });
+    // While the game is gone it cannot be observed, which a resolve needs.
+    this.#isHalted = !ok;
   }
 
   async #atRest(first: ReplyBody): Promise<Symptom[]> {
@@ -150,7 +155,12 @@ export class Session {
       await this.#learnActions();
     }
     const faults = bodies.flatMap((body) => body.faults ?? []);
-    const symptoms = faults.length > 0 ? symptomsOf(faults) : bodies.flatMap(symptomsIn).slice(0, 1);
+    const shown = faults.length > 0 ? symptomsOf(faults) : bodies.flatMap(symptomsIn).slice(0, 1);
+    const symptoms = (await this.#launched?.explain(shown)) ?? shown;
+    if (this.#launched?.isDown) {
+      this.seen = { ...this.seen, status: 'over', over: true };
+      return symptoms;
+    }
     if (this.seen.status !== 'busy')
       return [...symptoms, ...this.#invariants.flatMap((invariant) => invariant.brokenIn(this.seen))];
     const restless = symptomOf({ kind: 'hang', message: `It did not come to rest within ${REST_SECONDS}s.` });

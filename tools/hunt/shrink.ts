@@ -2,6 +2,7 @@ import type { Screenshot } from '../../core/pack/index.ts';
 import { canonical } from '../../core/util/json.ts';
 import type { Atlas } from './atlas.ts';
 import { withNoChoice, withNoEffect } from './dead-ends.ts';
+import { withoutLoops } from './loops.ts';
 import type { Sighting } from './search.ts';
 import type { Session, Step, Trail } from './session.ts';
 import { isFatal, isSameSymptom, type Symptom } from './symptoms.ts';
@@ -14,23 +15,20 @@ export interface Finding extends Sighting {
   picture?: Screenshot;
 }
 
+/** How far a round of cuts has come, so that it goes on from there after each success. */
+interface Round {
+  size: number;
+  at: number;
+}
+
 const REPLAYS = 3;
 /** Up to this length every run of steps is tried, since two steps may only go together, as `open` and `close` do. */
 const SHORT = 8;
 
-/** Without the steps between two showings of one view. The last step stays. */
-function withoutLoops(steps: Step[], likeness: keyof Step['from']): Step[] {
-  const lastFrom = new Map(steps.map(({ from }, at) => [from[likeness], at]));
-  const kept: Step[] = [];
-  for (let at = 0; at < steps.length; at++) {
-    at = lastFrom.get((steps[at] as Step).from[likeness]) ?? at;
-    kept.push(steps[at] as Step);
-  }
-  return kept;
-}
+const nameOf = ({ start, steps }: Trail) => canonical([start, steps.map(({ call }) => call)]);
 
 /** Ever smaller lists to try, the boldest first, since a replay that shows a hang is the slowest kind. */
-function* cutsOf(steps: Step[], settled: { size: number }): Generator<Step[]> {
+function* cutsOf(steps: Step[], round: Round): Generator<Step[]> {
   const { length } = steps;
   if (length <= SHORT) {
     for (let size = length; size > 0; size--)
@@ -39,39 +37,41 @@ function* cutsOf(steps: Step[], settled: { size: number }): Generator<Step[]> {
         if (at + size < length) yield steps.toSpliced(at, size);
     return;
   }
-  for (let size = Math.min(settled.size, length >> 1); size > 0; size >>= 1) {
-    settled.size = size;
-    for (let at = 0; at + size < length; at += size) yield steps.toSpliced(at, size);
-  }
+  for (round.size = Math.min(round.size, length >> 1); round.size > 0; round.size >>= 1, round.at = 0)
+    for (; round.at + round.size < length; round.at += round.size) yield steps.toSpliced(round.at, round.size);
 }
 
 /** Cuts the way to one fault down to the steps that it needs, by playing shorter ones. */
 export class Shrinker {
   readonly finding: Finding;
   readonly #session: Session;
+  readonly #seen: Trail;
   readonly #tried = new Set<string>();
+  /** The last replay showed nothing, so one that begins as it did can go on from its end. */
+  #mayGoOn = false;
 
   constructor(session: Session, sighting: Sighting) {
     this.#session = session;
     this.finding = { ...sighting };
+    this.#seen = sighting.trail;
   }
 
-  async run(atlas: Atlas, isOutOfTime: () => boolean): Promise<void> {
+  /** `earlier` have done their cutting. */
+  async run(atlas: Atlas, earlier: Shrinker[], isOutOfTime: () => boolean): Promise<void> {
     const { finding } = this;
-    const seen = finding.trail;
-    for (const shortcut of this.#shortcuts(atlas)) if (await this.#attempt(shortcut)) break;
-    for (let replays = 0; replays < REPLAYS && !finding.repeats; replays++) await this.#play(seen);
+    for (const shortcut of this.#shortcuts(atlas, earlier)) if (await this.#attempt(shortcut)) break;
+    for (let replays = 0; replays < REPLAYS && !finding.repeats; replays++) await this.#play(this.#seen);
     if (!(finding.repeats ??= false)) return;
-    let settled = { size: Infinity };
+    let round = { size: Infinity, at: 0 };
     for (let isFresh = true; ;) {
       let wasCut = false;
-      for (const steps of this.#cuts(settled)) {
+      for (const steps of this.#cuts(round)) {
         if (isOutOfTime()) return;
         if ((wasCut = await this.#attempt({ ...finding.trail, steps }))) break;
       }
       if (!wasCut && isFresh) break;
       isFresh = !wasCut;
-      if (isFresh) settled = { size: Infinity };
+      if (isFresh) round = { size: Infinity, at: 0 };
     }
     finding.isShortest = true;
     const hasExtras = finding.trail.steps.some(({ call, plain }) => canonical(call) !== canonical(plain));
@@ -81,13 +81,13 @@ export class Shrinker {
     if (finding.symptom.kind !== 'hang' && !(await this.#play(finding.trail))) finding.repeats = false;
   }
 
-  *#cuts(settled: { size: number }): Generator<Step[]> {
+  *#cuts(round: Round): Generator<Step[]> {
     const { trail, symptom } = this.finding;
     const { steps } = trail;
     // A dead end is only looked for after the last step, so its end can be cut too.
     if (symptom.kind === 'dead-end')
       for (let size = steps.length; size > 0; size >>= 1) yield steps.slice(0, steps.length - size);
-    yield* cutsOf(steps, settled);
+    yield* cutsOf(steps, round);
     // Calls that do not matter are often strewn among those that do.
     const names = steps.map(({ call }) => canonical(call));
     for (const name of new Set(names)) if (name !== names.at(-1)) yield steps.filter((_, at) => names[at] !== name);
@@ -97,22 +97,48 @@ export class Shrinker {
         for (const call of step.others.toReversed()) yield steps.toSpliced(at, 2, { ...step, call, plain: call });
   }
 
-  #shortcuts(atlas: Atlas): Trail[] {
+  #shortcuts(atlas: Atlas, earlier: Shrinker[]): Trail[] {
     const { trail } = this.finding;
     const last = trail.steps.at(-1);
     const known = last && atlas.shortestWayTo(last.from.rough);
     const direct = known ? [{ ...known, steps: withoutLoops([...known.steps, last], 'rough') }] : [];
     const own = [trail.steps.slice(-1), withoutLoops(trail.steps, 'rough'), withoutLoops(trail.steps, 'exact')];
-    return [...direct, ...own.map((steps) => ({ ...trail, steps }))]
+    return [
+      ...direct,
+      ...earlier.flatMap((other) => this.#byWayOf(other)),
+      ...own.map((steps) => ({ ...trail, steps })),
+    ]
       .filter(({ steps }) => steps.length < trail.steps.length)
       .toSorted((one, other) => one.steps.length - other.steps.length);
   }
 
+  /** Faults come in bunches, and the way to one that was seen on the way here has been cut already. */
+  #byWayOf(other: Shrinker): Trail[] {
+    const { steps } = this.#seen;
+    const { trail } = other.finding;
+    const parting = other.#seen.steps.findIndex(({ call }, at) => canonical(call) !== canonical(steps[at]?.call));
+    const shared = parting < 0 ? other.#seen.steps.length : parting;
+    if (shared === 0 || other.#seen.steps.length - shared > SHORT) return [];
+    const ways = [
+      [...trail.steps.slice(0, -1), ...steps.slice(-1)],
+      [...trail.steps, ...steps.slice(shared)],
+    ];
+    return ways.map((way) => ({ ...trail, steps: way }));
+  }
+
   async #attempt(trail: Trail): Promise<boolean> {
-    const name = canonical([trail.start, trail.steps.map(({ call }) => call)]);
+    const name = nameOf(trail);
     if (this.#tried.has(name)) return false;
     this.#tried.add(name);
     return this.#play(trail);
+  }
+
+  /** How many of the steps the game in play has taken already. Undefined if it has to begin anew. */
+  #playedOf({ start, steps }: Trail): number | undefined {
+    const { trail } = this.#session;
+    const { length } = trail.steps;
+    const isOnTheWay = length < steps.length && nameOf(trail) === nameOf({ start, steps: steps.slice(0, length) });
+    return this.#mayGoOn && isOnTheWay ? length : undefined;
   }
 
   /** Steps that the game refuses are passed over. If the fault shows, the finding becomes what was played. */
@@ -120,8 +146,9 @@ export class Shrinker {
     const session = this.#session;
     const wanted = this.finding.symptom;
     const sameIn = (symptoms: Symptom[]) => symptoms.find((symptom) => isSameSymptom(symptom, wanted));
-    let symptoms = await session.begin(start);
-    for (const { call } of steps) {
+    const played = this.#playedOf({ start, steps });
+    let symptoms = played === undefined ? await session.begin(start) : [];
+    for (const { call } of steps.slice(played)) {
       if (sameIn(symptoms) || symptoms.some(isFatal) || session.seen.over) break;
       symptoms = await session.take(call);
     }
@@ -132,6 +159,7 @@ export class Shrinker {
       const stuck = withNoChoice(session) ?? (mayBeStuck ? await withNoEffect(session, 'quick') : undefined);
       symptom = stuck && sameIn([stuck]);
     }
+    this.#mayGoOn = !symptom && symptoms.length === 0 && !session.movesByItself;
     if (!symptom) return false;
     // A picture is slow, so the ways between the first and the last go without.
     if (!this.finding.repeats || this.finding.isShortest) this.finding.picture = await session.picture();

@@ -36,13 +36,17 @@ function frameOf({ message, stack = '' }: GameFault): string {
   return stack.split('\n').find((line) => /:\d+/.test(line) && !message.includes(line.trim())) ?? '';
 }
 
-/** An error at the place of a crash is that crash's last words. */
+/** An error at the place of a crash is that crash's last words, and one at the place of another follows from it. */
 export function symptomsOf(faults: GameFault[]): Symptom[] {
   const crash = faults.find(({ kind }) => kind === 'crash');
   const cause = crash && frameOf(crash) && faults.find((each) => each !== crash && frameOf(each) === frameOf(crash));
   const told = (each: GameFault) =>
     cause && each === crash ? { ...each, message: `${each.message} It said: ${cause.message}` } : each;
-  return faults.filter((each) => each !== cause).map((each) => symptomOf(told(each)));
+  const follows = (each: GameFault, at: number) =>
+    each.kind === 'error' &&
+    frameOf(each) !== '' &&
+    faults.slice(0, at).some((earlier) => frameOf(earlier) === frameOf(each));
+  return faults.filter((each, at) => each !== cause && !follows(each, at)).map((each) => symptomOf(told(each)));
 }
 
 export function symptomOf(fault: GameFault): Symptom {
@@ -62,8 +66,11 @@ export function symptomsIn({ faults = [], code = '', message = code, view }: Rep
     const crash = symptomOf({ kind: 'crash', message: String(ended.how).split('. ')[0] ?? '', stack });
     return [{ ...crash, check: { assert: '!has(view.ended) || (has(ended.exit_code) && ended.exit_code == 0)' } }];
   }
-  const kind = Object.hasOwn(KIND_OF_CODE, code) ? KIND_OF_CODE[code] : undefined;
+  // A reply that has no verdict names its cause, and then tells an agent what to do.
+  const [, cause = code, said = message] = /^No answer came \((\w+)\): ([^]*?)(?: Observe, [^]*)?$/.exec(message) ?? [];
+  const known = [cause, code].find((each) => Object.hasOwn(KIND_OF_CODE, each));
+  const kind = known && KIND_OF_CODE[known];
   if (!kind) return [];
-  const [first = '', ...rest] = message.split('\n');
-  return [symptomOf({ kind, message: `${code}: ${first}`, stack: rest.join('\n') })];
+  const [first = '', ...rest] = said.split('\n');
+  return [symptomOf({ kind, message: `${cause}: ${first}`, stack: rest.join('\n') })];
 }

@@ -78,10 +78,15 @@ export class Bench {
     return this.draft.manifest.id;
   }
 
+  /** The game runs by itself, and the bench starts it. */
+  get launches(): boolean {
+    return this.#start.launches === true;
+  }
+
   /** Resolves once the game has been seen. */
   async open(): Promise<void> {
     demandOk(await lend(this.#channel, this.draft));
-    if (this.#start.launches) await this.#launch();
+    if (this.launches) await this.launch();
     const dialsIn = traitsOf(mainLinkOf(this.draft.manifest)).listens;
     const patience = performance.now() + (dialsIn ? DIAL_IN_MS : 0);
     let seen = await this.call('observe');
@@ -131,13 +136,13 @@ export class Bench {
     rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
   }
 
-  async #launch(): Promise<void> {
+  async launch(): Promise<void> {
     let reply = await this.call('control', { op: 'launch' });
     const wasThere = reply.body.started === false;
     if (wasThere)
       throw fault(
         'LAUNCH_FAILED',
-        'A game answers at that address already, and was not played. Close it, or pass --real.',
+        'A game answers at that address already, and was not played. Close it, or play it there: test takes --real for that, and hunt no --launch.',
       );
     while (reply.body.outcome === 'running') reply = await this.call('control', { op: 'launch' });
     demandOk(reply);

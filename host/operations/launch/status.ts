@@ -9,7 +9,11 @@ export interface LaunchStatus extends LaunchState {
   seat: string;
   /** The last lines of a crashed game's output. */
   log?: string[];
+  /** Enough of them to hold a stack with its error. */
+  longLog?: string[];
 }
+
+const LONG_LOG_LINES = 40;
 
 export function launchStatuses({ home, seats }: Services, packId: string): LaunchStatus[] {
   return launchedSeats(home)
@@ -17,9 +21,9 @@ export function launchStatuses({ home, seats }: Services, packId: string): Launc
     .flatMap((seat) => {
       const files = launchFiles(home, seat);
       const state = launchState(files);
-      return state
-        ? { seat, ...state, log: state.state === 'crashed' ? logTail(files, seats.secrets.of(seat)) : undefined }
-        : [];
+      const tail = (lines?: number) =>
+        state?.state === 'crashed' ? logTail(files, seats.secrets.of(seat), lines) : undefined;
+      return state ? { seat, ...state, log: tail(), longLog: tail(LONG_LOG_LINES) } : [];
     });
 }
 
