@@ -119,6 +119,24 @@ test('a crowded page hides what a small one hides, and says what it leaves out',
   expect((await viewOf(scene + '<b></b>'.repeat(20_000))).page.cut).toContain('after the first 20000 elements');
 });
 
+test('a page with no window finds a whole one, and a mouse', async () => {
+  const facts = `[innerHeight, outerWidth, outerHeight, matchMedia('(hover: hover)').matches]`;
+  const root = writeFiles(scratch(), {
+    'index.html': `<script>gamehost = { state: () => ({ facts: ${facts} }) }</script>`,
+  });
+  expect((await play({ root })).first.view.state.facts).toEqual([800, 1280, 800, true]);
+});
+
+test("a game may take the names of the browser's classes, and two discs do not make a chequered board", async () => {
+  const cells = ['red', 'blue', ...Array(34).fill('none')].map((colour) => `<i style="background: ${colour}"></i>`);
+  const page = `<style>div { display: grid; grid: repeat(6, 20px) / repeat(6, 20px) }</style><p>Hello</p><div>${cells.join('')}</div>
+    <script>Element = Map = Set = Promise = null; class Text {}</script>`;
+  const { act } = await play({ root: writeFiles(scratch(), { 'index.html': page }) });
+  const { text, grid } = (await act('press', { key: 'a' })).view;
+  expect(text.p.text).toBe('Hello');
+  expect(grid[1]).toEqual(['#ff0000', '#0000ff', '', '', '', '']);
+});
+
 test('errors, rejections and hangs are faults with a stack, and the game can begin again', async () => {
   const { act, agent, home } = await play({ root: PROBE, hang_seconds: 4 });
   expect((await act('click', { target: 'boom' })).faults).toEqual([

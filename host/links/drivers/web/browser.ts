@@ -28,8 +28,14 @@ const UNWANTED = [
   ),
   ...'PreloadTopChromeWebUI SpareRendererForSitePerProcess'.split(' '),
 ];
-/** Drawing a window that nobody sees would cost more than the game does. */
-const HEADLESS = ['--headless', '--hide-scrollbars', '--window-size=500,200'];
+const HEADLESS = [
+  '--headless',
+  '--hide-scrollbars',
+  // Drawing all of a page that nobody sees would cost more than the game does.
+  '--window-size=500,200',
+  // Or a game finds no mouse, and shows its controls for a touch screen.
+  '--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4',
+];
 const FLAGS = [
   // A pipe, because any program or page on the machine could reach a port.
   '--remote-debugging-pipe',

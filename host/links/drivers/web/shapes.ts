@@ -11,6 +11,7 @@ export const MOST_GRIDS = 8;
 export interface PageSetup {
   seed: number;
   seedsCrypto: boolean;
+  size: { width: number; height: number };
 }
 
 export interface Point {

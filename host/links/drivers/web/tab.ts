@@ -1,12 +1,11 @@
-import { readFileSync } from 'node:fs';
 import type { Browser, BrowserContext, CDPSession, Page, Request, Route } from 'playwright-core';
 import type { WebSight } from '../../../../core/pack/web.ts';
 import { fault, messageOf } from '../../../../core/protocol/errors.ts';
 import { quote, shorten } from '../../../../core/util/text.ts';
 import { LATE, Mutex, seconds, within } from '../../../../core/util/time.ts';
-import { builtFile } from '../../../paths.ts';
 import { systemClock } from '../../../processes/clock.ts';
-import { PAGE_API, PAGE_SCRIPT, type PageApi, type PageSetup, type PageSight } from './shapes.ts';
+import { pageScript } from './page-script.ts';
+import { PAGE_API, PAGE_SCRIPT, type PageApi, type PageSight } from './shapes.ts';
 import type { Site } from './site.ts';
 
 type Fault = WebSight['faults'][number];
@@ -95,9 +94,7 @@ export class Tab {
   /** `site` is as its folder is now, which may have another page than when the tab was opened. */
   async load(site: Site, seed: number): Promise<void> {
     this.#options.site = site;
-    const setup: PageSetup = { seed, seedsCrypto: site.isLocal };
-    const script = readFileSync(builtFile('web-page.js'), 'utf8');
-    const source = `{const SETUP = ${JSON.stringify(setup)};\n${script}}\n//# sourceURL=${PAGE_SCRIPT}`;
+    const source = pageScript({ seed, seedsCrypto: site.isLocal, size: this.size });
     await this.#session.send('Page.addScriptToEvaluateOnNewDocument', { source });
     const unloaded = (why: string) =>
       fault('NOT_CONNECTED', `The page ${site.shortened(site.start.href) || site.start.href} did not load: ${why}.`);

@@ -122,14 +122,15 @@ export function gridOf({ xs, ys, elements }: Lattice, texts: Thing[]): Grid | un
 
 /** What an empty cell looks like on the even and on the odd squares, which differ on a chequered board. */
 function blanksOf(looks: (string | undefined)[][]): (string | undefined)[] {
+  const isGround = (each: string | undefined) => each === 'none' || each?.startsWith('#');
   const colours = [0, 1].map((parity) =>
-    looks.flatMap((row, down) => row.filter((each, across) => each?.startsWith('#') && (down + across) % 2 === parity)),
+    looks.flatMap((row, down) => row.filter((each, across) => isGround(each) && (down + across) % 2 === parity)),
   );
   const usual = colours.map(mostCommon);
   const isChequered =
     looks.length >= CHEQUERED_ROWS &&
     colours.every((each, parity) => each.length > 0 && !each.includes(usual[1 - parity]));
-  const blank = mostCommon(looks.flat().filter(Boolean));
+  const blank = looks.flat().includes('none') ? 'none' : mostCommon(looks.flat().filter(Boolean));
   return isChequered ? usual : [blank, blank];
 }
 

@@ -137,6 +137,8 @@ function timeBefore(): number {
 // A frame of another origin cannot be stepped, so it keeps real time.
 if (window === top ? location.protocol.startsWith('http') : apiOf(parent)) {
   const before = timeBefore();
+  // Some games size themselves by these, and a window that nobody sees is tiny.
+  Object.assign(window, { outerWidth: SETUP.size.width, outerHeight: SETUP.size.height });
   installAnimations();
   installClock(EPOCH + (SETUP.seed % HOUR_MS) + before);
   installChance(SETUP.seed + before * 2 ** 20, SETUP.seedsCrypto);
