@@ -20,6 +20,7 @@ export interface EvalOptions extends Plan, OwnerOptions {
   players: string[];
   budget: Budget;
   jobs: number;
+  replays: boolean;
   out?: string;
   queue?: string;
   signal: AbortSignal;
@@ -38,7 +39,7 @@ export async function evaluate(id: string, options: EvalOptions): Promise<Pick<R
   const dispatcher =
     queue === undefined ? undefined : await (await import('./queue/dispatcher.ts')).Dispatcher.open(queue);
   try {
-    const fixtures = fixturesOf(run, matches);
+    const fixtures = fixturesOf(run, matches).map((fixture) => ({ ...fixture, skipsReplay: !options.replays }));
     const versions = { gamehost: BUILD.version, node: process.versions.node, system: process.platform };
     const record: RunRecord = { format: 1, run, seeds: matches, settings: game.shown.all, versions };
     const folder = new RunFolder(

@@ -38,6 +38,7 @@ export interface Fixture {
   key: string;
   seed: number;
   players: string[];
+  skipsReplay?: boolean;
 }
 
 const RESULTS: unknown[] = ['won', 'lost', 'drawn', 'ended'];

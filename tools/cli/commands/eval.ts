@@ -9,6 +9,7 @@ interface EvalFlags extends WorkerFlags {
   matches: number;
   seed: number;
   versus?: boolean;
+  replays: boolean;
   start?: string[];
   out?: string;
   maxDecisions: number;
@@ -31,12 +32,13 @@ function sharedOptions(flags: WorkerFlags) {
 }
 
 async function evaluate(game: string, flags: EvalFlags) {
-  const { matches, seed, versus = false, out, stallSeconds } = flags;
+  const { matches, seed, versus = false, replays, out, stallSeconds } = flags;
   return (await import('../../evaluate/evaluate.ts')).evaluate(game, {
     ...sharedOptions(flags),
     matches,
     seed,
     versus,
+    replays,
     out,
     start: Object.fromEntries((flags.start ?? []).map((pair) => keyAndValue(pair, '--start'))),
     limits: { decisions: flags.maxDecisions, seconds: flags.maxSeconds, tokens: flags.maxTokens, stallSeconds },
@@ -54,6 +56,7 @@ export function addEval(program: Command): void {
     .option('--start <key=value>', 'An argument of the action that starts a match', collect)
     .option('--jobs <number>', 'How many matches are played at once', whole(1, 1000), 1)
     .option('--out <dir>', "The run's folder; default eval-GAME-HASH")
+    .option('--no-replays', 'Write no replays, which saves time and disk space')
     .option('--queue <url>', 'Hand the matches to workers, through this Redis or Valkey server')
     .option('--max-decisions <number>', 'The most decisions that a player may make in a match', whole(1), 2000)
     .option('--max-seconds <seconds>', 'The most time that a player may take in a match', duration, 3600)

@@ -14,6 +14,8 @@ interface Lane {
 /** Counted in looks, not in time, so that a machine that has slept loses no lane. */
 const SILENT_LOOKS = 24;
 const LOOK_MS = 5_000;
+/** By default a heap grows to four times what it holds before it is collected. */
+const MODEST_HEAP = '--heap-growing-percent=25';
 /** What players print goes there, apart from the table. */
 const STDERR = 2;
 
@@ -48,7 +50,9 @@ export class Lanes {
   }
 
   #start(): Lane {
-    const child = startChild(process.execPath, [builtFile('lane.js')], { stdio: ['ignore', STDERR, 'pipe', 'ipc'] });
+    const child = startChild(process.execPath, [MODEST_HEAP, builtFile('lane.js')], {
+      stdio: ['ignore', STDERR, 'pipe', 'ipc'],
+    });
     const lane: Lane = { child, playing: new Map() };
     let [silentLooks, printed] = [0, ''];
     const watchdog = setInterval(() => ++silentLooks > SILENT_LOOKS && child.kill('SIGKILL'), LOOK_MS).unref();

@@ -156,6 +156,7 @@ class Referee implements Umpire {
       const { result = 'ended', score = null } = ledger.matches.standing(seat, this.#match)?.part ?? {};
       Object.assign(lines[side] ?? {}, { result, score, decisions, refused, tokens, seconds }, this.#ruled(chair));
     }
+    if (this.#order.fixture.skipsReplay) return lines;
     // A result stands without its replay.
     for (const [side, line] of lines.entries()) line.replay = await this.#replay(side, line).catch(() => undefined);
     return lines;
