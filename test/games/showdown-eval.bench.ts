@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { TeamGenerators } from '@pkmn/randoms';
 import { Battle, Teams } from '@pkmn/sim';
@@ -35,7 +35,7 @@ function bareBattles(count) {
 /** The whole command, with its start-up and its report. */
 async function evaluation(lab, ...args) {
   const out = lab.folder();
-  const words = [CLI_FILE, 'eval', 'showdown', '--player=random', '--out', out, ...args];
+  const words = [CLI_FILE, 'eval', 'showdown', '--out', out, ...args];
   const child: any = spawn(process.execPath, words, { env: lab.home().env, stdio: 'ignore' });
   let peakMb = 0;
   const watch = setInterval(() => {
@@ -56,24 +56,28 @@ export async function bench(lab) {
   bareBattles(Math.min(10, BATTLES));
   let choices = 0;
   const baseline = (await timed(async () => (choices = bareBattles(BATTLES)))) / choices;
-  const solo = await evaluation(lab, '--start=opponent=random', `--matches=${BATTLES}`, '--jobs=2');
-  const versus = await evaluation(
-    lab,
-    '--player=random',
-    '--versus',
-    `--matches=${Math.ceil(BATTLES / 2)}`,
-    '--jobs=2',
-  );
-  const crowd = await evaluation(lab, '--start=opponent=random', `--matches=${2 * AT_ONCE}`, `--jobs=${AT_ONCE}`);
+  const alone = (player, matches, jobs, ...more) =>
+    evaluation(lab, `--player=${player}`, '--start=opponent=random', `--matches=${matches}`, `--jobs=${jobs}`, ...more);
+  const solo = await alone('random', BATTLES, 2);
+  const unrecorded = await alone('random', BATTLES, 2, '--no-replays');
+  const pair = ['--player=random', '--player=random', '--versus'];
+  const versus = await evaluation(lab, ...pair, `--matches=${Math.ceil(BATTLES / 2)}`, '--jobs=2');
+  const bot = join(lab.folder(), 'bot.ts');
+  writeFileSync(bot, 'export default ({ legal }: any) => legal[Math.floor(Math.random() * (legal.length - 1))];');
+  const crowd = await alone('random', 2 * AT_ONCE, AT_ONCE);
+  const threads = await alone(bot, 2 * AT_ONCE, AT_ONCE);
   const speed = { baseline, unit: 'ms', target: 1 / 1.2 };
+  const memory = { unit: 'MB', target: 1000 };
   return [
     {
-      measure:
-        'A decision in `eval --jobs 2` against the built-in opponent, taken to make as many, against the bare simulator',
+      measure: 'A `showdown` decision in `eval --jobs 2`, against the bare simulator in one process',
+      // The built-in opponent is taken to make as many decisions as the player.
       value: solo.ms / (2 * solo.decisions),
       ...speed,
     },
+    { measure: 'The same with `--no-replays`', value: unrecorded.ms / (2 * unrecorded.decisions), ...speed },
     { measure: 'The same with `--versus`, where both sides are seats', value: versus.ms / versus.decisions, ...speed },
-    { measure: `Memory of \`eval\` with ${AT_ONCE} battles at once`, value: crowd.peakMb, unit: 'MB', target: 1000 },
+    { measure: `Memory of \`eval\` with ${AT_ONCE} battles of \`random\` at once`, value: crowd.peakMb, ...memory },
+    { measure: 'The same with a TypeScript module as the player', value: threads.peakMb, ...memory },
   ];
 }

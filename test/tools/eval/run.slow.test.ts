@@ -27,7 +27,8 @@ test('players get the same seeds and the same results with any --jobs, and the h
   );
   expect(lab.text('out/results.jsonl')).not.toContain('replay');
   expect(lab.text('out/run.json') + lab.text('out/report.html')).not.toContain('hunter2');
-  await lab.run([...args, '--out', 'again', '--jobs', '3']);
+  await lab.run([...args, '--out', 'again', '--jobs', '3', '--no-replays']);
+  expect(lab.text('again/report.html')).not.toContain('replays/');
   expect(withoutTimes(lab.lines('again'))).toEqual(withoutTimes(lab.lines()));
   expect(readdirSync(lab.home.dir, { recursive: true })).toEqual(before);
 });

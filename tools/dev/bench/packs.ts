@@ -20,11 +20,11 @@ function manifest(id: string, more: object): string {
 }
 
 /** For counter-game.mjs: it reads, sends, and reads until the effect shows. */
-export function counterPack(id: string, url: string, busyMs = 0): Files {
+export function counterPack(id: string, url: string, { busyMs = 0, namesFrame = true } = {}): Files {
   return {
     'plugin.json': manifest(id, {
       links: { game: { type: 'http', address: url, inFlight: 1, shared: true } },
-      read: { mode: 'poll', frame: {} },
+      read: { mode: 'poll', frame: namesFrame ? {} : undefined },
     }),
     'index.ts': `import { definePack, section } from 'gamehost/pack';
       export default definePack({

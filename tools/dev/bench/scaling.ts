@@ -10,7 +10,7 @@ import { locked, writeFiles, type Home, type Lab } from './lab.ts';
 import { figure, median, timed, typical, type Table } from './measure.ts';
 import { counterPack, lightPack, type LightOptions } from './packs.ts';
 import { cpuMs, family, folderMegabytes, handles, megabytes } from './processes.ts';
-import { ADD, spawnToList, startCounterGame } from './targets.ts';
+import { ADD, msPerAction, spawnToList, startCounterGame } from './targets.ts';
 
 /** A table with a line for each size. */
 async function bySize(
@@ -58,18 +58,10 @@ function seats(lab: Lab): Promise<Table> {
     const home = lab
       .home()
       .install('light', lightPack('light'))
-      .install('slow', counterPack('slow', await startCounterGame(lab), 2_000));
+      .install('slow', counterPack('slow', await startCounterGame(lab), { busyMs: 2_000 }));
     const agent = await home.mcp();
-    const games = Array.from({ length: count }, (_, index) => `light:${index + 1}`);
-    for (const game of [...games, 'slow']) await agent.text('observe', { game });
-    const playAll = (each: number) =>
-      Promise.all(
-        games.map(async (game) => {
-          for (let action = 0; action < each; action++) await agent.text('act', { game, ...ADD });
-        }),
-      );
-    await playAll(1_000 / count);
-    const perSecond = 3_000_000 / (await timed(() => playAll(3_000 / count)));
+    await agent.text('observe', { game: 'slow' });
+    const perSecond = 1_000 / (await msPerAction(agent, count, 6_000));
     const one = () => typical(200, () => agent.text('act', { game: 'light', ...ADD }));
     const alone = await one();
     const [beside] = await Promise.all([one(), agent.text('act', { game: 'slow', ...ADD })]);

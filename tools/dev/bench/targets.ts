@@ -70,11 +70,39 @@ async function startUp(lab: Lab): Promise<Row[]> {
   ];
 }
 
+function slowDisk(lab: Lab): NodeJS.ProcessEnv {
+  const shim = join(lab.folder(), 'slow-sync.so');
+  execFileSync('cc', ['-shared', '-fPIC', '-o', shim, benchFile('slow-sync.c')]);
+  return { LD_PRELOAD: shim };
+}
+
+/** The time of an action while `count` seats of the light pack all play as fast as they can. */
+export async function msPerAction(agent: StdioClient, count: number, actions: number): Promise<number> {
+  const games = Array.from({ length: count }, (_, index) => `light:${index + 1}`);
+  for (const game of games) await agent.text('observe', { game });
+  const playAll = (each: number) =>
+    Promise.all(
+      games.map(async (game) => {
+        for (let action = 0; action < each; action++) await agent.text('act', { game, ...ADD });
+      }),
+    );
+  await playAll(actions / count / 3);
+  return (await timed(() => playAll(actions / count))) / actions;
+}
+
+async function sharedSyncs(lab: Lab): Promise<Row[]> {
+  const agent = await lab.home(slowDisk(lab)).install('light', lightPack('light')).mcp();
+  const [value, baseline] = [await msPerAction(agent, 10, 3_000), await msPerAction(agent, 1, 300)];
+  const measure = 'An action while ten seats play, against one seat alone, with 5 ms added to each sync';
+  return [{ measure, value, baseline, unit: 'ms', target: 1 / 6 }];
+}
+
 async function durableAction(lab: Lab): Promise<Row[]> {
-  const compare = async (rounds: number, env: NodeJS.ProcessEnv, ledger = [join(lab.folder(), 'plain.db')]) => {
+  const compare = async (rounds: number, { env = {}, commits = true, namesFrame = true } = {}) => {
+    const ledger = commits ? [join(lab.folder(), 'plain.db')] : [];
     const ours = await lab
       .home(env)
-      .install('counter', counterPack('counter', await startCounterGame(lab)))
+      .install('counter', counterPack('counter', await startCounterGame(lab), { namesFrame }))
       .mcp('counter');
     const plain = await lab
       .server([benchFile('plain-server.mjs'), await startCounterGame(lab), ...ledger], {
@@ -90,23 +118,26 @@ async function durableAction(lab: Lab): Promise<Row[]> {
     );
     return { value, baseline, unit: 'ms' };
   };
-  const shim = join(lab.folder(), 'slow-sync.so');
-  execFileSync('cc', ['-shared', '-fPIC', '-o', shim, benchFile('slow-sync.c')]);
   return [
     {
       measure: "One durable `act`, against the plain server's action, read and 6 commits, with 5 ms added to each sync",
-      ...(await compare(200, { LD_PRELOAD: shim })),
+      ...(await compare(200, { env: slowDisk(lab) })),
       target: 0.35,
     },
-    { measure: 'The same with nothing added', ...(await compare(3_000, {})), target: 0.9 },
-    { measure: 'The same against a plain server that commits nothing', ...(await compare(2_000, {}, [])) },
+    { measure: 'The same with nothing added', ...(await compare(3_000)), target: 0.9 },
+    {
+      measure: 'The same for a pack with no `read.frame`',
+      ...(await compare(3_000, { namesFrame: false })),
+      target: 0.9,
+    },
+    { measure: 'The same against a plain server that commits nothing', ...(await compare(3_000, { commits: false })) },
   ];
 }
 
 async function readyToReply(lab: Lab): Promise<Row[]> {
   const agent = await lab
     .home()
-    .install('counter', counterPack('counter', await startCounterGame(lab), 150))
+    .install('counter', counterPack('counter', await startCounterGame(lab), { busyMs: 150 }))
     .mcp('counter', '--json');
   await agent.text('observe');
   const [value] = await interleaved(20, async () => {
@@ -170,4 +201,4 @@ async function seatMemory(lab: Lab): Promise<Row[]> {
   ];
 }
 
-export const TARGETS = { startUp, durableAction, readyToReply, loading, seatMemory };
+export const TARGETS = { startUp, durableAction, sharedSyncs, readyToReply, loading, seatMemory };

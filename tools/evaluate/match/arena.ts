@@ -1,5 +1,4 @@
-import { mkdtempSync, writeFileSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Pack } from '../../../core/pack/index.ts';
 import { Host } from '../../../host/operations/host.ts';
@@ -53,7 +52,7 @@ export class Arena {
   async close(): Promise<void> {
     await this.host.close(CLOSE_MS);
     this.#spare.push(...this.#borrowed);
-    await rm(this.#home, { recursive: true, force: true, maxRetries: 5 });
+    rmSync(this.#home, { recursive: true, force: true, maxRetries: 5 });
   }
 
   #borrow(setup: Setup): Pack {
