@@ -162,7 +162,18 @@ test("what the person wrote on lifting a halt is in the agent's next reply, once
   expect(await player.text('observe')).not.toContain('It did not move');
 });
 
-test('those words outlast the host, until an agent has played on', async () => {
+test("the page's own reads do not reach a game that has been closed", async () => {
+  const { home, dial } = await dialHome();
+  const { command, watch } = consoleOn(home);
+  for (const name of ['takeover', 'read']) await command(name, 'dial');
+  expect(await command('follow', 'dial')).toHaveProperty('rev');
+  await command('close', 'dial');
+  const { reads } = dial;
+  await command('follow', 'dial');
+  expect([dial.reads, watch.seat('dial').isOpen]).toEqual([reads, false]);
+});
+
+test('the words of a lifted halt outlast the host, until an agent has played on', async () => {
   const { home, dial } = await dialHome();
   const disk = { ...memoryDisk(), close() {} };
   let now;

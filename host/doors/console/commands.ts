@@ -9,7 +9,7 @@ import { systemClock } from '../../processes/clock.ts';
 import type { Client } from '../../seats/client.ts';
 import { freeOtherSeats, join } from './joining.ts';
 import { saveSettings } from './settings.ts';
-import type { Watch } from './watch.ts';
+import { isEmbedded, type Watch } from './watch.ts';
 
 const CLOSE_MS = 5_000;
 
@@ -67,6 +67,12 @@ export function commandsFor(host: Host, person: Client, watch: Watch) {
     read(game) {
       requireRead(game);
       return call('observe', game);
+    },
+    /** The page may be a moment behind, and its own reads must not start a game that has just been closed. */
+    async follow(game) {
+      requireTakeover(game);
+      const isAtHand = watch.seat(game).connected || isEmbedded(services.seats.packOf(game).manifest);
+      return isAtHand ? call('observe', game) : plainReply({ ok: true }, game);
     },
     screenshot(game) {
       requireRead(game);

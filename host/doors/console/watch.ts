@@ -253,6 +253,6 @@ export class Watch {
   }
 }
 
-function isEmbedded({ links = {} }: Manifest): boolean {
+export function isEmbedded({ links = {} }: Manifest): boolean {
   return Object.keys(links).length === 0;
 }

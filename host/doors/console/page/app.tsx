@@ -44,7 +44,7 @@ export function App() {
       <Sidebar packs={state?.packs ?? []} route={route} isLive={state !== undefined && !trouble} />
       <main tabIndex={-1}>
         {trouble && (
-          <p class="banner bad" role="alert">
+          <p class="banner bad trouble" role="alert">
             {trouble}
           </p>
         )}

@@ -3,7 +3,7 @@ import type { SeatState, ViewState } from '../protocol.ts';
 import { act } from './acting.ts';
 import { get } from './api.ts';
 import { useLoaded, type Sender } from './hooks.ts';
-import { Card, type SeatProps } from './parts.tsx';
+import { Card, OUTCOME_TONES, type SeatProps } from './parts.tsx';
 import { Drawn, type Take } from './picture.tsx';
 import { useScreenshot } from './screenshot.tsx';
 
@@ -27,7 +27,7 @@ function Happened({ view, timeline }: Pick<SeatState, 'view' | 'timeline'>) {
           <li>{event}</li>
         ))}
         {calls.map(({ call, outcome, detail }) => (
-          <li>
+          <li class={OUTCOME_TONES[outcome] === 'bad' ? 'failure' : undefined}>
             <code>{call}</code> {[outcome, detail].filter(Boolean).join(' · ')}
           </li>
         ))}

@@ -51,7 +51,7 @@ function OldSettings({ seat, refresh }: SeatProps) {
 }
 
 export function GettingReady({ pack, seat, refresh }: SeatProps & { pack: PackState }) {
-  const { send, sent, result, busy } = useSender(seat.name, refresh, seat.connected);
+  const { send, sent, result, busy, forget } = useSender(seat.name, refresh, seat.connected);
   const [showsSettings, setShowsSettings] = useState(false);
   const { readiness, game, description, embedded } = pack;
   if (!readiness) return null;
@@ -109,7 +109,7 @@ export function GettingReady({ pack, seat, refresh }: SeatProps & { pack: PackSt
       )}
       {checks ? !isOutdated && <Findings checks={checks} told={readiness.next} /> : <Result of={result} />}
       <OldSettings seat={seat} refresh={refresh} />
-      {showsSettings && <Settings seat={seat} refresh={refresh} />}
+      {showsSettings && <Settings seat={seat} refresh={refresh} saved={forget} />}
     </section>
   );
 }

@@ -99,11 +99,13 @@ export interface Sender {
   result?: ReplyBody;
   /** Does nothing while `busy`, which for a move outlasts a double click. */
   send: (name: CommandName, args?: JsonObject) => Promise<ReplyBody | undefined>;
+  /** Drops a result that no longer holds. */
+  forget: () => void;
 }
 
 /** A failure to reach the game is forgotten once the seat is `connected`. */
 export function useSender(game: string, refresh: () => void, connected = false): Sender {
-  const [shown, setShown] = useState<Omit<Sender, 'send'>>({ busy: false });
+  const [shown, setShown] = useState<Omit<Sender, 'send' | 'forget'>>({ busy: false });
   const underWay = useRef(false);
   useEffect(() => {
     if (connected) setShown((before) => (isUnreached(before.result) ? { busy: before.busy } : before));
@@ -124,7 +126,7 @@ export function useSender(game: string, refresh: () => void, connected = false):
     setShown((before) => ({ ...before, busy: false }));
     return result;
   };
-  return { ...shown, send };
+  return { ...shown, send, forget: () => setShown((before) => ({ ...before, result: undefined })) };
 }
 
 export function isUnreached(result: ReplyBody | undefined): boolean {

@@ -26,7 +26,7 @@ function useNewEvents(end: number | undefined): number {
 }
 
 export function Observation({ seat, refresh }: SeatProps) {
-  const { send, result } = useSender(seat.name, refresh, seat.connected);
+  const { send, result, busy } = useSender(seat.name, refresh, seat.connected);
   const { view, mayRead, sideEffects } = seat;
   const newEvents = useNewEvents(view?.eventsEnd);
   const tools = (
@@ -44,7 +44,7 @@ export function Observation({ seat, refresh }: SeatProps) {
       {view ? (
         <ReplyText text={view.text} label="Full observation" newEvents={newEvents} />
       ) : (
-        <Hint>Nobody has read this game yet.</Hint>
+        <Hint>{busy ? 'Reading…' : 'Nobody has read this game yet.'}</Hint>
       )}
       {view?.bulky.map((name) => (
         <BulkySection key={name} seat={seat} name={name} />

@@ -77,9 +77,14 @@ function SeatChips({ seat: { connected, lease, takeover, running, halt } }: { se
 
 function TakeOver({ seat, pack, refresh }: SeatProps & { pack: PackState }) {
   const { send, result } = useSender(seat.name, refresh);
-  const toggle = () => {
-    if (!seat.takeover) void send('takeover');
-    // Asking keeps a second click on Take over from handing the game straight back.
+  const takeOver = async () => {
+    const isTaken = (await send('takeover'))?.ok;
+    if (isTaken && !seat.view && !seat.sideEffects && pack.readiness?.playable) await command('read', seat.name);
+  };
+  const toggle = ({ detail: clicks }: MouseEvent) => {
+    if (clicks > 1) return;
+    if (!seat.takeover) void takeOver();
+    // Asking keeps a slower second click on Take over from handing the game straight back.
     else if (confirm(`Let agents play ${pack.id} again?`)) void send('resume');
   };
   return (
@@ -96,7 +101,7 @@ function SeatCards({ seat, pack, refresh }: SeatProps & { pack: PackState }) {
   const player = useSender(seat.name, refresh, seat.connected);
   // With no agent at play, nothing else reads the game, and the view would stand still.
   const follows = Boolean(seat.takeover) && !seat.sideEffects && (seat.connected || pack.embedded) && !player.busy;
-  useRepeated(async () => follows && command('read', seat.name), FOLLOW_MS, [follows]);
+  useRepeated(async () => follows && command('follow', seat.name), FOLLOW_MS, [follows]);
   return (
     <>
       {seat.problem && pack.readiness?.playable !== false && <p class="banner warn">{seat.problem}</p>}

@@ -6,10 +6,11 @@ import { act, isRisky } from './acting.ts';
 import { command } from './api.ts';
 import { Fields, valuesOf } from './fields.tsx';
 import type { Sender } from './hooks.ts';
-import { Card, Chip, FormResult, Hint, valueText } from './parts.tsx';
+import { Card, Chip, FormResult, Hint, Result, valueText } from './parts.tsx';
 
 /** More choices than this are a list to pick from. */
 const BUTTONS = 24;
+const FEW_FIELDS = 2;
 const CHOICE = 'choice';
 
 function choiceText(choice: JsonObject): string {
@@ -58,9 +59,10 @@ interface ActionProps {
 
 function ActionCard({ form, isLegal, enabled, result, take }: ActionProps) {
   const { action, description, kind, fields } = form;
-  // Where there are choices to click, the fields that may be left empty would only push them out of view.
+  // Fields that may be left empty would push the buttons out of view.
+  const optional = fields.filter(({ required }) => !required);
   const hasChoices = form.choices.some((choice) => Object.keys(choice).length > 0);
-  const folded = hasChoices ? fields.filter(({ required }) => !required) : [];
+  const folded = hasChoices || (optional.length === fields.length && optional.length > FEW_FIELDS) ? optional : [];
   const submit = (event: SubmitEvent) => {
     event.preventDefault();
     const data = new FormData(event.target as HTMLFormElement, event.submitter);
@@ -87,6 +89,18 @@ function ActionCard({ form, isLegal, enabled, result, take }: ActionProps) {
   );
 }
 
+function FirstRead({ seat, player: { send, sent, busy, result } }: { seat: SeatState; player: Sender }) {
+  if (!seat.takeover) return <Hint>Legal actions come with the first view.</Hint>;
+  return (
+    <div>
+      <button class="primary" disabled={busy} onClick={() => void send('read')}>
+        {busy ? 'Connecting…' : 'Connect to the game'}
+      </button>
+      <Result of={sent === 'read' ? result : undefined} />
+    </div>
+  );
+}
+
 /** Forms that are not legal now but may hold what the person has typed. They stay in the page, out of sight. */
 function useShelved(legal: ActionForm[]): ActionForm[] {
   const { current: seen } = useRef(new Map<string, ActionForm>());
@@ -105,7 +119,7 @@ export function Play({ seat, player }: { seat: SeatState; player: Sender }) {
     if (hadFocus.current && document.activeElement === document.body) forms.current?.focus({ preventScroll: true });
   }, [view?.text]);
   const stop = takeover && running && <button onClick={() => void command('stop', seat.name)}>Stop</button>;
-  const result = player.sent === 'act' ? player.result : undefined;
+  const result = view && player.sent === 'act' ? player.result : undefined;
   const beside = legal.find(({ action }) => action === player.subject);
   return (
     <Card title="Play" name="play" tools={stop || (!takeover && <small>Take over to play</small>)}>
@@ -117,9 +131,8 @@ export function Play({ seat, player }: { seat: SeatState; player: Sender }) {
         aria-disabled={player.busy}
         onSubmit={() => (hadFocus.current = true)}
       >
-        {legal.length === 0 && (
-          <Hint>{view ? 'No action is legal now.' : 'Legal actions come with the first view.'}</Hint>
-        )}
+        {view && legal.length === 0 && <Hint>No action is legal now.</Hint>}
+        {!view && <FirstRead seat={seat} player={player} />}
         {[...legal, ...shelved].map((form) => (
           <ActionCard
             key={form.action}

@@ -65,7 +65,7 @@ function Setting({
 }
 
 /** Only what the person has changed is sent, so a secret stays as it is, and so does an edit made to the file meanwhile. */
-export function Settings({ seat, refresh }: SeatProps) {
+export function Settings({ seat, refresh, saved }: SeatProps & { saved: () => void }) {
   const { send, result, busy } = useSender(seat.name, refresh);
   const [changes, setChanges] = useState<Changes>({});
   const form = useLoaded(() => get<SettingsForm>('settings', { seat: seat.name }), [result]);
@@ -74,7 +74,9 @@ export function Settings({ seat, refresh }: SeatProps) {
   const isChanged = Object.values(changes).some((text) => text !== undefined);
   const save = async (event: SubmitEvent) => {
     event.preventDefault();
-    if ((await send('configure', { changes }))?.ok) setChanges({});
+    if (!(await send('configure', { changes }))?.ok) return;
+    setChanges({});
+    saved();
   };
   const inputs = (isCommon: boolean) => (
     <div class="fields">

@@ -1,6 +1,7 @@
 import type { Shape } from '../../../../../core/observation/album.ts';
 import type { Drawing } from '../../../../../core/pack/picture.ts';
 import type { Frame, Scene } from '../../../../operations/replays/protocol.ts';
+import { PERSON_NAME } from '../../protocol.ts';
 import { Card, duration, Hint, OutcomeChip } from '../parts.tsx';
 import { Drawn } from '../picture.tsx';
 import { ReplyText } from '../reply-text.tsx';
@@ -47,7 +48,9 @@ export function SceneOf({ scene, shapes, screenshot }: { scene?: Scene | null; s
 }
 
 export function Happened({ frame: { step, call, events, note }, scene }: { frame: Frame; scene?: Scene | null }) {
-  const facts = [call?.client, call?.thinkMs && `thought for ${duration(call.thinkMs)}`].filter(Boolean).join(' · ');
+  // The person counts as shown a view only at the click, so that time says nothing.
+  const thinkMs = call?.client === PERSON_NAME ? 0 : call?.thinkMs;
+  const facts = [call?.client, thinkMs && `thought for ${duration(thinkMs)}`].filter(Boolean).join(' · ');
   return (
     <Card title={call ? `Step ${step}` : 'The beginning'} tools={<small>{facts}</small>}>
       <div class="step-told">
