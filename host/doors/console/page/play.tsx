@@ -116,7 +116,8 @@ export function Play({ seat, player }: { seat: SeatState; player: Sender }) {
   const hadFocus = useRef(false);
   // A button that was pressed by keyboard is often gone from the next view, and the focus with it.
   useEffect(() => {
-    if (hadFocus.current && document.activeElement === document.body) forms.current?.focus({ preventScroll: true });
+    const isLost = document.activeElement?.matches('body, form[hidden] *');
+    if (hadFocus.current && isLost) forms.current?.focus({ preventScroll: true });
   }, [view?.text]);
   const stop = takeover && running && <button onClick={() => void command('stop', seat.name)}>Stop</button>;
   const result = view && player.sent === 'act' ? player.result : undefined;
