@@ -104,7 +104,7 @@ export default definePack<Types>({
     const { duel } = ctx.saved;
     if (!match.battle.ended && isOverdue(duel)) callTime(ctx, match);
     const side = sideAt(ctx);
-    const moment = `${match.script.inputs.length} ${duel?.seats.length} ${duel?.due}`;
+    const moment = [...match.progress(side), match.battle.ended, duel?.seats.length, duel?.due].join();
     if (shown[side]?.match !== match || shown[side].moment !== moment)
       shown[side] = { match, moment, view: viewOf(match, side, duel) };
     return shown[side].view;
