@@ -28,23 +28,32 @@ export interface Drawing {
 
 /** A map of square tiles within a picture. A click on a tile writes its `x` and `y` into the form of an action. */
 export interface Tiles {
-  /** The map's corner, and a tile's side, in the picture's units. */
+  /** The map's left edge, in the picture's units. */
   x: number;
+  /** Its top edge. */
   y: number;
+  /** A tile's side. */
   side: number;
-  /** The game's coordinates of the tile in that corner. */
+  /** The game's `x` of the top left tile. */
   left: number;
+  /** That tile's `y`. */
   top: number;
+  /** How many tiles there are across. */
   columns: number;
+  /** How many there are down. */
   rows: number;
 }
 
 export interface Picture {
+  /** In the units that the drawings use. */
   width: number;
+  /** In the same units. */
   height: number;
   /** What it shows, for those who cannot see it. */
   label: string;
+  /** What `draw` and `region` made, back to front. */
   drawings: Drawing[];
+  /** For a map on which a click fills in the `x` and `y` of an action. */
   tiles?: Tiles;
 }
 

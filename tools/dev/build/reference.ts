@@ -23,6 +23,7 @@ const TYPES: [title: string, file: string, names: string[]][] = [
   ['What other hooks return', 'index.ts', ['Page', 'Review', 'Check', 'Screenshot', 'Launch']],
   ['The context, `ctx`', 'index.ts', ['Context', 'Link', 'OpenOptions', 'RequestOptions', 'HttpRequest', 'HttpReply']],
   ['Views and verdicts', 'view.ts', ['View', 'Section', 'Row', 'Legal', 'DeclaredAction', 'MatchFacts', 'Verdict']],
+  ['Pictures', 'picture.ts', ['Picture', 'Tiles']],
   ['Folders and programs', 'machine.ts', ['Folder', 'FileEntry', 'ProgramSearch']],
   ['What a flow script gets', 'player.ts', ['Player', 'Observation', 'GameFault']],
 ];
