@@ -15,7 +15,7 @@ const SECOND = 60;
 const KINDS = ['write', 'destructive', 'cheat'] as const;
 
 /** The actions of the game's `_gamehost_actions`. One that has the name of ours gets `game_` before it. */
-export function ownActions(sight: Sight): NonNullable<View['actions']> {
+function ownActions(sight: Sight): NonNullable<View['actions']> {
   const entries = Object.entries(sight.actions).flatMap(([gameName, given]) => {
     const { description, input, kind } = isObject(given) ? given : { description: given, input: null, kind: null };
     const spec = declaredAction(KINDS.find((each) => each === kind) ?? 'write', description, input);

@@ -2,7 +2,7 @@ import { inShort, rightsOf, type Right, type ShownRights } from '../../core/pack
 import type { LockedPack } from './folder.ts';
 import { hasNode } from './node-need.ts';
 
-export function packRights(pack: LockedPack): Right[] {
+function packRights(pack: LockedPack): Right[] {
   return rightsOf(pack.manifest, hasNode(pack));
 }
 

@@ -18,7 +18,7 @@ export interface Door {
   close(): void;
 }
 
-export function urlHost(host: string): string {
+function urlHost(host: string): string {
   return host.includes(':') ? `[${host}]` : host;
 }
 
