@@ -6,6 +6,6 @@ export function demandExportSize({ listed }: Replay, bytes: number): void {
   if (bytes <= LIMITS.exportBytes) return;
   throw fault(
     'TOO_LARGE',
-    `Match ${listed.match} would take more than ${LIMITS.exportBytes / 2 ** 20} MiB in this format, which is the limit. Watch it in the console, or read its steps with review.`,
+    `Match ${listed.match} would take more than ${LIMITS.exportBytes / 2 ** 20} MiB in this format, which is the limit. An .html is usually far smaller than a .jsonl, and review gives a match in pages.`,
   );
 }
