@@ -41,7 +41,7 @@ function setUp(game, bugs) {
   const home = openHome({ config: { games } });
   const invariant = { web: 'text.gold.number >= 0', godot: 'state.strength >= 0' }[game];
   const out = scratch();
-  const words = ['hunt', game, '--seconds', '800', '--invariant', invariant, '--out', out];
+  const words = ['hunt', game, '--seed', '2', '--seconds', '800', '--invariant', invariant, '--out', out];
   return { home, out, hunt: (...more) => home.run([...words, ...more, '--json']) };
 }
 
