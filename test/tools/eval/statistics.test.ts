@@ -65,6 +65,11 @@ test('ratings are finite, and do not depend on the order of the matches', () => 
   fc.assert(property, { seed: 1, numRuns: 30 });
 });
 
+test('the interval of a lead in points stays between a loss and a win', () => {
+  const lines = [line('a', 1, { result: 'won' }), line('a', 2), line('b', 1), line('b', 2)];
+  expect(summarize(runOf(['a', 'b']), lines).differences).toMatchObject([{ points: { mean: 0.5, interval: [-1, 1] } }]);
+});
+
 test("a player's crash counts against it, and a failure of ours does not", () => {
   const lines = [
     line('a', 1, { result: 'won' }),

@@ -104,6 +104,11 @@ function shareOf([own, other]: Pair, versus: boolean): number {
   return (Math.sign(pointsOf(own) - pointsOf(other) || byScore) + 1) / 2;
 }
 
+/** No lead can be more than a win over a loss, however few the seeds. */
+function withinOnePoint(lead: Estimate | undefined): Estimate | undefined {
+  return lead?.interval ? { ...lead, interval: [Math.max(-1, lead.interval[0]), Math.min(1, lead.interval[1])] } : lead;
+}
+
 /** The two matches of a seed share its luck, so they are one observation. */
 function differenceOf(player: string, other: string, pairs: Pair[]): Difference {
   const bySeed = new Map<number, Pair[]>();
@@ -115,5 +120,11 @@ function differenceOf(player: string, other: string, pairs: Pair[]): Difference 
         return leads.some(Number.isNaN) ? [] : sum(leads) / leads.length;
       }),
     );
-  return { player, other, seeds: bySeed.size, points: lead(pointsOf), score: lead(({ score }) => score) };
+  return {
+    player,
+    other,
+    seeds: bySeed.size,
+    points: withinOnePoint(lead(pointsOf)),
+    score: lead(({ score }) => score),
+  };
 }
