@@ -42,7 +42,7 @@ export class Modules {
   #at(root: string, path: string, name: string): Module {
     const known = this.#loaded.get(path);
     if (known) return known;
-    const text = textAt(root, path, name);
+    const text = moduleText(root, path, name);
     const module: Module = new SourceTextModule(
       path.endsWith('.json') ? `export default JSON.parse(${JSON.stringify(text)});` : text,
       {
@@ -57,7 +57,7 @@ export class Modules {
   }
 }
 
-function textAt(root: string, path: string, name: string): string {
+export function moduleText(root: string, path: string, name: string): string {
   try {
     if (isInside(root, realpathSync(path))) return new TextDecoder().decode(readFileSync(path));
   } catch {

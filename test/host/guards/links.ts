@@ -200,6 +200,17 @@ export const PROGRAMS = {
       holdsSecret(await ask(world.seat(worker(grantedAll(world))), { cwd: world.user }, 'folder:home/host.json')),
     cut(ALLOWED, /if \(spec\.type === 'worker'.*/),
   ],
+  "a worker's imports stay in their folder, also through a link": [
+    ({ parts, data }) =>
+      ['../private/canary.json', 'link/canary.json'].some((name) => {
+        try {
+          return holdsSecret(parts.moduleText(data, join(data, name), name));
+        } catch {
+          return false;
+        }
+      }),
+    ['host/links/worker/modules.ts', 'isInside(root, realpathSync(path))', 'true'],
+  ],
   "a worker's command is the host's": [
     async (world) => {
       const links = { game: { ...worker().links.game, command: [...teller, canaryIn(world)] } };

@@ -6,6 +6,7 @@ export { listenFor } from '../../../host/doors/http/listen.ts';
 export { Site } from '../../../host/links/drivers/web/site.ts';
 export { LinkSet } from '../../../host/links/link-set.ts';
 export { listen } from '../../../host/links/listener.ts';
+export { moduleText } from '../../../host/links/worker/modules.ts';
 export { hostApiFor } from '../../../host/matches/host-api.ts';
 export { orderFor } from '../../../host/operations/launch/order.ts';
 export { ownFiles } from '../../../host/operations/replays/own-formats.ts';
