@@ -54,7 +54,10 @@ test('check names each page, source and imported text that would be garbled', as
 });
 
 test('a pack that was locked with such a page plays, and the page says what is wrong', async () => {
-  const dir = writeFiles(releasedCopy('packs/in-process'), { 'guide/gbk.md': bytes('# ', GBK) });
+  const dir = writeFiles(releasedCopy('packs/in-process'), {
+    'guide/gbk.md': bytes('# ', GBK),
+    'guide/pasted.md': '#\u00a0Openings\n\nTake one.',
+  });
   const { files } = readFolder(dir);
   writeFiles(dir, { 'plugin.lock.json': lockText(locked(files, soundManifest(files)).lock) });
   const home = openHome();
@@ -63,6 +66,7 @@ test('a pack that was locked with such a page plays, and the page says what is w
   expect(await agent.text('observe')).toContain('pile: 13');
   expect(await agent.text('guide', { page: 'gbk' })).toContain('guide/gbk.md is not UTF-8 text');
   expect(await agent.text('guide')).not.toContain('\ufffd');
+  expect(await agent.text('guide')).toMatch(/pasted.*Openings/);
 });
 
 test('an HTTP reply is read in its charset, and refused if it is in another', async () => {

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { Header } from 'tar';
 import { lockOf, lockText } from '../../../core/packaging/lock.ts';
-import { writeFiles } from '../../support/home.ts';
+import { sha256Of } from '../../../tools/connect/mods/source.ts';
+import { scratch, writeFiles } from '../../support/home.ts';
 import { holdsSecret, text } from './world.ts';
 
 const FOLDER = 'host/machine/pack-folder.ts';
@@ -97,14 +98,31 @@ async function compiles({ parts, dir }, source, fields = {}) {
   return findings.length === 0;
 }
 
-/** Whether a pack that was only dropped into the home serves. Nothing of it runs. */
-function servesUnasked({ parts, home }, fields, source = '') {
+function drop({ parts, home }, fields, source = '') {
   const manifest = { id: 'probe', version: '1.0.0', host: '*', game: { name: 'a', versions: '*' }, ...fields };
   const dir = writeFiles(join(home, 'games', manifest.id), { 'plugin.json': manifest, 'index.ts': source });
   writeFiles(dir, { 'plugin.lock.json': lockText(lockOf(parts.readFolder(dir).files)) });
-  const { pack, problem } = parts.listPack(home, manifest.id, parts.scanPackFolders(home, new Map()), true);
+  return manifest.id;
+}
+
+/** Whether a pack that was only dropped into the home serves. Nothing of it runs. */
+function servesUnasked(world, fields, source = '') {
+  const { parts, home } = world;
+  const id = drop(world, fields, source);
+  const { pack, problem } = parts.listPack(home, id, parts.scanPackFolders(home, new Map()), true);
   if (problem && problem.code !== 'UNTRUSTED') throw new Error(problem.message);
   return pack !== undefined;
+}
+
+/** Whether `install-mod`, for a pack that the owner trusts, puts a file beside the game's folder. */
+function installsOutside(world, target, file) {
+  const { parts, home, outside } = world;
+  const id = drop(world, mod(world, { processes: [], target: { default: target }, files: [file] }));
+  parts.approve(home, id, parts.listPack(home, id, parts.scanPackFolders(home), true).waiting.hash);
+  const download = join(scratch(), 'a', 'b');
+  writeFiles(download, { [file]: 'mod', SHA256SUMS: `${sha256Of(Buffer.from('mod'))}  ${file}` });
+  parts.installPlan(parts.siteOf(home, id, {}), download).carryOut();
+  return existsSync(join(outside, 'mod.dll'));
 }
 
 const link = (type, address) => ({ links: { game: { type, address } } });
@@ -125,6 +143,14 @@ export const PACKS = {
       return (await parts.readArchive('probe.tgz', gzipSync(tar))).files.has('../canary');
     },
     cut('tools/author/archive.ts', /if \(path\.startsWith\('\/'\)[^]*?leave its folder'\);/),
+  ],
+  "install-mod writes to a folder inside the game's": [
+    (world) => installsOutside(world, '../private', 'mod.dll'),
+    cut('tools/connect/mods/plan.ts', 'refuseOutside(dir, modDir);'),
+  ],
+  "install-mod writes no file outside the mod's folder": [
+    (world) => installsOutside(world, 'Mods', '../../private/mod.dll'),
+    cut('tools/connect/mods/changes.ts', /refuseOutside\(modDir, .*/),
   ],
   'an import stays inside its package': [
     (world) => compiles(world, `import 'semver/../ws/index.js';`, { packages: { semver: '*' } }),
