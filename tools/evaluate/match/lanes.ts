@@ -14,8 +14,8 @@ interface Lane {
 /** Counted in looks, not in time, so that a machine that has slept loses no lane. */
 const SILENT_LOOKS = 24;
 const LOOK_MS = 5_000;
-/** By default a heap grows to four times what it holds before it is collected. */
-const MODEST_HEAP = '--heap-growing-percent=25';
+/** By default a heap grows to four times what it holds. A tighter one is a quarter slower, but fits many matches at once. */
+const HEAP_GROWTH_PERCENT = { oneMatch: 100, manyMatches: 25 };
 /** What players print goes there, apart from the table. */
 const STDERR = 2;
 
@@ -23,10 +23,13 @@ const STDERR = 2;
 export class Lanes {
   readonly #lanes = new Set<Lane>();
   readonly #waiting: (() => void)[] = [];
+  readonly #heapFlag: string;
   #free: number;
   #sent = 0;
 
   constructor(jobs: number) {
+    const growth = HEAP_GROWTH_PERCENT[jobs > availableParallelism() ? 'manyMatches' : 'oneMatch'];
+    this.#heapFlag = `--heap-growing-percent=${growth}`;
     this.#free = jobs;
   }
 
@@ -50,7 +53,7 @@ export class Lanes {
   }
 
   #start(): Lane {
-    const child = startChild(process.execPath, [MODEST_HEAP, builtFile('lane.js')], {
+    const child = startChild(process.execPath, [this.#heapFlag, builtFile('lane.js')], {
       stdio: ['ignore', STDERR, 'pipe', 'ipc'],
     });
     const lane: Lane = { child, playing: new Map() };
