@@ -77,6 +77,7 @@ const quickStarters = build({
     worker: 'host/links/worker/main.ts',
     terminal: 'host/links/drivers/terminal/main.ts',
     rasteriser: 'host/operations/pictures/rasteriser.ts',
+    'module-thread': 'tools/evaluate/players/module-thread.ts',
     reaper: 'host/processes/reaper.ts',
     pack: 'core/pack/index.ts',
     documents: 'core/schema/documents.ts',
@@ -103,7 +104,6 @@ const host = build({
 const entryPoints = {
   keeper: 'host/launch/keeper.ts',
   lane: 'tools/evaluate/match/lane.ts',
-  'module-thread': 'tools/evaluate/players/module-thread.ts',
   commands: 'tools/cli/commands/program.ts',
   client: 'tools/client/index.ts',
   testkit: 'tools/testkit/index.ts',

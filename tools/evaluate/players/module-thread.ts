@@ -19,9 +19,12 @@ Math.random = () => {
   return ((twice ^ (twice >>> 16)) >>> 0) / 2 ** 32;
 };
 
-const decide = await createJiti(file, { fsCache: cache }).import(file, { default: true });
-if (typeof decide !== 'function') throw new Error('Its default export is not a function.');
+async function serve(): Promise<void> {
+  const decide = await createJiti(file, { fsCache: cache }).import(file, { default: true });
+  if (typeof decide !== 'function') throw new Error('Its default export is not a function.');
+  parentPort?.on('message', (reply: unknown) => {
+    void (async () => parentPort?.postMessage(await decide(reply)))();
+  });
+}
 
-parentPort?.on('message', (reply: unknown) => {
-  void (async () => parentPort?.postMessage(await decide(reply)))();
-});
+void serve();

@@ -23,7 +23,7 @@ export function modulePlayer(file: string): Player {
     const workerData: ThreadSetup = { file, seed: seedOf(chair), cache: join(scratch, 'modules') };
     const firstLoad = firstLoads.get(scratch + file);
     if (firstLoad) await firstLoad;
-    const thread = new Worker(builtFile('module-thread.js'), {
+    const thread = new Worker(builtFile('module-thread.cjs'), {
       workerData,
       env,
       resourceLimits: RESOURCE_LIMITS,
