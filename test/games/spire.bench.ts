@@ -8,6 +8,9 @@ const DEFEND = { action: 'play_card', args: { card: 'DEFEND_IRONCLAD' } };
 export async function bench(lab) {
   const runs = await spireTokens();
   const total = (field) => runs.reduce((sum, run) => sum + run[field], 0);
+  const [costliest] = runs
+    .filter(({ states }) => states > 10)
+    .toSorted((a, b) => b.deltas / b.json - a.deltas / a.json);
 
   const spire = await startSpire({ patched: true, beatMs: 70 });
   lab.defer(spire.close);
@@ -38,6 +41,13 @@ export async function bench(lab) {
       measure: `Tokens in replies over ${runs.length} recorded \`spire\` runs, against the mod's minified JSON`,
       value: total('deltas'),
       baseline: total('json'),
+      unit: '',
+      target: 1 / 10,
+    },
+    {
+      measure: 'The same for the most expensive run of more than ten states',
+      value: costliest.deltas,
+      baseline: costliest.json,
       unit: '',
       target: 1 / 10,
     },
