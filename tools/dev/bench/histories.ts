@@ -178,6 +178,7 @@ function writeOldLedger(home: Home, entries: number): void {
 function migration(lab: Lab): Promise<Table> {
   return bySize("Migrating version 0.1's ledger (ms)", 'entries', [100_000, 1_000_000], async (size) => {
     const home = lab.home().install('board', boardPack(100));
+    await home.useOnce();
     writeOldLedger(home, size);
     const review = async () => {
       const { actions } = JSON.parse(await home.run('review', 'board:2', '--json')) as { actions: number };

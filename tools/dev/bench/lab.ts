@@ -7,6 +7,7 @@ import { promisify } from 'node:util';
 import { hashOf, LOCK_FILE, lockOf, lockText } from '../../../core/packaging/lock.ts';
 import { HOST_FILE, type HostFile } from '../../../core/protocol/wire.ts';
 import { CLI_FILE } from '../../../host/paths.ts';
+import { LEDGER_FILE } from '../../../host/storage/ledger-file.ts';
 import { stopHost } from '../../cli/commands/stop.ts';
 import { StdioClient } from './stdio.ts';
 
@@ -93,6 +94,13 @@ export class Home {
   install(id: string, files: Files): this {
     writeFiles(join(this.dir, 'games', id), locked(files).files);
     return this;
+  }
+
+  /** Before a ledger is put in. A host that finds one with no lock first waits to see if another is at work. */
+  async useOnce(): Promise<void> {
+    await this.run('games');
+    await this.stop();
+    for (const end of ['', '-wal', '-shm']) rmSync(join(this.dir, LEDGER_FILE + end), { force: true });
   }
 
   mcp(...args: string[]): Promise<StdioClient> {

@@ -134,6 +134,7 @@ function ledger(lab: Lab): Promise<Table> {
   const head = ['Rows', 'First shell `observe`, no host', '`act` with an `id`', '`review`', '`review` of one `id`'];
   return bySize('Size of the ledger (ms)', head, [1_000, 100_000, 1_000_000], async (rows) => {
     const home = lab.home().install('light', lightPack('light'));
+    await home.useOnce();
     await fillLedger(home, rows);
     const first = await timed(() => home.run('observe', 'light'));
     const agent = await playing(home);
