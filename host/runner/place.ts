@@ -30,7 +30,8 @@ export interface RunnerPlace {
 /** Its last words may still be in the pipe, which a grandchild could hold open for ever. */
 const LAST_WORDS_MS = 50;
 
-const compiledPacks = new WeakMap<StoredPack, Compiled>();
+/** Seats that open at the same time share one compilation. */
+const compiledPacks = new WeakMap<StoredPack, Promise<Compiled>>();
 
 function runnerArguments(pack: StoredPack): string[] {
   if (hasNode(pack)) return [builtFile('runner.cjs')];
@@ -41,8 +42,9 @@ function runnerArguments(pack: StoredPack): string[] {
 /** A process for each runner, which contains the pack's crashes, loops and leaks. */
 export const CHILD_PROCESS: RunnerPlace = {
   async compile(pack) {
-    const compiled = compiledPacks.get(pack) ?? (await compilePack(pack.files, pack.manifest, pack.dir, hasNode(pack)));
+    const compiled = compiledPacks.get(pack) ?? compilePack(pack.files, pack.manifest, pack.dir, hasNode(pack));
     compiledPacks.set(pack, compiled);
+    compiled.catch(() => compiledPacks.delete(pack));
     return compiled;
   },
   open(events, { pack, env, heapMb }) {
