@@ -32,7 +32,7 @@ export class FrameChanges {
     const before = this.#latest.get(series);
     keep(this.#latest, series, frame, SERIES_KEPT);
     if (whole.length < WORTH_CHARS) return whole;
-    const changes = changesBetween(before, frame) ?? (typeof frame === 'object' && frame ? {} : [frame]);
+    const changes = changesBetween(before, frame, 'small') ?? (typeof frame === 'object' && frame ? {} : [frame]);
     const short = Array.isArray(changes) ? whole : JSON.stringify({ ...rest, changes });
     return short.length < whole.length / 2 ? short : whole;
   }
