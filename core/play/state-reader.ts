@@ -63,6 +63,8 @@ export class StateReader {
   /** Conclusions for which no state could be read. They are made on the next that can. */
   #owed: Conclusion[] = [];
   #changes = 0;
+  /** The count of changes when each read was asked for. The game may push before a watch takes that read up. */
+  readonly #changesBefore = new WeakMap<Promise<Sight>, number>();
   table: Table;
   last?: Sight;
 
@@ -78,12 +80,14 @@ export class StateReader {
   }
 
   read(attempt?: Attempt): Promise<Sight> {
-    return this.table.reads.run(async () => {
+    const read = this.table.reads.run(async () => {
       let reading = await this.#game.read(attempt);
       for (const owed of this.#owed.splice(0))
         reading = (await this.#concluded(owed, reading).catch(() => {})) ?? reading;
       return this.note(reading);
     });
+    this.#changesBefore.set(read, this.#changes);
+    return read;
   }
 
   async readBy(deadline: number, signal?: AbortSignal): Promise<Sight> {
@@ -124,7 +128,7 @@ export class StateReader {
     let readDeadline = Math.max(deadline, insistsUntil, this.#clock.now() + SHORTEST_READ_MS);
     while (!signal?.aborted) {
       const { mode, intervalMs = DEFAULT_INTERVAL_MS, quietMs = 0 } = this.#game.manifest.read ?? {};
-      const changes = this.#changes;
+      const changes = unread[0] ? this.#changesBefore.get(unread[0]) : this.#changes;
       const isPassive = passive?.() ?? false;
       const startedAt = this.#clock.now();
       let pause = mode === 'poll' && !isPassive ? intervalMs : isPassive ? MAX_RETRY_MS : Infinity;
