@@ -128,6 +128,7 @@ export class StateReader {
     let readDeadline = Math.max(deadline, insistsUntil, this.#clock.now() + SHORTEST_READ_MS);
     while (!signal?.aborted) {
       const { mode, intervalMs = DEFAULT_INTERVAL_MS, quietMs = 0 } = this.#game.manifest.read ?? {};
+      // A read that came with a prepare has no count, and so is taken to have missed a change.
       const changes = unread[0] ? this.#changesBefore.get(unread[0]) : this.#changes;
       const isPassive = passive?.() ?? false;
       const startedAt = this.#clock.now();

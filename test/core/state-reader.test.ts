@@ -1,18 +1,12 @@
 import { expect, test } from 'vitest';
 import { Table } from '../../core/play/match/table.ts';
 import { StateReader } from '../../core/play/state-reader.ts';
+import { VirtualClock } from '../simulation/virtual-time.ts';
 
-/** A game that pushes its count, and a clock that jumps over every wait. */
+/** A game that pushes its count. */
 function pushingGame() {
-  const world = { count: 0, reads: 0, now: 0 };
-  const clock = {
-    now: () => world.now,
-    date: () => world.now,
-    after(ms, callback) {
-      const timer = setImmediate(() => callback((world.now += ms)));
-      return () => clearImmediate(timer);
-    },
-  };
+  const world = { count: 0, reads: 0 };
+  const clock = new VirtualClock();
   const game: any = {
     manifest: { read: { mode: 'push', intervalMs: 50 } },
     async read() {
@@ -21,7 +15,11 @@ function pushingGame() {
     },
   };
   const reader = new StateReader(game, clock, { end: 0 } as any, new Table({} as any, clock));
-  const watchForOne = (begun) => reader.watch({ deadline: 15_000, begun, accepts: ({ state }) => state === '1' });
+  async function watchForOne(begun) {
+    const watching = reader.watch({ deadline: 15_000, begun, accepts: ({ state }) => state === '1' });
+    await clock.run(watching, Infinity);
+    return { ...(await watching), reads: world.reads, now: clock.now() };
+  }
   return { world, game, reader, watchForOne };
 }
 
@@ -34,13 +32,11 @@ test.each([
   await begun;
   pushing.world.count = 1;
   pushing.reader.changed();
-  expect(await pushing.watchForOne(begun)).toMatchObject({ accepted: true });
-  expect(pushing.world).toMatchObject({ reads: 2, now: 50 });
+  expect(await pushing.watchForOne(begun)).toMatchObject({ accepted: true, reads: 2, now: 50 });
 });
 
 test('with no push since its first read began, a watch reads no more until its time is up', async () => {
-  const { world, reader, watchForOne } = pushingGame();
+  const { reader, watchForOne } = pushingGame();
   reader.changed();
-  expect(await watchForOne(reader.read())).toMatchObject({ accepted: false });
-  expect(world).toMatchObject({ reads: 2, now: 15_000 });
+  expect(await watchForOne(reader.read())).toMatchObject({ accepted: false, reads: 2, now: 15_000 });
 });
