@@ -143,6 +143,7 @@ test('a mistake in the command is told before anything is written', async () => 
   for (const [args, message] of [
     [['picks', '--player=randon'], 'Did you mean "random"?'],
     [['picks', '--player=absent.ts'], 'is not there'],
+    [['picks', '--player=command:absent-program'], 'Install it, or name another player.'],
     [['picks', '--player=broken.ts'], 'cannot be loaded'],
     [['picks', '--player=random', '--start=colour=red'], 'colour'],
     [['picks', '--player=random', '--player=random', '--versus'], 'no matches between two seats'],

@@ -27,7 +27,11 @@ export function commandFor(program: string, env: Environment): string[] {
   const found = folders
     .flatMap((folder) => endings.map((ending) => resolve(folder, program + ending)))
     .find((path) => !whyNoProgram(path));
-  if (!found) throw fault('BAD_FILE', `${program} is neither on the PATH nor a file that may be run.`);
+  if (!found)
+    throw fault(
+      'USAGE',
+      `A player needs ${program}, which is neither on the PATH nor a file that may be run. Install it, or name another player.`,
+    );
   const [, launched] = (/\.cmd$/i.test(found) && /"%dp0%\\([^"]+)"\s+%\*/.exec(readFileSync(found, 'utf8'))) || [];
   if (!launched) return [found];
   return [...(/\.exe$/i.test(launched) ? [] : [process.execPath]), join(dirname(found), launched)];
