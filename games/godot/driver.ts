@@ -16,7 +16,7 @@ export async function greet(ctx: Ctx): Promise<GodotHello> {
 }
 
 export const HOW_TO_GET_PICTURES =
-  'Pictures need a display, and the setting display at auto or window. On a Linux server, run gamehost under xvfb-run.';
+  'Pictures need a display when the seat opens, and the setting display at auto or window. On a Linux server, start Xvfb and set DISPLAY.';
 
 export async function doctor(ctx: Ctx): Promise<Check[]> {
   // The doctor has already shown why the game could not be read.

@@ -98,7 +98,7 @@ test('a project is played through its menu, its 2D level and its 3D one, and is 
     [other.luck, ...other.dice].filter((n) => [first.view.state.luck, ...first.view.state.dice].includes(n)),
   ).toEqual([]);
   expect(stampsOf(project)).toEqual(before);
-  expect((await home.run(['observe', 'godot', '--screenshot'])).output).toContain('xvfb-run');
+  expect((await home.run(['observe', 'godot', '--screenshot'])).output).toContain('start Xvfb');
 
   const menu = join(project, 'menu.tscn');
   writeFileSync(menu, readFileSync(menu, 'utf8').replace('The vault', 'The new vault'));
