@@ -40,6 +40,22 @@ test('the link works once, and every request then needs both the cookie and the 
   expect((await send(`${url}/api/state`, { method: 'GET', headers })).status).toBe(401);
 });
 
+test("a wrong setting and a hidden seat are refused, and are not the server's errors", async () => {
+  const home = openHome();
+  const opened = await openConsole(home);
+  const { headers, command } = await signIn(opened);
+  const body = { game: 'showdown', changes: { lease_seconds: 'long' } };
+  const saved = await send(`${opened.url}/api/configure`, { headers, body });
+  expect([saved.status, saved.body.code]).toEqual([400, 'BAD_SETTING']);
+
+  const agent = await home.mcp(['showdown']);
+  await agent.text('observe');
+  await agent.text('act', { action: 'start', args: { opponent: 'seat' } });
+  await command('join', 'showdown');
+  const replay = await send(`${opened.url}/api/replays/overview?match=1&seat=showdown`, { method: 'GET', headers });
+  expect([replay.status, replay.body.code]).toEqual([403, 'HIDDEN']);
+});
+
 test('every bundled pack has a page, and looking at it opens no seat', async () => {
   const { get, seat } = await signIn(await openConsole(openHome()));
   const { packs } = await get('state');

@@ -14,8 +14,10 @@ import type { Log } from '../../storage/log.ts';
 
 const STATUS: Record<string, ContentfulStatusCode> = {
   USAGE: 400,
+  BAD_SETTING: 400,
   UNAUTHORIZED: 401,
   NOT_ALLOWED: 403,
+  HIDDEN: 403,
   NOT_FOUND: 404,
   UNKNOWN_GAME: 404,
   STALE: 409,
