@@ -1,4 +1,5 @@
 import { distance } from 'fastest-levenshtein';
+import { onFirstUse } from '../util/text.ts';
 
 /** What a variable, a key of `--set` or a key in config.json says, if it reads like a denial. */
 export interface DenialKey {
@@ -8,6 +9,8 @@ export interface DenialKey {
 }
 
 const MIGHT_DENY = /d[eny]|[en]y|[^ -~]/i;
+const wordPattern = onFirstUse(String.raw`[\p{L}\p{N}:*]+`, 'gu');
+const colonsBeforeWords = onFirstUse(String.raw`:(?=\p{L})`, 'gu');
 
 function meansDeny(word: string): boolean {
   return (
@@ -17,17 +20,12 @@ function meansDeny(word: string): boolean {
 
 /** The words of a key, whatever their case, width and separators. A seat's colon stays. */
 export function wordsOfKey(key: string): string[] {
-  return (
-    key
-      .normalize('NFKC')
-      .toLowerCase()
-      .match(/[\p{L}\p{N}:*]+/gu) ?? []
-  );
+  return key.normalize('NFKC').toLowerCase().match(wordPattern()) ?? [];
 }
 
 export function denialKey(key: string): DenialKey | undefined {
   if (!MIGHT_DENY.test(key)) return undefined;
-  const words = wordsOfKey(key.replace(/:(?=\p{L})/gu, '.'));
+  const words = wordsOfKey(key.replace(colonsBeforeWords(), '.'));
   const word = words.findLast((each) => each === 'deny') ?? words.findLast(meansDeny);
   if (word === undefined) return undefined;
   const address = words.filter((each, place) => each !== word && !(place === 0 && each === 'games')).join(' ');

@@ -1,9 +1,15 @@
 // Control characters could drive a terminal; separators and direction marks could fake or reorder lines;
 // tag characters are text that a model reads and a person does not see.
 const LINE_BREAKS = /\r\n|[\r\v\f\u0085\u2028\u2029]/g;
-const UNPRINTABLE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu;
+const UNPRINTABLE = /[^\t\n -~\u00a0-\u2029\u202f-\u2065\u206a-\u{dffff}\u{e0080}-\u{10ffff}]/gu;
 /** What a reader cannot see, or cannot tell from a space. */
-const UNSEEN = /[\p{Cc}\p{Cf}\p{DI}\u2800]|[^\P{Z} ]/gu;
+const unseen = onFirstUse(String.raw`[\p{Cc}\p{Cf}\p{DI}\u2800]|[^\P{Z} ]`, 'gu');
+
+/** For a pattern with Unicode classes. V8 looks up those of a literal as it reads the file, which slows every command. */
+export function onFirstUse(source: string, flags: string): () => RegExp {
+  let pattern: RegExp | undefined;
+  return () => (pattern ??= new RegExp(source, flags));
+}
 
 export function printable(text: string): string {
   return text.replace(LINE_BREAKS, '\n').replace(UNPRINTABLE, '');
@@ -31,12 +37,12 @@ export function jsonText(value: unknown): string {
 }
 
 export function isAllVisible(text: string): boolean {
-  return text.search(UNSEEN) === -1;
+  return text.search(unseen()) === -1;
 }
 
 /** A name in quotes, with every character that cannot be seen spelled out. */
 export function spelledOut(name: string): string {
-  return JSON.stringify(name).replace(UNSEEN, escaped);
+  return JSON.stringify(name).replace(unseen(), escaped);
 }
 
 /** Someone else's name or version inside a sentence of ours, in quotes if it could end that sentence or add to it. */

@@ -1,4 +1,3 @@
-import { createRequire } from 'node:module';
 import type * as Koffi from 'koffi';
 import { CLI_FILE } from '../paths.ts';
 
@@ -12,7 +11,7 @@ let koffi: typeof Koffi | undefined;
 export function systemCall<Result = number>(library: string, declaration: string): (...args: unknown[]) => Result {
   let call: ((...args: unknown[]) => Result) | undefined;
   return (...args) => {
-    koffi ??= createRequire(CLI_FILE)('koffi') as typeof Koffi;
+    koffi ??= process.getBuiltinModule('node:module').createRequire(CLI_FILE)('koffi') as typeof Koffi;
     call ??= koffi.load(`${library}.dll`).func(declaration.replace(' ', ' __stdcall '));
     return call(...args);
   };

@@ -1,9 +1,10 @@
 import { parseEnv } from 'node:util';
 import { fault } from '../../core/protocol/errors.ts';
+import { onFirstUse } from '../../core/util/text.ts';
 
 const SAYS_NOTHING = /^\s*(#.*|::.*|@?rem(\s.*)?|@?echo off\s*)?$/is;
 /** `NAME=value`, also as a shell, a batch file or PowerShell sets a variable. */
-const ASSIGNMENT = /^\s*(?:export\s+|set\s+|\$env:)?([\p{L}\p{N}_.-]+)\s*=\s*(.*)$/isu;
+const assignment = onFirstUse(String.raw`^\s*(?:export\s+|set\s+|\$env:)?([\p{L}\p{N}_.-]+)\s*=\s*(.*)$`, 'isu');
 const BATCH_QUOTED = /^\s*set\s+"([\w.-]+)=(.*)"\s*$/i;
 const AFTER_QUOTE = /^\s*;?\s*(#.*)?$/;
 const HIDES_DENIAL = /_deny\s*=/i;
@@ -21,7 +22,7 @@ export function variablesIn(file: string, text: string): [name: string, value: s
     if (SAYS_NOTHING.test(line)) continue;
     if (line.includes('\0')) throw refusal('It is not UTF-8 text. Save it as UTF-8.');
     const [, batchName, batchValue] = BATCH_QUOTED.exec(line) ?? [];
-    const [, name = batchName, written = ''] = ASSIGNMENT.exec(line) ?? [];
+    const [, name = batchName, written = ''] = assignment().exec(line) ?? [];
     if (name === undefined) throw refusal('This line is not NAME=value. Correct it, or start it with #.');
     let value = batchValue ?? written;
     const quote = batchValue === undefined ? /^["'`]/.exec(value)?.[0] : undefined;
