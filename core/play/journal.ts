@@ -65,7 +65,7 @@ export class Journal {
 
   /** With a verdict, the action is whole in this one write. */
   open(intent: Omit<Entry, 'number'>, saved?: string): Entry {
-    const entry = { ...intent, number: this.#inOrder(() => this.#store.append(intent, saved)) };
+    const entry = { number: this.#inOrder(() => this.#store.append(intent, saved)), ...intent };
     if (intent.verdict?.outcome === 'unknown') this.#halt(entry, intent.verdict);
     return entry;
   }

@@ -115,9 +115,19 @@ async function commit(
     admit(run, call, checked);
     history.saw(checked);
     const { id, digest, thinkMs = 0 } = run.options;
-    const intent = { ...call, id, digest, step, at: clock.date(), client: run.caller.name, epoch: lease.epoch };
-    const whole = verdict && { verdict, gameMs: clock.now() - startedAt, events: prepared.events };
-    entry = journal.open({ ...intent, thinkMs: run.lastEntry === undefined ? thinkMs : 0, ...whole }, prepared.saved);
+    const intent = {
+      action: call.action,
+      args: call.args,
+      id,
+      digest,
+      step,
+      at: clock.date(),
+      client: run.caller.name,
+      epoch: lease.epoch,
+      thinkMs: run.lastEntry === undefined ? thinkMs : 0,
+      ...(verdict && { verdict, gameMs: clock.now() - startedAt, events: prepared.events }),
+    };
+    entry = journal.open(intent, prepared.saved);
   } catch (error) {
     await prepared.discard();
     throw error;

@@ -117,13 +117,13 @@ export class StateReader {
     for (const sleeper of this.#sleepers) sleeper.wake();
   }
 
-  async watch({ deadline: asked, insistsUntil = 0, ...watch }: Watch): Promise<Watched> {
-    const { signal, attempt, begun, passive, givesUp, accepts } = watch;
+  async watch(watch: Watch): Promise<Watched> {
+    const { insistsUntil = 0, signal, attempt, begun, passive, givesUp, accepts } = watch;
     const watched: Watched = { accepted: false };
     let still: { mark: string; since: number } | undefined;
     let failures = 0;
     const unread = begun ? [begun] : [];
-    let deadline = asked;
+    let { deadline } = watch;
     // Even a watch with no time gets one real look, and the time to see whether that state is at rest.
     let readDeadline = Math.max(deadline, insistsUntil, this.#clock.now() + SHORTEST_READ_MS);
     while (!signal?.aborted) {
@@ -188,14 +188,17 @@ export class StateReader {
   }
 
   /** Takes a state that the game has just given as the latest. */
-  note(reading: Reading): Sight {
-    const { view } = reading;
+  note({ view, state, connection, world, verdict }: Reading): Sight {
     // Compiled schemas are cached by identity, so an unchanged set keeps its objects.
     if (this.last && view.actions && isSameJson(this.last.view.actions, view.actions))
       view.actions = this.last.view.actions;
     if (view !== this.last?.view) this.seenPaths.note(view);
     this.last = {
-      ...reading,
+      view,
+      state,
+      connection,
+      world,
+      verdict,
       basis: this.last && view.basis === this.last.view.basis ? this.last.basis : canonical(view.basis),
       eventsEnd: this.#events.end,
       at: this.#clock.now(),

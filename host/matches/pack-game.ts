@@ -108,7 +108,7 @@ export class PackGame implements Game {
     let viewId: string | undefined;
     const reading = await this.#read(undefined, async (order) => {
       if (!isAsExpected() || expected.view !== this.#output.lastView?.shown) return supervisor.call('read', order);
-      const both = await supervisor.call('readAndPrepare', { ...order, ...this.#prepareOrder(call, asking) });
+      const both = await supervisor.call('readAndPrepare', Object.assign(this.#prepareOrder(call, asking), order));
       given = both.prepared;
       ({ viewId } = both.read);
       refusal = both.failure && (await supervisor.ready()).errorOf(both.failure);
@@ -231,8 +231,8 @@ export class PackGame implements Game {
     return { state: read.state, view: this.#output.view(read, known), verdict: this.#verdictOf(read.verdict) };
   }
 
-  #placed(reading: PackReading): Reading {
-    return { ...reading, connection: this.#parts.connection.count, world: this.#parts.world };
+  #placed({ state, view, verdict }: PackReading): Reading {
+    return { state, view, verdict, connection: this.#parts.connection.count, world: this.#parts.world };
   }
 
   #verdictOf(verdict: Verdict | undefined): Verdict | undefined {

@@ -102,7 +102,7 @@ export class SeatLedger implements SeatStore {
     const { database } = this.#ledger;
     return this.#commit(() => {
       const number = (database.value<number>('SELECT max(number) FROM actions WHERE seat = ?', this.#name) ?? 0) + 1;
-      this.#put({ ...entry, number });
+      this.#put({ number, ...entry });
       if (saved !== undefined) this.#putSaved(saved, this.playsAt);
       if (this.playsAt && this.#ownRecord().guestOf !== this.playsAt) this.#putRecord({ guestOf: this.playsAt });
       if (number % PRUNE_EVERY === 0)
@@ -116,8 +116,9 @@ export class SeatLedger implements SeatStore {
   }
 
   amend(number: number, change: EntryChange): void {
-    const [entry] = this.between(number, number);
-    if (entry) this.#commit(() => this.#put({ ...entry, ...change }));
+    this.#commit(() => {
+      for (const entry of this.between(number, number)) this.#put(Object.assign(entry, change));
+    });
   }
 
   withId(id: string): Entry[] {
@@ -159,7 +160,8 @@ export class SeatLedger implements SeatStore {
   }
 
   #putSaved(json: string, seat = this.#name): void {
-    this.#ledger.database.run('REPLACE INTO saved VALUES (?, ?)', seat, json);
+    // REPLACE would move the row, and so write its index too.
+    this.#ledger.database.run('INSERT INTO saved VALUES (?1, ?2) ON CONFLICT DO UPDATE SET json = ?2', seat, json);
   }
 
   #ownRecord(name = this.#name): StoredRecord {
