@@ -48,7 +48,11 @@ export class Agent {
     if (aborter.signal.aborted || fault('late cancellation')) return void reply?.retract?.();
     const place = reply?.body.view?.model.place;
     if (place) referee.viewShown((this.seen = place));
-    return reply?.body ?? { ok: true };
+    const body = reply?.body ?? { ok: true };
+    // At once, since the power may fail a moment later.
+    const steps = tokens.length === 0 ? [] : (body.steps ?? (tokens.length === 1 && body.outcome ? [body] : []));
+    steps.forEach(({ outcome }, index) => referee.outcomeTold(tokens[index], outcome));
+    return body;
   }
 
   order(after, blind) {
@@ -58,17 +62,13 @@ export class Agent {
     return { action: 'play', args: { token, reveals } };
   }
 
-  async act(request) {
+  act(request) {
     const { referee } = this.world;
     const tokens = request.steps.map(({ args }) => args.token);
-    const body = await this.call((seat, caller) => {
+    return this.call((seat, caller) => {
       referee.orders.get(tokens[0]).seen.add(this.seen);
       return seat.act(caller, request);
     }, tokens);
-    const outcomes =
-      body?.steps?.map(({ outcome }) => outcome) ?? (tokens.length === 1 && body?.outcome ? [body.outcome] : []);
-    outcomes.forEach((outcome, index) => referee.outcomeTold(tokens[index], outcome));
-    return body;
   }
 
   play(length = 1, blind = false) {

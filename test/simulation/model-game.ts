@@ -1,6 +1,7 @@
 /**
  * A game that counts what reaches it, behind a wire that loses, delays, doubles, reorders and garbles replies.
- * With `okFirst` it answers before it acts, and only its state shows the effect.
+ * With `okFirst` it answers before it acts, and only its state shows the effect. In a schedule that `pushes`, it
+ * announces each change.
  */
 export class ModelGame {
   version = 0;
@@ -28,6 +29,7 @@ export class ModelGame {
 
   playByHand() {
     this.version++;
+    this.#announce();
   }
 
   /** A new game that looks just like the old one, on the same connections. */
@@ -96,7 +98,12 @@ export class ModelGame {
       this.effects.set(token, this.version);
       this.recent = [...this.recent.slice(-8), token];
       if (!this.okFirst) receipt();
+      this.#announce();
     });
+  }
+
+  #announce() {
+    if (this.world.pushes) for (const socket of this.sockets) this.#answer(socket, { changed: true });
   }
 
   #nextRound() {

@@ -6,11 +6,11 @@ export const LINK = { type: 'ws-server', address: 'model', pair: { id: '/id' }, 
 
 const input = { properties: { token: { type: 'string' }, reveals: { type: 'boolean' } }, required: ['token'] };
 
-export function manifestOf({ kind }) {
+export function manifestOf({ kind, pushes }) {
   return {
     id: 'model',
     links: kind === 'saved' ? undefined : { main: LINK },
-    read: { mode: 'poll', intervalMs: 150 },
+    read: { mode: pushes ? 'push' : 'poll', intervalMs: 150 },
     actions: { play: { description: 'Play', kind: 'write', timeoutMs: ACTION_MS, input } },
   };
 }

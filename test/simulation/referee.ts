@@ -101,6 +101,10 @@ export class Referee {
         outcome === 'unknown' || (outcome === 'done') === this.happened(args.token),
         `the ledger says ${outcome} of ${args.token}, wrongly`,
       );
+      this.require(
+        outcome !== 'unknown' || this.world.isHarmed,
+        `${args.token} was unknown, although nothing was lost`,
+      );
     }
     for (const [token, outcome] of this.told) {
       const stored = entries.find(({ args }) => args.token === token)?.verdict?.outcome;

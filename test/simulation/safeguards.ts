@@ -110,6 +110,15 @@ const OF_THE_PORT = {
     /promise 3/,
     ['host/runner/runner.ts', 'this.#arrived(message),', 'this.#receive(message),'],
   ],
+  'a push that comes before a watch begins': [
+    /although nothing was lost/,
+    [play('state-reader'), 'unread[0] ? this.#changesBefore.get(unread[0]) : this.#changes', 'this.#changes'],
+  ],
+  'a push that comes during a read': [/although nothing was lost/, [play('state-reader'), 'this.#changes++;', '']],
+  'a push wakes a watch': [
+    /although nothing was lost/,
+    [play('state-reader'), 'for (const sleeper of this.#sleepers) sleeper.wake();', ''],
+  ],
   'the runner is given back its saved state': [
     /never committed/,
     [PACK_GAME, /await supervisor\.call\('adopt', \{ saved.*/, ''],

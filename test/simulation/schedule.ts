@@ -46,6 +46,19 @@ export const FAULT_RATES = {
   takeover: 0.3,
   'full disk': 0.1,
 };
+/** These lose nothing and take less time than an action has, so they leave no outcome in doubt. */
+const MILD_FAULTS = [
+  'slow sync',
+  'doubled reply',
+  'refusal',
+  'slow conclusion',
+  'reload',
+  'slow runner',
+  'cancellation',
+  'late cancellation',
+  'hand play',
+  'takeover',
+];
 const TIME_LIMIT_MS = 3_600_000;
 
 /** One schedule in this many runs the real pack instance, which takes longer. */
@@ -53,7 +66,8 @@ const REAL_EVERY = 4;
 
 function createWorld(seed, database, struck, chosenFaults) {
   const roll = dice(seed);
-  const faults = new Set(chosenFaults ?? Object.keys(FAULT_RATES).filter(() => roll.chance(0.3)));
+  const [menu, share] = roll.chance(0.15) ? [MILD_FAULTS, 0.6] : [Object.keys(FAULT_RATES), 0.3];
+  const faults = new Set(chosenFaults ?? menu.filter(() => roll.chance(share)));
   const isReal = seed % REAL_EVERY === 0;
   const kind = roll.pick(['receipt', 'receipt', 'polled', 'polled', 'saved']);
   const seats = !isReal && kind !== 'saved' && roll.chance(0.4) ? ['north', 'south'] : ['north'];
@@ -69,11 +83,14 @@ function createWorld(seed, database, struck, chosenFaults) {
     gatherMs: roll.pick([0, 0, 5]),
     namesMatches: roll.chance(0.5),
     hasLease: roll.chance(0.5),
+    pushes: isReal && roll.chance(0.5),
+    isHarmed: false,
     concludes: roll.chance(0.5),
     /** For reading what is stored, past the host. */
     ledgers: Object.fromEntries(seats.map((seat) => [seat, outside.seat(seat)])),
     fault(name) {
       if (!faults.has(name) || !roll.chance(FAULT_RATES[name])) return false;
+      world.isHarmed ||= !MILD_FAULTS.includes(name);
       struck[name] = (struck[name] ?? 0) + 1;
       return true;
     },
