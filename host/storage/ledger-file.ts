@@ -88,11 +88,12 @@ function ifThereIsRoom(work: () => unknown): void {
 }
 
 function fileSyncer(): (descriptor: number) => Promise<void> {
+  const syncOnOtherThread = promisify(fdatasync);
   let lastMs = Infinity;
   return async (descriptor) => {
     const start = performance.now();
     if (lastMs < QUICK_SYNC_MS) fdatasyncSync(descriptor);
-    else await promisify(fdatasync)(descriptor);
+    else await syncOnOtherThread(descriptor);
     lastMs = performance.now() - start;
   };
 }

@@ -27,6 +27,9 @@ export class StdioClient {
       this.#pending.delete(response.id);
     });
     this.child.stdout.on('data', push);
+    this.child.on('close', (code) => {
+      for (const [id, answer] of this.#pending) answer({ id, error: { message: `the server ended with ${code}` } });
+    });
   }
 
   async open(): Promise<this> {

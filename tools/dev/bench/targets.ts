@@ -98,19 +98,19 @@ async function sharedSyncs(lab: Lab): Promise<Row[]> {
 }
 
 async function durableAction(lab: Lab): Promise<Row[]> {
-  const compare = async (rounds: number, { env = {}, commits = true, namesFrame = true } = {}) => {
+  const server = async (file: string, env: NodeJS.ProcessEnv, commits = true) => {
     const ledger = commits ? [join(lab.folder(), 'plain.db')] : [];
-    const ours = await lab
-      .home(env)
-      .install('counter', counterPack('counter', await startCounterGame(lab), { namesFrame }))
-      .mcp('counter');
-    const plain = await lab
-      .server([benchFile('plain-server.mjs'), await startCounterGame(lab), ...ledger], {
-        ...BASE_ENV,
-        ...env,
-      })
-      .open();
-    await ours.text('observe');
+    return lab.server([benchFile(file), await startCounterGame(lab), ...ledger], { ...BASE_ENV, ...env }).open();
+  };
+  const gamehost = async (env: NodeJS.ProcessEnv, namesFrame: boolean) => {
+    const pack = counterPack('counter', await startCounterGame(lab), { namesFrame });
+    const agent = await lab.home(env).install('counter', pack).mcp('counter');
+    await agent.text('observe');
+    return agent;
+  };
+  const compare = async (rounds: number, { env = {}, commits = true, namesFrame = true, isBare = false } = {}) => {
+    const ours = await (isBare ? server('bare-chain.mjs', env) : gamehost(env, namesFrame));
+    const plain = await server('plain-server.mjs', env, commits);
     const [value, baseline] = await interleaved(
       rounds,
       () => timed(() => ours.text('act', ADD)),
@@ -118,10 +118,11 @@ async function durableAction(lab: Lab): Promise<Row[]> {
     );
     return { value, baseline, unit: 'ms' };
   };
+  const env = slowDisk(lab);
   return [
     {
       measure: "One durable `act`, against the plain server's action, read and 6 commits, with 5 ms added to each sync",
-      ...(await compare(200, { env: slowDisk(lab) })),
+      ...(await compare(200, { env })),
       target: 0.35,
     },
     { measure: 'The same with nothing added', ...(await compare(3_000)), target: 0.9 },
@@ -131,6 +132,11 @@ async function durableAction(lab: Lab): Promise<Row[]> {
       target: 0.9,
     },
     { measure: 'The same against a plain server that commits nothing', ...(await compare(3_000, { commits: false })) },
+    {
+      measure: 'The bare chain in place of gamehost, with 5 ms added to each sync',
+      ...(await compare(200, { env, isBare: true })),
+    },
+    { measure: 'The same with nothing added', ...(await compare(3_000, { isBare: true })) },
   ];
 }
 
