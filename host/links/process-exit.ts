@@ -2,6 +2,7 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Readable } from 'node:stream';
 import type { Charset } from './charset.ts';
 import type { GameFault } from '../../core/pack/index.ts';
+import { messageOf } from '../../core/protocol/errors.ts';
 
 /** How a linked program ended, and the end of what it printed. */
 export interface ProcessExit {
@@ -48,4 +49,10 @@ export function exitOf(child: ChildProcessWithoutNullStreams): Promise<Pick<Proc
 
 export function howItEnded({ code, signal }: Pick<ProcessExit, 'code' | 'signal'>): string {
   return signal ? `was killed by ${signal}` : `exited with code ${code}`;
+}
+
+/** The old program has ended, and there is no new one. The fault is what kept that from starting. */
+export function failedRestart({ code, signal }: ProcessExit, error: unknown): ProcessExit {
+  const message = messageOf(error);
+  return { code, signal, stdout: '', stderr: message, faults: [{ kind: 'error', message }] };
 }

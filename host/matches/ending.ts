@@ -67,11 +67,14 @@ export function endedView(
   };
 }
 
-/** For an action that the program ended on. A signal may have come from anywhere, at any moment, so it tells nothing. */
-export function verdictOf(exit: ProcessExit): Verdict {
+/**
+ * For an action that the program ended on. A signal may come at any moment, so it does not tell whether the action
+ * arrived. That matters only if the game may live on behind the program.
+ */
+export function verdictOf(exit: ProcessExit, endsWithProgram: boolean): Verdict {
   const message = `The game's program ${howItEnded(exit)} after it was sent this action`;
   if (exit.code === 0) return { outcome: 'done', message: `${message}.`, unverified: true, revealed: true };
-  return exit.signal
+  return exit.signal && !endsWithProgram
     ? { outcome: 'unknown', code: 'NO_VERDICT', message: `${message}, before the effect showed.` }
     : { outcome: 'partial', code: 'GAME_ENDED', message: `${message}, before the effect showed.` };
 }

@@ -8,7 +8,7 @@ import { own } from '../../core/util/json.ts';
 import { within } from '../../core/util/time.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
 import type { RecordingLine } from '../../schemas/types/recording.js';
-import type { ProcessExit } from '../links/process-exit.ts';
+import { failedRestart, type ProcessExit } from '../links/process-exit.ts';
 import { systemClock } from '../processes/clock.ts';
 import type { Log } from '../storage/log.ts';
 import type { SeatLedger, StoredRecord } from '../storage/seat-ledger.ts';
@@ -40,6 +40,8 @@ const NO_RECEIPT = Object.freeze({ ended: true });
 /** A farewell that is no frame fails a request a moment before the exit is known. */
 const EXIT_PATIENCE_MS = 400;
 const REPLIES_KEPT = 64;
+/** What a driver says of a game that does not come up. */
+const NOT_STARTED = ['NOT_CONNECTED', 'NO_PROJECT'];
 
 /**
  * The life of a game that exists only in the program on the main link: under way, ended by itself, or lost.
@@ -57,6 +59,8 @@ export class ProcessGame {
   #repliesUnread = 0;
   readonly #awaitingEnd = new Set<() => void>();
   #toldOfLoss = false;
+  /** How a driver's last game ended, until the one that was asked for after it has been read. */
+  #restartedFrom?: ProcessExit;
   readonly #faults: GameFault[] = [];
 
   constructor(parts: Parts) {
@@ -91,6 +95,11 @@ export class ProcessGame {
     return engine ?? (!this.#isPlayed && (this.#parts.hasSaved() || Boolean(offersOnlyStarts)));
   }
 
+  /** A driver runs the game itself. Any other program could be a relay to one, unless the manifest says that it is not. */
+  get #endsWithProgram(): boolean {
+    return Boolean(traitsOf(this.#mainSpec).driven) || this.#mainSpec?.engine === false;
+  }
+
   get #mainSpec() {
     return mainLinkOf(this.#parts.manifest());
   }
@@ -113,12 +122,16 @@ export class ProcessGame {
     if (!this.hasEnded) {
       try {
         const reading = await fromGame();
+        this.#restartedFrom = undefined;
         // A driver tells of its program's end one turn after the reply that shows it.
         if (this.#applies && reading.view.status === 'over') await new Promise((turned) => setImmediate(turned));
         this.#tellOfLoss();
         if (!this.hasEnded) return this.#applies ? this.#note(reading) : reading;
         this.#last = reading;
       } catch (error) {
+        // The game stays over, or its restart would be tried again until the action's time is up.
+        if (this.#restartedFrom && !this.hasEnded && NOT_STARTED.includes(asGameError(error).code))
+          this.#end(failedRestart(this.#restartedFrom, error));
         if (!this.#applies || !(await this.#endsSoon())) throw error;
       }
     }
@@ -154,7 +167,9 @@ export class ProcessGame {
 
   /** Undefined if there is a receipt for the pack to judge. */
   judge({ receipt }: Attempt): Verdict | undefined {
-    return receipt === NO_RECEIPT && this.#fate?.is === 'ended' ? verdictOf(this.#fate) : undefined;
+    return receipt === NO_RECEIPT && this.#fate?.is === 'ended'
+      ? verdictOf(this.#fate, this.#endsWithProgram)
+      : undefined;
   }
 
   heard({ dir, request, frame }: RecordingLine): void {
@@ -254,11 +269,12 @@ export class ProcessGame {
     return {
       state: this.#last?.state ?? '',
       view: endedView(shown, this.#last?.view, isFinal, this.#newGame, this.#packsStart),
-      verdict: attempt && (verdict ?? verdictOf(fate)),
+      verdict: attempt && (verdict ?? verdictOf(fate, this.#endsWithProgram)),
     };
   }
 
   #beginAnew(): undefined {
+    if (this.#fate?.is === 'ended' && traitsOf(this.#mainSpec).driven) this.#restartedFrom = this.#fate;
     this.#become(undefined);
     this.#isPlayed = false;
     this.#last = undefined;

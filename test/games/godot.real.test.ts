@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { isAlive, openHome, ROOT, scratch, writeFiles } from '../support/home.ts';
@@ -125,9 +125,7 @@ test('errors, a quit, a crash and a hang are told, and Godot ends with its seat 
     ['hang', { kind: 'hang', stack: expect.stringContaining('at spin (res://run.gd:') }],
   ]) {
     expect((await act('restart', { seed: 1 })).view).toEqual(first.view);
-    expect(await act('fail', { how })).toMatchObject({ outcome: 'unknown', over: true, faults: [fault] });
-    await agent.json('observe');
-    expect(await agent.json('control', { op: 'resolve' })).toMatchObject({ ok: true });
+    expect(await act('fail', { how })).toMatchObject({ outcome: 'partial', over: true, faults: [fault] });
   }
 
   await act('new_game');
@@ -138,6 +136,29 @@ test('errors, a quit, a crash and a hang are told, and Godot ends with its seat 
   const orphan = (await act('pid')).view.state.pid;
   await home.killHost();
   await expect.poll(() => isAlive(orphan), { timeout: 10_000 }).toBe(false);
+});
+
+test('a flow fails on a crash, a hang or a scene that is gone, and the next flow runs', PATIENCE, async () => {
+  const project = copyOfVault();
+  const { home, agent } = await open({ project, scene: 'res://tower.tscn', hang_seconds: 3 });
+  await agent.close();
+  const flow = async (...steps) => {
+    const written = { description: 'A test.', kind: 'regression', steps: [{ action: 'restart' }, ...steps] };
+    const file = join(writeFiles(scratch(), { 'test.json': written }), 'test.json');
+    const { code, stdout } = await home.run(['flow', 'godot', 'run', file]);
+    return [code, stdout];
+  };
+  const failed = (words) => [1, expect.stringMatching(`^partial GAME_FAULT: .*${words}`)];
+  const passed = [0, expect.stringContaining('passed')];
+  expect(await flow({ action: 'fail', args: { how: 'crash' } })).toEqual(failed('The game crashed'));
+  expect(await flow({ action: 'advance' })).toEqual(passed);
+  expect(await flow({ action: 'fail', args: { how: 'hang' } })).toEqual(failed('The game hung'));
+  expect(await flow({ action: 'advance' })).toEqual(passed);
+  rmSync(join(project, 'tower.tscn'));
+  for (const from of ['a game that runs', 'one that is over'])
+    expect(await flow(), from).toEqual(failed('tower.tscn cannot be loaded'));
+  cpSync(VAULT, project, { recursive: true });
+  expect(await flow({ action: 'advance' })).toEqual(passed);
 });
 
 test('with a display there are pictures, and taking them does not change the game', PATIENCE, async () => {

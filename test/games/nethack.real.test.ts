@@ -1,4 +1,5 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openHome, scratch } from '../support/home.ts';
 import { hostInProcess } from '../support/in-process.ts';
@@ -77,4 +78,22 @@ test('what the view says is on the map, step after step, and the score is the ga
 test('missing data is named', async () => {
   const { first } = await play({ data: scratch() });
   expect(first.message).toContain('nhdat');
+});
+
+/** NetHack behind a program that crashes on the key for a step to the west. */
+const FRAGILE = `#!/usr/bin/env python3
+import os, pty, signal, sys
+def keys(terminal):
+    typed = os.read(terminal, 1024)
+    if typed == b'h': os.kill(os.getpid(), signal.SIGKILL)
+    return typed
+pty.spawn(['/usr/games/nethack-console', *sys.argv[1:]], stdin_read=keys)
+`;
+
+test('a crash in a move is a fault, and the next game starts with no halt to lift', async () => {
+  const program = join(scratch(), 'fragile');
+  writeFileSync(program, FRAGILE, { mode: 0o755 });
+  const { act } = await play({ program });
+  expect(await act('move', { to: 'w' })).toMatchObject({ outcome: 'partial', over: true, faults: [{ kind: 'crash' }] });
+  expect(await act('restart')).toMatchObject({ outcome: 'done', status: 'turn' });
 });

@@ -110,7 +110,7 @@ test('a program that ends leaves its game over, with its last words, until a new
   expect((await home.json(['observe', 'cave'])).status).toBe('turn');
 });
 
-test.skipIf(process.platform === 'win32')('an action under which the program is killed stays unknown', async () => {
+test.skipIf(process.platform === 'win32')('an action under which a possible relay is killed is unknown', async () => {
   const { home } = await caveHome();
   const agent = await home.mcp(['cave', '--json']);
   await agent.json('observe');
@@ -121,6 +121,15 @@ test.skipIf(process.platform === 'win32')('an action under which the program is 
   });
   await agent.json('observe');
   await agent.json('control', { op: 'resolve' });
+  expect(await agent.json('act', { action: 'new_game' })).toMatchObject({ outcome: 'done', status: 'turn' });
+});
+
+test('a program that is declared to be the game itself halts nothing when it is killed', async () => {
+  const home = openHome();
+  await home.install(pack('cave', join(scratch(), 'starts'), undefined, { engine: false }));
+  const agent = await home.mcp(['cave', '--json']);
+  await agent.json('observe');
+  expect(await go(agent, 'killed')).toMatchObject({ outcome: 'partial', code: 'GAME_ENDED', over: true });
   expect(await agent.json('act', { action: 'new_game' })).toMatchObject({ outcome: 'done', status: 'turn' });
 });
 

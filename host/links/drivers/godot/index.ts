@@ -9,7 +9,7 @@ import type { JsonObject } from '../../../../core/util/json.ts';
 import type { Environment } from '../../../processes/environment.ts';
 import { isLocked, takeLock } from '../../../storage/file-lock.ts';
 import { namesIn } from '../../../storage/files.ts';
-import { howItEnded } from '../../process-exit.ts';
+import { failedRestart, howItEnded } from '../../process-exit.ts';
 import type { Driver, DriverEnded, StartDriver } from '../driver.ts';
 import { mirror, removeFolder } from './file-trees.ts';
 import { Godot } from './program.ts';
@@ -110,7 +110,7 @@ class GodotDriver implements Driver {
       if (before && !hasWindow) this.#spare = { edition: imported.edition, game: await this.#startEngine() };
       return match;
     } catch (error) {
-      if (before) ended(`the game could not be started again: ${(error as Error).message}`);
+      if (before) ended('the game could not be started again', failedRestart(await before.game.exit, error));
       throw error;
     }
   }
