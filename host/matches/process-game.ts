@@ -1,3 +1,4 @@
+import { boundedFault, faultLine } from '../../core/observation/faults.ts';
 import type { GameFault } from '../../core/pack/player.ts';
 import type { Verdict } from '../../core/pack/view.ts';
 import { mainLinkOf, traitsOf } from '../../core/packaging/link-traits.ts';
@@ -8,7 +9,7 @@ import { own } from '../../core/util/json.ts';
 import { within } from '../../core/util/time.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
 import type { RecordingLine } from '../../schemas/types/recording.js';
-import { failedRestart, type ProcessExit } from '../links/process-exit.ts';
+import { failedRestart, howItEnded, type ProcessExit } from '../links/process-exit.ts';
 import { systemClock } from '../processes/clock.ts';
 import type { Log } from '../storage/log.ts';
 import type { SeatLedger, StoredRecord } from '../storage/seat-ledger.ts';
@@ -17,6 +18,13 @@ import { endedView, lastWords, newGameAction, verdictOf } from './ending.ts';
 
 export type PackReading = Pick<Reading, 'state' | 'view' | 'verdict'>;
 type Fate = NonNullable<StoredRecord['processGame']>;
+
+/** What the owner is told of a game that has ended. */
+export interface GameEnd {
+  state: 'ended' | 'crashed' | 'hung';
+  why: string;
+  next: string;
+}
 
 interface Parts {
   seat: string;
@@ -62,6 +70,8 @@ export class ProcessGame {
   /** How a driver's last game ended, until the one that was asked for after it has been read. */
   #restartedFrom?: ProcessExit;
   readonly #faults: GameFault[] = [];
+  /** The fault that the game ended on, if a driver named one. */
+  #cause?: GameFault;
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -78,6 +88,16 @@ export class ProcessGame {
 
   get hasEnded(): boolean {
     return this.#fate?.is === 'ended';
+  }
+
+  get end(): GameEnd | undefined {
+    const [fate, cause] = [this.#fate, this.#cause];
+    if (fate?.is !== 'ended') return undefined;
+    return {
+      state: fate.code === 0 ? 'ended' : cause?.kind === 'hang' ? 'hung' : 'crashed',
+      why: cause ? faultLine(cause) : `The game's program ${howItEnded(fate)}.`,
+      next: `The action ${this.#packsStart ?? this.#newGame} starts a new game.`,
+    };
   }
 
   /** The program is an engine beyond doubt: it is declared one, or there is a saved game and it was never sent a write. */
@@ -244,6 +264,8 @@ export class ProcessGame {
   #end({ faults = [], ...exit }: ProcessExit): void {
     this.#faults.push(...faults);
     const { redact, connection, changed } = this.#parts;
+    const cause = exit.code === 0 ? undefined : faults.at(-1);
+    this.#cause = cause && boundedFault({ kind: cause.kind, message: redact(cause.message) });
     const understood = this.#replies.slice(0, Math.max(0, this.#replies.length - this.#repliesUnread));
     const isText = ['lines', 'delimiter', 'prompt'].includes(this.#mainSpec?.framing?.type ?? 'lines');
     const stdout = isText ? lastWords(redact(exit.stdout), understood, this.#mainSpec?.framing) : '';

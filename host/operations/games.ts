@@ -36,6 +36,7 @@ export function seatStatus({ name, seat, game: { instance } }: OpenSeat) {
     running: seat.jobs.current !== undefined,
     halted: seat.journal.halt !== undefined,
     takenOver: Boolean(seat.lease.takeover),
+    end: instance.processGame.end,
     code: problem?.code,
     problem:
       problem &&
@@ -76,6 +77,7 @@ export function seatLine({
   running,
   halted,
   takenOver,
+  end,
   code,
   problem,
 }: SeatStatus): string {
@@ -87,6 +89,7 @@ export function seatLine({
     halted && 'halted',
     takenOver && 'taken over by a person',
     problem && `${code}: ${shorten(problem, 700)}`,
+    end && `over: ${shorten(end.why, 300)}`,
   ];
   return `seat ${seat}: ${indented(facts.filter(Boolean).join(', '))}`;
 }

@@ -5,6 +5,7 @@ import { packIdOf } from '../../core/protocol/seat-name.ts';
 import { own } from '../../core/util/json.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
 import { findProgram } from '../machine/programs.ts';
+import type { GameEnd } from '../matches/process-game.ts';
 import type { StoredPack } from '../packs/store.ts';
 import { systemClock } from '../processes/clock.ts';
 import type { FullConfig } from '../storage/config.ts';
@@ -16,7 +17,7 @@ import type { Services } from './services.ts';
 export interface Readiness {
   /** null: only trying the game could tell. */
   playable: boolean | null;
-  state: 'ready' | 'needs its game' | 'not checked' | 'not installed' | 'cannot be played';
+  state: 'ready' | 'needs its game' | 'not checked' | 'not installed' | 'cannot be played' | GameEnd['state'];
   why?: string;
   next?: string;
 }
@@ -60,16 +61,19 @@ export function noteCheckup(services: Services, seat: string, checks: Diagnosis[
 export function readinessOf(
   services: Services,
   { manifest, hash }: StoredPack,
-  seats: { connected: boolean; code?: string; problem?: string }[],
+  seats: { connected: boolean; code?: string; problem?: string; end?: GameEnd }[],
   asker: SettingSources,
 ): Readiness {
   const main = mainLinkOf(manifest);
   if (!main || seats.some(({ connected }) => connected)) return READY;
+  const end = seats.find((seat) => seat.end)?.end;
+  const ended = end && { playable: true, ...end };
   const checkup = checkupsByHost.get(services)?.get(manifest.id);
   if (checkup?.hash === hash && checkup.config === services.config.last && systemClock.now() - checkup.at < CHECKUP_MS)
-    return checkup.problem ? unplayable(checkup.problem) : READY;
+    return checkup.problem ? unplayable(checkup.problem) : (ended ?? READY);
   const { code, problem = '' } = seats.find((seat) => seat.code) ?? {};
   if (code) return unplayable(readFailure(manifest, new GameError(code, problem)));
+  if (ended) return ended;
   if (!traitsOf(main).ownsProgram) return { playable: null, state: 'needs its game', next: startAdvice(manifest) };
 
   const [program = ''] = main.command ?? [];

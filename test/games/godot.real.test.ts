@@ -126,6 +126,13 @@ test('errors, a quit, a crash and a hang are told, and Godot ends with its seat 
   ]) {
     expect((await act('restart', { seed: 1 })).view).toEqual(first.view);
     expect(await act('fail', { how })).toMatchObject({ outcome: 'partial', over: true, faults: [fault] });
+    const state = { crash: 'crashed', hang: 'hung' }[how];
+    expect((await agent.json('games')).games[0].readiness).toEqual({
+      playable: true,
+      state,
+      why: expect.stringContaining(`The game ${state}: `),
+      next: 'The action restart starts a new game.',
+    });
   }
 
   await act('new_game');

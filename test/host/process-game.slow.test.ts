@@ -87,6 +87,9 @@ test('a program that ends leaves its game over, with its last words, until a new
     expect(JSON.stringify(reply)).not.toContain('under the mat');
     expect(await agent.json('wait'), how).toMatchObject({ over: true, legal: [{ action: 'new_game' }] });
     expect((await go(agent, 'on')).code).toBe('NOT_LEGAL');
+    const [state, code] = how === 'crash' ? ['crashed', 3] : ['ended', 0];
+    const why = `The game's program exited with code ${code}.`;
+    expect((await agent.json('games')).games[0].readiness, how).toMatchObject({ state, why });
     expect(pids()).toHaveLength(started);
     const anew = await agent.json('act', { action: 'new_game' });
     expect(anew, how).toMatchObject({ outcome: 'done', status: 'turn', view: { cave: { moves: 0 } } });

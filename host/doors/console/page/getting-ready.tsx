@@ -9,7 +9,8 @@ import { Settings } from './settings.tsx';
 const CHECK_TONES: Record<Diagnosis['status'], Tone> = { ok: 'good', note: 'warn', problem: 'bad' };
 const UNDER_WAY: Record<string, string> = { check: 'Checking…', launch: 'Launching…', close: 'Closing…' };
 
-export function toneOf({ playable }: Readiness): Tone {
+export function toneOf({ playable, state }: Readiness): Tone {
+  if (state === 'crashed' || state === 'hung') return 'bad';
   return playable ? 'good' : playable === null ? 'plain' : 'warn';
 }
 

@@ -15,6 +15,7 @@ function seatSummary(seat: SeatStatus | undefined, { readiness, embedded }: Pack
       ? [`${seat.holder} plays`, 'good']
       : [`${seat.holder} is cut off from the game`, 'warn'];
   if (seat?.connected) return ['connected', 'info'];
+  if (seat?.end) return [seat.end.state, toneOf({ playable: true, ...seat.end })];
   if (seat?.problem && readiness?.playable) return ['not reached', 'warn'];
   return readiness ? [readiness.state, toneOf(readiness)] : ['refused', 'bad'];
 }
