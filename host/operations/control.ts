@@ -54,10 +54,12 @@ export const control: Handler<'control'> = async (request, { game, op = 'status'
       end();
       return said(`The lease is yours for ${seconds(seat.lease.msLeft)}, and renews as you play.`);
     }
-    case 'release':
+    case 'release': {
+      const wasHeld = seat.lease.holder?.id === caller.id;
       await seat.release(caller.id, fault('STOPPED', 'The lease was released.'));
       await seat.lease.told();
-      return said('You hold no lease.');
+      return said(wasHeld ? 'The lease is released.' : 'You hold no lease.');
+    }
     case 'stop': {
       const stopped = seat.jobs.stop(fault('STOPPED', 'It was stopped by its caller.'), mailboxOf(caller));
       if (seat.jobs.uncollected(caller)) return seat.wait(caller);

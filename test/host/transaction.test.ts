@@ -194,7 +194,8 @@ test('a long action returns running, with progress, and wait collects it; in the
   await expect.poll(() => nim.state.pile).toBe(97);
   await expect.poll(async () => (await agent.json('control')).running).toBe(false);
   expect(await agent.json('wait')).toMatchObject({ outcome: 'done', view: { table: { pile: 97 } } });
-  await agent.json('control', { op: 'release' });
+  for (const message of ['The lease is released.', 'You hold no lease.'])
+    expect(await agent.json('control', { op: 'release' })).toMatchObject({ ok: true, message });
 
   nim.holding = true;
   const twoSteps = home.run(['act', 'nim', '--steps', JSON.stringify([take(1), take(1)]), '--blind']);
