@@ -10,26 +10,34 @@ import { paged, partOf } from '../../core/protocol/paging.ts';
 import { noSuch } from '../../core/util/suggest.ts';
 import { asName, indented, oneLine, printable, shorten } from '../../core/util/text.ts';
 import { lessonsInContents, lessonsPage, withLessons } from './lessons.ts';
-import { seatedAsSelf, type Handler } from './request.ts';
+import { seatedOrOutside, type Handler } from './request.ts';
 
 const QUERY_CHARS = 200;
 const ENTRIES = 8;
 const ENTRY_CHARS = 800;
 const CONTENTS = 'contents';
+const LEFT_OUT =
+  "(The pack's own entries are left out while others play a match at this seat. Any free seat has them.)";
 
 /** Works with the game off: the pack's own pages and look-up are added when they can be had. */
 export const guide: Handler<'guide'> = async (request, { game, page, query }) => {
   if (page && query) throw fault('USAGE', 'guide takes a page or a query, not both.');
   if (query && query.length > QUERY_CHARS) throw fault('TOO_LARGE', `A query has at most ${QUERY_CHARS} characters.`);
-  const { name: seatName, seat, caller, game: played } = seatedAsSelf(request, game);
+  const { name: seatName, seat, caller, game: played, isHidden } = seatedOrOutside(request, game);
   const { instance } = played;
   const { manifest, files } = instance.pack;
-  const actions = new Actions(manifest.actions, seat.reader.last?.view.actions, caller.permits).listed();
+  const [view, note] = isHidden ? [] : [seat.reader.last?.view, seat.history.part?.note];
+  const actions = new Actions(manifest.actions, view?.actions, caller.permits).listed();
   const lessons = request.services.ledger.lessons(manifest.id).all();
-  const learnt = lessonsPage(lessons, seat.history.part?.note);
+  const learnt = lessonsPage(lessons, note);
   const [written, actionPages] = [withLessons(writtenPages(manifest, files), learnt), actions.map(actionPage)];
   const troubles = new Set<string>();
   const fromPack = async (hook: 'pages' | 'lookup', ...args: string[]): Promise<Page[]> => {
+    // A hook can read the saved game, which holds both sides.
+    if (isHidden) {
+      if (instance.supervisor.has(hook) !== false) troubles.add(LEFT_OUT);
+      return [];
+    }
     const found = await instance
       .hookFor(seatName, hook, ...args)
       .catch(
@@ -60,7 +68,7 @@ export const guide: Handler<'guide'> = async (request, { game, page, query }) =>
   const isVerbatim = found !== undefined;
   const pages = found ? written : [...written, ...(await fromPack('pages'))];
   if (!found && name === CONTENTS) {
-    const listed = contentsText(manifest, pages, actions, Boolean(instance.supervisor.has('lookup')));
+    const listed = contentsText(manifest, pages, actions, !isHidden && Boolean(instance.supervisor.has('lookup')));
     const text = [listed, ...lessonsInContents(lessons, LIMITS.replyChars - 1_200 - listed.length)].join('\n');
     return reply(paged(text, part, `page=${CONTENTS}`), {
       pages: pages.map(({ id, title }) => ({ id, title })),

@@ -6,7 +6,7 @@ import { covers, isFirstSeat, packIdOf, parseSeat } from '../../core/protocol/se
 import { noSuch } from '../../core/util/suggest.ts';
 import { shorten } from '../../core/util/text.ts';
 import type { Client } from '../seats/client.ts';
-import { admitViewer, ownSeatBeside } from '../seats/privacy.ts';
+import { admitViewer, ownSeatBeside, whyHidden } from '../seats/privacy.ts';
 import type { OpenSeat } from '../seats/seats.ts';
 import type { Services } from './services.ts';
 
@@ -20,6 +20,8 @@ export interface Request {
   deadline: number;
   progress: (text: string) => void;
 }
+
+type Seated = OpenSeat & { caller: Caller };
 
 export type Handler<Name extends OperationName> = (
   request: Request,
@@ -44,22 +46,40 @@ export function seatNameOf({ services, client }: Request, game: string | undefin
 }
 
 /** Opens the seat if need be, and says who is calling it. */
-export function seated(request: Request, game: string | undefined): OpenSeat & { caller: Caller } {
+export function seated(request: Request, game: string | undefined): Seated {
+  const open = opened(request, game);
+  admitViewer(open, request.services.seats.othersOf(open), request.client);
+  return open;
+}
+
+/** As `seated`, but a client that names its opponent's seat gets its own. */
+export function seatedAsSelf(request: Request, game: string | undefined): Seated {
+  return seated(request, ownSeatName(request, game));
+}
+
+/** As `seatedAsSelf`, but a client that may not see the seat is let in. With `isHidden` it must be told nothing of the seat's. */
+export function seatedOrOutside(request: Request, game: string | undefined): Seated & { isHidden: boolean } {
+  const open = opened(request, ownSeatName(request, game));
+  const others = request.services.seats.othersOf(open);
+  const isHidden = whyHidden(open, others, request.client) !== undefined;
+  if (!isHidden) admitViewer(open, others, request.client);
+  return { ...open, isHidden };
+}
+
+function opened(request: Request, game: string | undefined): Seated {
   const { client, signal, deadline, progress, services } = request;
   const seat = seatNameOf(request, game);
   if (!isFirstSeat(seat) && !services.seats.find(seat)) refuseWatcher(request);
   const { permits, ...open } = services.seats.use(seat, client);
-  admitViewer(open, services.seats.othersOf(open), client);
   const { id, name, anonymous, person, watchOnly, json } = client;
   return { ...open, caller: { id, name, anonymous, person, watchOnly, json, permits, signal, deadline, progress } };
 }
 
-/** As `seated`, but a client that names its opponent's seat gets its own. */
-export function seatedAsSelf(request: Request, game: string | undefined): ReturnType<typeof seated> {
+function ownSeatName(request: Request, game: string | undefined): string {
   const { client, services } = request;
   const name = seatNameOf(request, game);
   const open = services.seats.find(name);
-  return seated(request, (open && ownSeatBeside(open, services.seats.othersOf(open), client)?.name) ?? name);
+  return (open && ownSeatBeside(open, services.seats.othersOf(open), client)?.name) ?? name;
 }
 
 export function refuseWatcher({ client }: Request): void {

@@ -106,6 +106,24 @@ test('no operation tells a player the other team, the seed or the choice that is
   expect(await ann.agent.json('review', { game: SECOND })).toMatchObject({ ok: true, result: 'won' });
 });
 
+test('a third client reads the guide, without what could tell of the match, and gets no side by that', async () => {
+  const { host, ann } = await battle();
+  await ann.call('control', { op: 'note', text: 'my own plan' });
+  const cy = player(host, 'cy', FIRST);
+  const entries = async ({ call }, query) => (await call('guide', { query })).results.map(({ id }) => id);
+  expect((await cy.call('guide')).pages).toEqual((await ann.call('guide')).pages);
+  expect((await cy.call('guide', { page: 'rules' })).page).toEqual((await ann.call('guide', { page: 'rules' })).page);
+  expect(await entries(cy, 'forfeit')).toContain('forfeit');
+
+  expect((await ann.call('guide', { page: 'lessons' })).page.text).toContain('my own plan');
+  expect((await cy.call('guide', { page: 'lessons' })).page.text).not.toContain('my own plan');
+  expect(await entries(ann, 'pikachu')).not.toEqual([]);
+  expect(await entries(cy, 'pikachu')).toEqual([]);
+  expect(await cy.agent.text('guide', { game: FIRST, query: 'pikachu' })).toContain('Any free seat has them');
+  expect(await entries(player(host, 'di', 'showdown:3'), 'pikachu')).toEqual(await entries(ann, 'pikachu'));
+  expect(await cy.call('observe')).toMatchObject({ code: 'HIDDEN' });
+});
+
 test('with the setting repeatable, a seed gives one battle between seats', async () => {
   const { ann, joined } = await battle({ start: { seed: 7 }, options: { set: { repeatable: 'true' } } });
   const again = await battle({ start: { seed: 7 }, options: { set: { repeatable: 'true' } } });
