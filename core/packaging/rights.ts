@@ -34,8 +34,8 @@ const DRIVEN: Partial<Record<LinkSpec['type'], string>> = {
   web: 'your browser on its own files or on a site that you name',
 };
 
-/** Our variables that hold a door's token or a model's key. A pack with a fitting id would get them as its settings. */
-const OWN_SECRETS = /^GAMEHOST_(TOKEN|MODEL)_/;
+/** Our variables that hold a door's token, a model's key or the queue's password. A pack with a fitting id would get them as its settings. */
+const OWN_SECRETS = /^GAMEHOST_(TOKEN_|MODEL_|QUEUE_PASSWORD$)/;
 const LOOPBACK = /^(localhost|127\.0\.0\.1|\[::1\]):[^:]*$/;
 /** Services that run commands for whoever connects, and so would give a plain link the user's rights. */
 const TRUSTING_SERVICES: Record<string, string> = {

@@ -23,6 +23,7 @@ export interface EvalOptions extends Plan, OwnerOptions {
   replays: boolean;
   out?: string;
   queue?: string;
+  queuePassword?: string;
   signal: AbortSignal;
 }
 
@@ -37,7 +38,9 @@ export async function evaluate(id: string, options: EvalOptions): Promise<Pick<R
       `${id} is one running game, which plays one match at a time. Leave --jobs out, or use --queue.`,
     );
   const dispatcher =
-    queue === undefined ? undefined : await (await import('./queue/dispatcher.ts')).Dispatcher.open(queue);
+    queue === undefined
+      ? undefined
+      : await (await import('./queue/dispatcher.ts')).Dispatcher.open(queue, options.queuePassword);
   try {
     const fixtures = fixturesOf(run, matches).map((fixture) => ({ ...fixture, skipsReplay: !options.replays }));
     const versions = { gamehost: BUILD.version, node: process.versions.node, system: process.platform };

@@ -188,6 +188,10 @@ export const PACKS = {
     (world) => servesUnasked(world, { id: 'token', settings: { codex: text() } }),
     [RIGHTS, '...ownSecrets,', ''],
   ],
+  "a dropped pack whose id would give it the queue's password waits": [
+    (world) => servesUnasked(world, { id: 'queue', settings: { password: text() } }),
+    [RIGHTS, '|QUEUE_PASSWORD$', ''],
+  ],
   'a dropped pack that reads a foreign variable waits': [
     (world) => servesUnasked(world, { settings: { key: { ...text(), env: ['CLOUD_KEY'] } } }),
     [RIGHTS, '...variables,', ''],

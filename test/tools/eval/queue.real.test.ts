@@ -1,6 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readdirSync, statSync } from 'node:fs';
 import { createServer } from 'node:net';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { scratch, writeFiles } from '../../support/home.ts';
 import { BEST, openLab, players } from './support.ts';
@@ -14,8 +16,10 @@ async function freePort() {
 }
 
 /** It keeps nothing on disk, so a kill loses the whole queue. */
-async function startRedis(port) {
-  const server = spawn('redis-server', ['--bind', '127.0.0.1', '--port', `${port}`, '--save', ''], { cwd: scratch() });
+async function startRedis(port, ...options) {
+  const server = spawn('redis-server', ['--bind', '127.0.0.1', '--port', `${port}`, '--save', '', ...options], {
+    cwd: scratch(),
+  });
   const exited = once(server, 'exit');
   const kill = async () => {
     server.kill('SIGKILL');
@@ -75,4 +79,36 @@ test("a killed worker's match goes to another", async () => {
   lab.start(['worker', ...both]);
   expect(await run.exited, run.output).toEqual([0, null]);
   expect(lab.lines()).toMatchObject([{ result: 'won' }]);
+});
+
+/** Each writes down all the variables that it was given. */
+const NOSY = {
+  'module.js': `import { writeFileSync } from 'node:fs';
+    writeFileSync('module.txt', JSON.stringify(process.env));
+    ${BEST}`,
+  'program.cjs': `require('node:fs').writeFileSync('program.txt', JSON.stringify(process.env));
+    process.stdin.on('data', () => console.log('{"action": "pick", "args": {"n": 3}}'));`,
+};
+
+test('the password comes from the environment or an env file, and reaches no player and no file', async () => {
+  const [port, mark] = [await freePort(), 'Xq7vLm2w'];
+  const password = `${mark}@%41:/é`;
+  await startRedis(port, '--requirepass', password);
+  const both = ['--queue', `redis://127.0.0.1:${port}`, ...players('module.js', 'command:node program.cjs')];
+  const args = ['picks', '--matches=1', '--out=out', ...both];
+  const lab = await openLab(NOSY, { GAMEHOST_QUEUE_PASSWORD: password });
+  for (const given of ['', `${mark}-wrong`]) {
+    const { code, output } = await lab.run(args, { env: { GAMEHOST_QUEUE_PASSWORD: given } });
+    expect([code, output]).toEqual([2, expect.stringContaining('in the variable GAMEHOST_QUEUE_PASSWORD')]);
+    expect(output).not.toContain(mark);
+  }
+
+  const worker = lab.start(['worker', ...both]);
+  const file = join(writeFiles(scratch(), { 'queue.env': `GAMEHOST_QUEUE_PASSWORD=${password}` }), 'queue.env');
+  const { output } = await lab.run([...args, '--env-file', file], { env: { GAMEHOST_QUEUE_PASSWORD: undefined } });
+  expect(lab.lines(), output).toMatchObject([{ result: 'won' }, { result: 'won' }]);
+  const files = readdirSync(lab.cwd, { recursive: true }).filter((path) => statSync(join(lab.cwd, path)).isFile());
+  expect(files).toEqual(expect.arrayContaining(['module.txt', 'program.txt', join('out', 'report.html')]));
+  expect(files.filter((path) => lab.text(path).includes(mark))).toEqual([]);
+  expect(output + worker.output).not.toContain(mark);
 });

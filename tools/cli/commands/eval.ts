@@ -27,8 +27,12 @@ const PLAYER =
 function sharedOptions(flags: WorkerFlags) {
   const stopper = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stopper.abort());
-  const { set, env } = optionsOf(flags);
-  return { set, env, players: flags.player ?? [], jobs: flags.jobs, queue: flags.queue, signal: stopper.signal };
+  const { set, env: all } = optionsOf(flags);
+  // Taken out before anything is started, so that no player or game inherits it.
+  const { GAMEHOST_QUEUE_PASSWORD: queuePassword, ...env } = all;
+  delete process.env.GAMEHOST_QUEUE_PASSWORD;
+  const { player: players = [], jobs, queue } = flags;
+  return { set, env, players, jobs, queue, queuePassword, signal: stopper.signal };
 }
 
 async function evaluate(game: string, flags: EvalFlags) {
@@ -57,7 +61,10 @@ export function addEval(program: Command): void {
     .option('--jobs <number>', 'How many matches are played at once', whole(1, 1000), 1)
     .option('--out <dir>', "The run's folder; default eval-GAME-HASH")
     .option('--no-replays', 'Write no replays, which saves time and disk space')
-    .option('--queue <url>', 'Hand the matches to workers, through this Redis or Valkey server')
+    .option(
+      '--queue <url>',
+      'Hand the matches to workers, through this Redis or Valkey server; GAMEHOST_QUEUE_PASSWORD has its password',
+    )
     .option('--max-decisions <number>', 'The most decisions that a player may make in a match', whole(1), 2000)
     .option('--max-seconds <seconds>', 'The most time that a player may take in a match', duration, 3600)
     .option('--max-tokens <number>', 'The most tokens that a player may use in a match', whole(1))
@@ -71,7 +78,7 @@ export function addEval(program: Command): void {
 export function addWorker(program: Command): void {
   const command = withSettings(program.command('worker'))
     .description('Play the matches that gamehost eval --queue hands out')
-    .requiredOption('--queue <url>', 'The Redis or Valkey server')
+    .requiredOption('--queue <url>', 'The Redis or Valkey server; GAMEHOST_QUEUE_PASSWORD has its password')
     .option('--player <spec>', `One for each player that may be run here, beside random: ${PLAYER}`, collect)
     .option('--jobs <number>', 'How many matches are played at once', whole(1, 1000), 1);
   define(command, async (flags: WorkerFlags) => {

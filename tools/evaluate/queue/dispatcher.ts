@@ -26,9 +26,9 @@ export class Dispatcher {
   #isComplete = false;
   readonly #told = new Set<string>();
 
-  static async open(address: string): Promise<Dispatcher> {
+  static async open(address: string, password: string | undefined): Promise<Dispatcher> {
     const dispatcher = new Dispatcher();
-    dispatcher.#redis = await connectTo(address, (text) => dispatcher.#tell(text));
+    dispatcher.#redis = await connectTo(address, password, (text) => dispatcher.#tell(text));
     return dispatcher;
   }
 

@@ -16,10 +16,15 @@ export const POLL_MS = 250;
 const RECONNECT_MS = 500;
 
 /** Throws if the server cannot be reached now. Later it is waited for, however long it is away. */
-export async function connectTo(address: string, tell: (text: string) => void): Promise<Redis> {
+export async function connectTo(
+  address: string,
+  password: string | undefined,
+  tell: (text: string) => void,
+): Promise<Redis> {
   const url = URL.parse(address.replace(/^valkey/, 'redis'));
   if (!url || !/^rediss?:$/.test(url.protocol) || !url.host)
     throw fault('USAGE', '--queue is the address of a Redis or Valkey server, such as redis://localhost:6379.');
+  if (password && !url.password) url.password = encodeURIComponent(password);
   const redis = new Redis(url.href, {
     lazyConnect: true,
     maxRetriesPerRequest: null,
@@ -31,7 +36,9 @@ export async function connectTo(address: string, tell: (text: string) => void): 
     await new Promise((resolve, reject) => void redis.once('error', reject).connect().then(resolve, reject));
   } catch (error) {
     redis.disconnect();
-    throw fault('USAGE', `The queue at ${url.host} cannot be used: ${messageOf(cause ?? error)}`);
+    const why = messageOf(cause ?? error);
+    const hint = /NOAUTH|WRONGPASS/.test(why) ? ' Put its password in the variable GAMEHOST_QUEUE_PASSWORD.' : '';
+    throw fault('USAGE', `The queue at ${url.host} cannot be used: ${why}${hint}`);
   }
   let isAway = false;
   const notice = (away: boolean, text: string) => () => {

@@ -18,6 +18,7 @@ import { ANNOUNCED_SECONDS, connectTo, POLL_MS, PREFIX, refusalsKey, runKey, RUN
 
 export interface WorkerOptions extends OwnerOptions {
   queue: string;
+  queuePassword?: string;
   players: string[];
   jobs: number;
   signal: AbortSignal;
@@ -34,7 +35,7 @@ const tell = (text: string) => void process.stderr.write(`${oneLine(text)}\n`);
 /** Plays the matches of every run that it can, until the signal aborts. */
 export async function work(options: WorkerOptions): Promise<void> {
   const players = await ownedPlayers([...options.players, 'random'], options.env);
-  const redis = await connectTo(options.queue, tell);
+  const redis = await connectTo(options.queue, options.queuePassword, tell);
   const shop = new Workshop(redis, players, options);
   tell(`Waiting for matches of ${players.map(({ name }) => name).join(', ')}.`);
   try {
