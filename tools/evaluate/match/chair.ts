@@ -74,6 +74,10 @@ export class Chair {
     return this.umpire.ended;
   }
 
+  get hasOverspent(): boolean {
+    return this.tokens > (this.umpire.limits.tokens ?? Infinity);
+  }
+
   get seconds(): number {
     return Math.round(this.#usedMs) / 1000;
   }
@@ -98,8 +102,7 @@ export class Chair {
 
   spend(tokens: number): void {
     this.tokens += tokens;
-    const { tokens: most = Infinity } = this.umpire.limits;
-    if (this.tokens > most) this.umpire.rule(this, 'tokens', `It used more than ${most} tokens.`);
+    if (this.hasOverspent) this.umpire.rule(this, 'tokens', `It used more than ${this.umpire.limits.tokens} tokens.`);
   }
 
   /** For a call that never reached the host. */

@@ -108,7 +108,7 @@ class Referee implements Umpire {
   }
 
   rule(chair: Chair, ending: Ending, why: string): void {
-    // Some players tell what they have used only when they are done.
+    // The tokens of a player's last answers are told after the match.
     if (this.#ruling || (this.ended.aborted && ending !== 'tokens')) return;
     this.#ruling = { chair, ending, why };
     this.#ended.abort();

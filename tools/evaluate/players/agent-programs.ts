@@ -2,9 +2,9 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
-import { isObject, type JsonObject } from '../../../core/util/json.ts';
 import type { Environment } from '../../../host/processes/environment.ts';
 import { readIfPresent } from '../../../host/storage/files.ts';
+import { claudeMeter, codexMeter, geminiMeter, type TokenMeter } from './token-meters.ts';
 
 /** How each vendor's agent is run headless, with one MCP server and neither a shell nor files. */
 
@@ -18,28 +18,22 @@ interface Launch {
 
 interface AgentProgram {
   program: string;
-  prepare(launch: Launch): { args: string[]; env?: Environment };
-  /** The whole match's tokens, if this line of its output tells them. */
-  tokensIn(event: JsonObject): number | undefined;
-}
-
-function sumOf(figures: unknown, ...names: string[]): number {
-  return names.reduce((sum, name) => sum + ((isObject(figures) && Number(figures[name])) || 0), 0);
+  /** Its log is its error output, or the file `log`. */
+  prepare(launch: Launch): { args: string[]; env?: Environment; log?: string };
+  meter(): TokenMeter;
 }
 
 const claudeCode: AgentProgram = {
   program: 'claude',
   prepare: ({ prompt, server }) => ({
     args: [
-      ['-p', prompt, '--output-format', 'json', '--no-session-persistence'],
+      ['-p', prompt, '--no-session-persistence'],
+      ['--output-format', 'stream-json', '--verbose', '--include-partial-messages'],
       ['--strict-mcp-config', '--mcp-config', JSON.stringify({ mcpServers: { gamehost: server } })],
       ['--setting-sources', '', '--allowedTools', 'mcp__gamehost', '--tools', '', '--disable-slash-commands'],
     ].flat(),
   }),
-  tokensIn: ({ type, usage }) =>
-    type === 'result'
-      ? sumOf(usage, 'input_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens', 'output_tokens')
-      : undefined,
+  meter: claudeMeter,
 };
 
 const CODEX_FEATURES = [
@@ -76,10 +70,11 @@ const codex: AgentProgram = {
         ...overrides.map((override) => ['-c', override]),
         ...CODEX_FEATURES.map((feature) => ['--disable', feature]),
       ].flat(),
+      // Only its log tells each answer's tokens. This part of it has no prompts and no account.
+      env: { RUST_LOG: 'error,codex_otel.trace_safe=info' },
     };
   },
-  tokensIn: ({ type, usage }) =>
-    type === 'turn.completed' ? sumOf(usage, 'input_tokens', 'output_tokens') : undefined,
+  meter: codexMeter,
 };
 
 const GEMINI_POLICY = `[[rule]]
@@ -98,6 +93,7 @@ const gemini: AgentProgram = {
   program: 'gemini',
   prepare({ prompt, server, dir }) {
     const [folder, policy] = [join(dir, '.gemini'), join(dir, '.gemini', 'policy.toml')];
+    const log = join(folder, 'telemetry.log');
     mkdirSync(folder);
     writeFileSync(policy, GEMINI_POLICY);
     writeFileSync(
@@ -117,10 +113,18 @@ const gemini: AgentProgram = {
         '--policy',
         policy,
       ],
-      env: { GEMINI_CLI_TRUST_WORKSPACE: 'true' },
+      env: {
+        GEMINI_CLI_TRUST_WORKSPACE: 'true',
+        // Only its telemetry tells each answer's tokens. With a file to write to, it sends that nowhere.
+        GEMINI_TELEMETRY_ENABLED: 'true',
+        GEMINI_TELEMETRY_TARGET: 'local',
+        GEMINI_TELEMETRY_LOG_PROMPTS: 'false',
+        GEMINI_TELEMETRY_OUTFILE: log,
+      },
+      log,
     };
   },
-  tokensIn: ({ type, stats }) => (type === 'result' ? sumOf(stats, 'total_tokens') : undefined),
+  meter: geminiMeter,
 };
 
 export const AGENTS = { 'claude-code': claudeCode, codex, gemini };

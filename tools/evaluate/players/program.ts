@@ -67,6 +67,8 @@ export class Program {
   readonly #exit: Promise<unknown[]>;
   #lastWords = '';
   onStderr: (text: string) => unknown = () => {};
+  /** True if it has taken the line, which is then none of the program's last words. */
+  takesErrorLine: (line: string) => boolean = () => false;
   onValue: (value: unknown) => unknown = () => {};
 
   constructor([program = '', ...args]: string[], env: Environment, cwd?: string) {
@@ -74,10 +76,9 @@ export class Program {
     const closed = new Promise((done) => child.once('close', done));
     this.#exit = once(child, 'exit').finally(() => within(systemClock, LAST_WORDS_MS, closed));
     child.stdin?.on('error', () => {});
-    child.stderr?.setEncoding('utf8').on('data', (text: string) => {
-      this.note(text);
-      this.onStderr(text);
-    });
+    child.stderr?.setEncoding('utf8').on('data', (text: string) => this.onStderr(text));
+    if (child.stderr)
+      createInterface(child.stderr).on('line', (line) => this.takesErrorLine(line) || this.note(`${line}\n`));
     if (child.stdout) createInterface(child.stdout).on('line', (line) => this.#read(line));
   }
 
@@ -87,6 +88,10 @@ export class Program {
 
   endInput(): void {
     this.#child.stdin?.end();
+  }
+
+  kill(): void {
+    this.#child.kill('SIGKILL');
   }
 
   /** Keeps something to tell if the program fails. */
@@ -100,7 +105,7 @@ export class Program {
     if (exit === LATE) {
       this.endInput();
       await within(systemClock, chair.hasStalled ? 0 : graceMs, this.#exit);
-      this.#child.kill('SIGKILL');
+      this.kill();
       await this.#exit;
       return;
     }
