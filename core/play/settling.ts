@@ -27,7 +27,7 @@ export interface Settled {
   overdue?: boolean;
 }
 
-export function unknown(message: string): Verdict {
+function unknown(message: string): Verdict {
   return { outcome: 'unknown', code: 'NO_VERDICT', message };
 }
 

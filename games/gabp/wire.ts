@@ -1,7 +1,7 @@
 import { isObject, textOf, type Verdict } from 'gamehost/pack';
 import type { Ctx, Fields } from './types.ts';
 
-export const VERSION = 'gabp/1';
+const VERSION = 'gabp/1';
 
 const ERROR_CHARS = 2_000;
 

@@ -20,7 +20,7 @@ export function isOurs(ctx: Ctx, holder: string | null): boolean {
 }
 
 /** Tells the host what a hello reveals. True if the player pressed the stop key. */
-export function notice(ctx: Ctx, response: Response<Hello>): boolean {
+function notice(ctx: Ctx, response: Response<Hello>): boolean {
   const result = readable('hello', resultOf(response));
   const { watch, reset, takeover } = compare(ctx.live.watch, { ...response, result }, (holder) => isOurs(ctx, holder));
   ctx.live.watch = watch;

@@ -50,7 +50,7 @@ function actionLabel(action: string): string {
 }
 
 /** Each entity once: exits are in `entities` only while they are near. */
-export function everything({ entities, navigation }: Snapshot): Entity[] {
+function everything({ entities, navigation }: Snapshot): Entity[] {
   return [...entities.filter(({ kind }) => kind !== 'exit'), ...navigation.exits];
 }
 

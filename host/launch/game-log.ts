@@ -6,7 +6,7 @@ import { readIfPresent } from '../storage/files.ts';
 import type { Redactor } from '../storage/redactor.ts';
 import type { LaunchFiles } from './folder.ts';
 
-export const LOG_BYTES = 1024 * 1024;
+const LOG_BYTES = 1024 * 1024;
 const TAIL = { lines: 10, lineChars: 200 };
 
 /** A game's output, redacted, in one file and one older file beside it. A full disk costs lines and nothing else. */

@@ -238,7 +238,7 @@ export function packageNameOf(specifier: string): string {
 }
 
 /** The version of one of gamehost's own dependencies. What they depend on in turn is not on offer. */
-export function installedVersion(name: string): string | undefined {
+function installedVersion(name: string): string | undefined {
   const { dependencies } = JSON.parse(readFileSync(join(PACKAGE_ROOT, 'package.json'), 'utf8')) as {
     dependencies: Record<string, string>;
   };

@@ -4,7 +4,7 @@ import { shownAddress } from '../links/link.ts';
 import type { Ledger } from '../storage/ledger.ts';
 
 /** `ws://localhost:80/a` and `127.0.0.1:80` are one endpoint. */
-export function endpointOf(address: string): string {
+function endpointOf(address: string): string {
   const written = address.includes('://') ? address : `tcp://${address}`;
   if (!URL.canParse(written)) return address;
   const { hostname, port, protocol } = new URL(written);

@@ -5,7 +5,7 @@ import { readIfPresent } from './files.ts';
 /** The JSON files that gamehost writes for itself in the home. */
 
 /** `remedy` is the owner's next step, and what it costs. */
-export function damaged(path: string, remedy: string): GameError {
+function damaged(path: string, remedy: string): GameError {
   return fault('BAD_FILE', `${path} is damaged. ${remedy}`, { remedy });
 }
 

@@ -60,7 +60,7 @@ export function readEnvFile(file: string): [name: string, value: string][] {
 }
 
 /** As with Node's own --env-file, a variable that is already set wins, and then a later file. Denials add up instead. */
-export function environment(files: string | string[] = []): Record<string, string | undefined> {
+function environment(files: string | string[] = []): Record<string, string | undefined> {
   // The host resolves a setting's path against PWD, which only a POSIX shell keeps true.
   const own = withSystemNames({ ...process.env, PWD: workingFolder() });
   if (files.length === 0) return own;

@@ -27,7 +27,7 @@ function isMovable({ kind }: Piece): boolean {
 }
 
 /** The other tiles that a piece can be moved to now, swaps included. */
-export function destinations(scene: Playing, terrain: Terrain, piece: Piece): Tile[] {
+function destinations(scene: Playing, terrain: Terrain, piece: Piece): Tile[] {
   const { own } = scene;
   const from = placeOf(scene, piece);
   return standingRoom(scene, terrain, piece).filter((tile) => {

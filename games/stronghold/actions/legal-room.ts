@@ -4,7 +4,7 @@ import { choice, when, type Choice } from './choices.ts';
 
 const DIFFICULTIES = ['FUNNY', 'NORMAL', 'HARD', 'ABYSS'];
 
-export function seatOf({ room, me }: Scene): RoomSeat | undefined {
+function seatOf({ room, me }: Scene): RoomSeat | undefined {
   return present(room?.seats ?? []).find(({ playerId }) => playerId === me);
 }
 

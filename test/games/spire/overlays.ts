@@ -4,7 +4,7 @@ import { demand, itemAt, makeCard, parameter, POTIONS, showCard, showCards, show
 
 export const screen = (type, block, actions) => ({ show: () => ({ state_type: type, [type]: block() }), actions });
 
-export function cardReward(world, ids, taken) {
+function cardReward(world, ids, taken) {
   const cards = ids.map(makeCard);
   return screen('card_reward', () => ({ cards: showCards(cards), can_skip: true }), {
     select_card_reward(body) {
