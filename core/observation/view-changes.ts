@@ -18,7 +18,8 @@ interface GroupChange {
 /** What a player sees of a view. The rest is for the host's own checks. */
 export type SeenView = Omit<View, 'basis' | 'quietMs' | 'deadline' | 'match'>;
 
-type Groups<Cell> = Map<string, Map<string, Cell>>;
+/** A section's cells are its rows. */
+type Groups = Map<string, Map<string, unknown>>;
 
 /** A section's rows are its cells as they are, so that those that two views share are told by identity. */
 type Cell = Row & { value?: unknown };
@@ -31,7 +32,16 @@ const REPEAT = /^#\d+ /;
 const cellsFrom = (entries: [string, unknown][]): Cell[] =>
   entries.flatMap(([key, value]) => (value === undefined ? [] : { key, value }));
 
-const rowValue = ({ text, data }: Row) => (data === undefined ? (text ?? null) : [text ?? null, data]);
+type RowValue = string | null | [text: string | null, data: unknown];
+
+const rowValue = ({ text, data }: Row): RowValue => (data === undefined ? (text ?? null) : [text ?? null, data]);
+
+function rowOf(storedKey: string, value: RowValue): Row {
+  const key = storedKey.replace(REPEAT, '');
+  return Array.isArray(value)
+    ? { key, text: value[0] ?? undefined, data: value[1] }
+    : { key, text: value ?? undefined };
+}
 
 export function snapshotOf(view: SeenView): Snapshot {
   const { status, paused, legalText, sections, legal, definitions = {}, actions = {} } = view;
@@ -97,9 +107,9 @@ export function viewChanges(before: Snapshot | undefined, after: Snapshot): View
   return changes;
 }
 
-/** Follows a view through its changes. The first of them must start from nothing. */
+/** Follows a view through its changes, and shares unchanged rows between the views. The first must start from nothing. */
 export class FollowedView {
-  readonly #groups: Groups<unknown> = new Map();
+  readonly #groups: Groups = new Map();
   #view?: SeenView;
 
   apply(changes: ViewChanges): void {
@@ -107,7 +117,8 @@ export class FollowedView {
     for (const [group, change] of changes) {
       const cells = (change && this.#groups.get(group)) ?? new Map<string, unknown>();
       for (const key of change?.removed ?? []) cells.delete(key);
-      for (const [key, value] of change?.set ?? []) cells.set(key, value);
+      const isSection = group.startsWith(SECTION);
+      for (const [key, value] of change?.set ?? []) cells.set(key, isSection ? rowOf(key, value as RowValue) : value);
       this.#groups.set(group, change?.order ? new Map(change.order.map((key) => [key, cells.get(key)])) : cells);
     }
   }
@@ -125,14 +136,12 @@ export function viewAfter(allChanges: Iterable<ViewChanges>): SeenView {
   return followed.view;
 }
 
-function viewOf(groups: Groups<unknown>): SeenView {
+function viewOf(groups: Groups): SeenView {
   const cellsOf = <Value>(group: string) =>
     [...(groups.get(group) ?? [])].map(([key, cell]) => [key.replace(REPEAT, ''), cell] as [string, Value]);
-  const rowOf = ([key, cell]: [string, string | null | [string | null, unknown]]): Row =>
-    Array.isArray(cell) ? { key, text: cell[0] ?? undefined, data: cell[1] } : { key, text: cell ?? undefined };
   const sections = cellsOf<string | null>('sections').map(([name, summary]) => [
     name,
-    { summary: summary ?? undefined, rows: cellsOf<never>(SECTION + name).map(rowOf) },
+    { summary: summary ?? undefined, rows: [...(groups.get(SECTION + name)?.values() ?? [])] },
   ]);
   return {
     ...(Object.fromEntries(cellsOf('view')) as Pick<View, 'status' | 'paused' | 'legalText'>),

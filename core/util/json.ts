@@ -30,3 +30,7 @@ export function deeperThan(value: unknown, depth: number, known?: unknown): bool
   for (const key in value) if (deeperThan((value as JsonObject)[key], depth - 1, parts?.[key])) return true;
   return false;
 }
+
+export function mapValues<From, To>(record: Record<string, From>, change: (value: From) => To): Record<string, To> {
+  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]));
+}

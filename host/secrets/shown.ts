@@ -1,5 +1,6 @@
 import type { Row, Section, Verdict, View } from '../../core/pack/view.ts';
 import { NEXT_STEP } from '../../core/protocol/errors.ts';
+import { mapValues } from '../../core/util/json.ts';
 import type { Manifest } from '../../schemas/types/manifest.js';
 import type { Redactor } from '../storage/redactor.ts';
 
@@ -9,11 +10,7 @@ const HOST_WORDS = ['your turn', 'no_effect', ...Object.keys(NEXT_STEP)];
 /** The fields of a page, a check or a picture by which the host or a client finds something. */
 const NAMING_FIELDS = ['id', 'status', 'mimeType', 'label'];
 
-function mapValues<From, To>(record: Record<string, From>, change: (value: From) => To): Record<string, To> {
-  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]));
-}
-
-/** The view must have been checked. */
+/** The view must have been checked. Rows that hold no secret stay the same objects, which later work can skip. */
 export function shownView(view: View, redactor: Redactor): View {
   if (redactor.isEmpty) return view;
   const isChoice = (text: string) =>
@@ -33,9 +30,9 @@ export function shownView(view: View, redactor: Redactor): View {
     };
   };
   const shownSection = ({ rows, summary }: Section): Section => {
-    const keys = redactor.keys(rows.map(({ key }) => key));
+    const keys = rows.every((row) => redactor.isClean(row)) ? undefined : redactor.keys(rows.map(({ key }) => key));
     return {
-      rows: rows.map((row, at) => shownRow(row, keys[at])),
+      rows: keys ? rows.map((row, at) => (redactor.isClean(row) ? row : shownRow(row, keys[at]))) : rows,
       ...(summary !== undefined && { summary: redactor.text(summary) }),
     };
   };

@@ -1,3 +1,6 @@
+import { oncePerRow } from '../../core/observation/fresh-rows.ts';
+import type { Row } from '../../core/pack/view.ts';
+import { isSameJson } from '../../core/util/json-changes.ts';
 import { isObject } from '../../core/util/json.ts';
 import { Finder, type Span } from '../secrets/finder.ts';
 
@@ -15,6 +18,7 @@ export class Redactor {
   readonly #secrets = new Set<string>();
   readonly #learnt?: (secret: string) => void;
   #finder?: Finder;
+  #isClean?: (row: Row) => boolean;
   /** The words that a player needs in order to act. `reply` and `data` leave them, as they are never edited. */
   offered: () => string = () => '';
 
@@ -36,8 +40,13 @@ export class Redactor {
     const secret = typeof value === 'number' ? String(value) : value;
     if (typeof secret !== 'string' || !secret.trim() || secret.includes(REDACTED) || this.#secrets.has(secret)) return;
     this.#secrets.add(secret);
-    this.#finder = undefined;
+    this.#finder = this.#isClean = undefined;
     this.#learnt?.(secret);
+  }
+
+  /** Whether a row holds none of the secrets that are known now, not even a common one. */
+  isClean(row: Row): boolean {
+    return (this.#isClean ??= oncePerRow((each) => isSameJson(each, this.value(each))))(row);
   }
 
   /** For text that is only read. A common secret is hidden where it is a whole word. */

@@ -91,6 +91,22 @@ test('no secret breaks a view, or changes what play rests on', () => {
   );
 });
 
+test('a row that was shown as it is gets hidden once its secret is learnt', () => {
+  const rows = [
+    { key: 'plain', text: 'nothing here' },
+    { key: 'text', text: `said ${TOKEN}` },
+    { key: 'data', data: { deep: [TOKEN] } },
+    { key: TOKEN, text: 'named' },
+  ];
+  const view = { status: 'turn', basis: 0, sections: { table: { rows } }, legal: [] };
+  const redactor = hiding('another-secret-99');
+  const shown = () => shownView(view, redactor).sections.table.rows;
+  expect(shown()).toBe(rows);
+  redactor.hide(TOKEN);
+  expect(JSON.stringify(shown())).toBe(JSON.stringify(rows).replaceAll(TOKEN, '[secret]'));
+  expect(shown()[0]).toBe(rows[0]);
+});
+
 test("a seat hides its pack's secrets, but not another pack's or another client's", () => {
   const all = new Redactor();
   const secrets = new Secrets(all);

@@ -1,3 +1,4 @@
+import { oncePerRow } from '../../../core/observation/fresh-rows.ts';
 import { observationOf } from '../../../core/observation/render.ts';
 import type { SeenView } from '../../../core/observation/view-changes.ts';
 import type { Pictured } from '../../../core/pack/picture.ts';
@@ -6,6 +7,7 @@ import { Actions } from '../../../core/play/actions.ts';
 import type { Standing } from '../../../core/play/match/records.ts';
 import { fault } from '../../../core/protocol/errors.ts';
 import { packIdOf, parseSeat } from '../../../core/protocol/seat-name.ts';
+import { mapValues } from '../../../core/util/json.ts';
 import { shorten } from '../../../core/util/text.ts';
 import type { PackInstance } from '../../matches/pack-instance.ts';
 import type { Client } from '../../seats/client.ts';
@@ -48,6 +50,7 @@ export class Replay {
   readonly #open?: Seated;
   readonly #redactor: Redactor;
   readonly #hidePaths: (text: string) => string;
+  readonly #hidePathsInRow = oncePerRow((row) => mapTexts(row, this.#hidePaths));
   readonly #shown = new WeakMap<SeenView, Shown>();
   /** A short match is read once for its page, its chart and its overview. */
   #allViews?: (Shown | undefined)[];
@@ -109,13 +112,25 @@ export class Replay {
     if (known) return known;
     const { legal, legalText } = stored;
     const choices = this.#redactor.data({ legal, legalText });
-    const view = mapTexts(shownView({ ...stored, ...choices, basis: null }, this.#redactor), this.#hidePaths);
+    const view = this.#withoutPaths(shownView({ ...stored, ...choices, basis: null }, this.#redactor));
     const declared =
       this.instance?.manifest.actions ??
       Object.fromEntries(legal.map(({ action }) => [action, { description: '', kind: 'write' as const }]));
     const shown = { view, actions: new Actions(declared, view.actions, this.#open?.caller.permits ?? (() => true)) };
     this.#shown.set(stored, shown);
     return shown;
+  }
+
+  #withoutPaths({ sections, ...rest }: View): View {
+    const hidden = mapValues(
+      sections,
+      (section) =>
+        section && {
+          summary: mapTexts(section.summary, this.#hidePaths),
+          rows: section.rows.map(this.#hidePathsInRow),
+        },
+    );
+    return { sections: hidden, ...mapTexts(rest, this.#hidePaths) };
   }
 }
 
