@@ -35,7 +35,8 @@ export function checkView(view: View, checked?: View): View {
     lists.reduce((sum, list) => sum + (list?.length ?? 0), 0) <= LIMITS.viewEntries,
     `a view has at most ${LIMITS.viewEntries} rows and legal entries`,
   );
-  demand(holdsTexts(view.definitions) && holdsTexts(view.legalText), 'definitions and legalText must hold text');
+  const areDefined = view.definitions === checked?.definitions || holdsTexts(view.definitions);
+  demand(areDefined && holdsTexts(view.legalText), 'definitions and legalText must hold text');
   if (view.match != null) checkMatch(view.match);
   for (const entry of view.legal === checked?.legal ? [] : view.legal) {
     demand(isObject(entry) && typeof entry.action === 'string', 'a legal entry needs an action');

@@ -14,13 +14,3 @@ export function freshRows(rows: Row[], before: Row[]): Row[] {
 export function haveSameKeys(rows: Row[], before: Row[]): boolean {
   return rows === before || (rows.length === before.length && rows.every((row, at) => row.key === before[at]?.key));
 }
-
-/** Does some work once for each row, however many views have it. */
-export function oncePerRow<Result extends object | boolean>(work: (row: Row) => Result): (row: Row) => Result {
-  const results = new WeakMap<Row, Result>();
-  return (row) => {
-    let result = results.get(row);
-    if (result === undefined) results.set(row, (result = work(row)));
-    return result;
-  };
-}

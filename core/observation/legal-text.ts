@@ -2,7 +2,7 @@ import type { Legal, View } from '../pack/view.ts';
 import type { Actions } from '../play/actions.ts';
 import { requiredOf } from '../schema/tool-schema.ts';
 import { countWork } from '../util/fair-share.ts';
-import { isObject } from '../util/json.ts';
+import { isObject, type JsonObject } from '../util/json.ts';
 import { isAllVisible, jsonText } from '../util/text.ts';
 
 /** Per argument, the values that it may take. Every combination is legal. */
@@ -23,12 +23,25 @@ export function legalRows(view: View, actions: Actions): Map<string, string> {
   const rows = new Map<string, string>();
   for (const [action, entries] of byAction) {
     const phrase = view.legalText && Object.hasOwn(view.legalText, action) ? view.legalText[action] : undefined;
-    rows.set(action, phrase ?? choicesText(entries, actions.spec(action)?.input));
+    rows.set(action, phrase ?? knownChoicesText(entries, actions.spec(action)?.input));
   }
   return rows;
 }
 
-function choicesText(entries: Legal[], input: Record<string, unknown> | undefined): string {
+/** By an action's first entry. Views share the entries that have not changed, but clients may be allowed different ones. */
+const lastTexts = new WeakMap<Legal, { entries: Legal[]; input?: JsonObject; text: string }>();
+
+function knownChoicesText(entries: Legal[], input: JsonObject | undefined): string {
+  const first = entries[0] as Legal;
+  const last = lastTexts.get(first);
+  const isSame = last?.entries.length === entries.length && last.entries.every((entry, at) => entry === entries[at]);
+  if (isSame && last.input === input) return last.text;
+  const text = choicesText(entries, input);
+  lastTexts.set(first, { entries, input, text });
+  return text;
+}
+
+function choicesText(entries: Legal[], input: JsonObject | undefined): string {
   let products = entries.map(
     ({ args = {} }): Product =>
       new Map(Object.entries(args).map(([name, value]) => [valueText(name), [valueText(value)]])),

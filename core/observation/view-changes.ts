@@ -1,5 +1,6 @@
 import type { Legal, Row, View } from '../pack/view.ts';
 import { isSameJson } from '../util/json-changes.ts';
+import { oncePer } from '../util/once-per.ts';
 import { haveSameKeys } from './fresh-rows.ts';
 
 /**
@@ -43,20 +44,26 @@ function rowOf(storedKey: string, value: RowValue): Row {
     : { key, text: value ?? undefined };
 }
 
-export function snapshotOf(view: SeenView): Snapshot {
-  const { status, paused, legalText, sections, legal, definitions = {}, actions = {} } = view;
+const cellsOfRecord = oncePer((record: object) => cellsFrom(Object.entries(record)));
+
+const cellsOfLegal = oncePer((legal: Legal[]) => {
   const choices: { key: string; value: unknown[] }[] = [];
   for (const { action, args = {}, kind } of legal) {
     if (choices.at(-1)?.key !== action) choices.push({ key: action, value: [] });
     choices.at(-1)?.value.push(kind ? [args, kind] : [args]);
   }
+  return choices;
+});
+
+export function snapshotOf(view: SeenView): Snapshot {
+  const { status, paused, legalText, sections, legal, definitions, actions } = view;
   const shown = Object.entries(sections);
   const groups: [string, Cell[]][] = [
     ['view', cellsFrom(Object.entries({ status, paused, legalText }))],
     ['sections', cellsFrom(shown.map(([name, section]) => [name, section && (section.summary ?? null)]))],
-    ['legal', choices],
-    ['definitions', cellsFrom(Object.entries(definitions))],
-    ['actions', cellsFrom(Object.entries(actions))],
+    ['legal', cellsOfLegal(legal)],
+    ['definitions', definitions ? cellsOfRecord(definitions) : []],
+    ['actions', actions ? cellsOfRecord(actions) : []],
     ...shown.map(([name, section]): [string, Cell[]] => [SECTION + name, section?.rows ?? []]),
   ];
   return new Map(groups.filter(([, cells]) => cells.length > 0));
@@ -107,14 +114,16 @@ export function viewChanges(before: Snapshot | undefined, after: Snapshot): View
   return changes;
 }
 
-/** Follows a view through its changes, and shares unchanged rows between the views. The first must start from nothing. */
+/** Follows a view through its changes, and shares unchanged rows and choices between the views. The first must start from nothing. */
 export class FollowedView {
   readonly #groups: Groups = new Map();
   #view?: SeenView;
+  #legal?: Legal[];
 
   apply(changes: ViewChanges): void {
     this.#view = undefined;
     for (const [group, change] of changes) {
+      if (group === 'legal') this.#legal = undefined;
       const cells = (change && this.#groups.get(group)) ?? new Map<string, unknown>();
       for (const key of change?.removed ?? []) cells.delete(key);
       const isSection = group.startsWith(SECTION);
@@ -125,7 +134,7 @@ export class FollowedView {
 
   /** The same object until the next change. */
   get view(): SeenView {
-    return (this.#view ??= viewOf(this.#groups));
+    return (this.#view ??= viewOf(this.#groups, (this.#legal ??= legalOf(this.#groups))));
   }
 }
 
@@ -136,20 +145,26 @@ export function viewAfter(allChanges: Iterable<ViewChanges>): SeenView {
   return followed.view;
 }
 
-function viewOf(groups: Groups): SeenView {
-  const cellsOf = <Value>(group: string) =>
-    [...(groups.get(group) ?? [])].map(([key, cell]) => [key.replace(REPEAT, ''), cell] as [string, Value]);
-  const sections = cellsOf<string | null>('sections').map(([name, summary]) => [
+function cellsOf<Value>(groups: Groups, group: string): [string, Value][] {
+  return [...(groups.get(group) ?? [])].map(([key, cell]) => [key.replace(REPEAT, ''), cell as Value]);
+}
+
+function legalOf(groups: Groups): Legal[] {
+  return cellsOf<[Legal['args'], Legal['kind']][]>(groups, 'legal').flatMap(([action, entries]) =>
+    entries.map(([args, kind]) => ({ action, args, kind })),
+  );
+}
+
+function viewOf(groups: Groups, legal: Legal[]): SeenView {
+  const sections = cellsOf<string | null>(groups, 'sections').map(([name, summary]) => [
     name,
     { summary: summary ?? undefined, rows: [...(groups.get(SECTION + name)?.values() ?? [])] },
   ]);
   return {
-    ...(Object.fromEntries(cellsOf('view')) as Pick<View, 'status' | 'paused' | 'legalText'>),
+    ...(Object.fromEntries(cellsOf(groups, 'view')) as Pick<View, 'status' | 'paused' | 'legalText'>),
     sections: Object.fromEntries(sections) as View['sections'],
-    legal: cellsOf<[Legal['args'], Legal['kind']][]>('legal').flatMap(([action, entries]) =>
-      entries.map(([args, kind]) => ({ action, args, kind })),
-    ),
-    definitions: Object.fromEntries(cellsOf<string>('definitions')),
-    actions: Object.fromEntries(cellsOf<never>('actions')),
+    legal,
+    definitions: Object.fromEntries(cellsOf<string>(groups, 'definitions')),
+    actions: Object.fromEntries(cellsOf<never>(groups, 'actions')),
   };
 }

@@ -1,7 +1,7 @@
-import { oncePerRow } from '../../core/observation/fresh-rows.ts';
 import type { Row } from '../../core/pack/view.ts';
 import { isSameJson } from '../../core/util/json-changes.ts';
 import { isObject } from '../../core/util/json.ts';
+import { oncePer } from '../../core/util/once-per.ts';
 import { Finder, type Span } from '../secrets/finder.ts';
 
 export const REDACTED = '[secret]';
@@ -46,7 +46,7 @@ export class Redactor {
 
   /** Whether a row holds none of the secrets that are known now, not even a common one. */
   isClean(row: Row): boolean {
-    return (this.#isClean ??= oncePerRow((each) => isSameJson(each, this.value(each))))(row);
+    return (this.#isClean ??= oncePer((each: Row) => isSameJson(each, this.value(each))))(row);
   }
 
   /** For text that is only read. A common secret is hidden where it is a whole word. */

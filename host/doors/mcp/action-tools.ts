@@ -3,6 +3,7 @@ import { Actions } from '../../../core/play/actions.ts';
 import { packIdOf } from '../../../core/protocol/seat-name.ts';
 import { safeSchema, toolName } from '../../../core/schema/tool-schema.ts';
 import { printable, shorten } from '../../../core/util/text.ts';
+import { oncePer } from '../../../core/util/once-per.ts';
 import type { Services } from '../../operations/services.ts';
 import type { Client } from '../../seats/client.ts';
 import { annotationsOf } from './fixed-tools.ts';
@@ -13,14 +14,8 @@ export interface ActionTool {
   action: string;
 }
 
-const schemas = new WeakMap<object, Tool['inputSchema']>();
-
 /** Every session lists its tools anew when any game's actions change. */
-function advertised(input: Record<string, unknown> = {}): Tool['inputSchema'] {
-  const schema = schemas.get(input) ?? (safeSchema(input) as Tool['inputSchema']);
-  schemas.set(input, schema);
-  return schema;
-}
+const advertised = oncePer((input: Record<string, unknown>) => safeSchema(input) as Tool['inputSchema']);
 
 /** One tool for each action that the client may use. A pack that is refused adds none. */
 export function actionTools({ seats, registry, config }: Services, client: Client): Map<string, ActionTool> {
@@ -33,7 +28,7 @@ export function actionTools({ seats, registry, config }: Services, client: Clien
       const atRunTime = seats.find(game)?.seat.reader.last?.view.actions;
       for (const [action, { description, kind, input }] of new Actions(manifest.actions, atRunTime, permits).listed()) {
         const name = toolName(packIdOf(game), action);
-        const inputSchema = advertised(input);
+        const inputSchema = advertised(input ?? {});
         tools.set(name, {
           game,
           action,

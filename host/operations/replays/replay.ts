@@ -1,13 +1,13 @@
-import { oncePerRow } from '../../../core/observation/fresh-rows.ts';
 import { observationOf } from '../../../core/observation/render.ts';
 import type { SeenView } from '../../../core/observation/view-changes.ts';
 import type { Pictured } from '../../../core/pack/picture.ts';
-import type { View } from '../../../core/pack/view.ts';
+import type { Legal, Row, View } from '../../../core/pack/view.ts';
 import { Actions } from '../../../core/play/actions.ts';
 import type { Standing } from '../../../core/play/match/records.ts';
 import { fault } from '../../../core/protocol/errors.ts';
 import { packIdOf, parseSeat } from '../../../core/protocol/seat-name.ts';
 import { mapValues } from '../../../core/util/json.ts';
+import { oncePer } from '../../../core/util/once-per.ts';
 import { shorten } from '../../../core/util/text.ts';
 import type { PackInstance } from '../../matches/pack-instance.ts';
 import type { Client } from '../../seats/client.ts';
@@ -50,8 +50,9 @@ export class Replay {
   readonly #open?: Seated;
   readonly #redactor: Redactor;
   readonly #hidePaths: (text: string) => string;
-  readonly #hidePathsInRow = oncePerRow((row) => mapTexts(row, this.#hidePaths));
-  readonly #shown = new WeakMap<SeenView, Shown>();
+  readonly #hidePathsInRow = oncePer((row: Row) => mapTexts(row, this.#hidePaths));
+  readonly #hideInLegal = oncePer((legal: Legal[]) => mapTexts(this.#redactor.data(legal), this.#hidePaths));
+  readonly #shown = oncePer((stored: SeenView) => this.#show(stored));
   /** A short match is read once for its page, its chart and its overview. */
   #allViews?: (Shown | undefined)[];
 
@@ -94,7 +95,7 @@ export class Replay {
 
   /** The view after each of these steps. One that has not changed is the same object. */
   views(first: number, last: number): (Shown | undefined)[] {
-    const read = (from: number, to: number) => this.#reader.after(from, to).map((view) => view && this.#show(view));
+    const read = (from: number, to: number) => this.#reader.after(from, to).map((view) => view && this.#shown(view));
     if (this.lastStep < PAGE_STEPS) return (this.#allViews ??= read(0, this.lastStep)).slice(first, last + 1);
     return read(first, Math.min(last, this.lastStep));
   }
@@ -108,20 +109,16 @@ export class Replay {
   }
 
   #show(stored: SeenView): Shown {
-    const known = this.#shown.get(stored);
-    if (known) return known;
-    const { legal, legalText } = stored;
-    const choices = this.#redactor.data({ legal, legalText });
-    const view = this.#withoutPaths(shownView({ ...stored, ...choices, basis: null }, this.#redactor));
+    const legalText = this.#redactor.data(stored.legalText);
+    const legal = this.#hideInLegal(stored.legal);
+    const view = this.#withoutPaths(shownView({ ...stored, legal, legalText, basis: null }, this.#redactor));
     const declared =
       this.instance?.manifest.actions ??
       Object.fromEntries(legal.map(({ action }) => [action, { description: '', kind: 'write' as const }]));
-    const shown = { view, actions: new Actions(declared, view.actions, this.#open?.caller.permits ?? (() => true)) };
-    this.#shown.set(stored, shown);
-    return shown;
+    return { view, actions: new Actions(declared, view.actions, this.#open?.caller.permits ?? (() => true)) };
   }
 
-  #withoutPaths({ sections, ...rest }: View): View {
+  #withoutPaths({ sections, legal, ...rest }: View): View {
     const hidden = mapValues(
       sections,
       (section) =>
@@ -130,7 +127,7 @@ export class Replay {
           rows: section.rows.map(this.#hidePathsInRow),
         },
     );
-    return { sections: hidden, ...mapTexts(rest, this.#hidePaths) };
+    return { sections: hidden, legal, ...mapTexts(rest, this.#hidePaths) };
   }
 }
 

@@ -73,11 +73,17 @@ function seats(lab: Lab): Promise<Table> {
 function states(lab: Lab): Promise<Table> {
   return bySize(
     'Size of the state and its view (ms)',
-    ['KB', '`observe`', '`act`'],
+    ['KB', '`observe`', '`act`', '`gamehost export` of 200 steps as `.html`'],
     [10, 100, 1_000],
     async (kilobytes) => {
-      const agent = await playing(lab.home(), { rows: kilobytes * 10 });
-      return [await typical(30, () => agent.text('observe')), await typical(30, () => agent.text('act', ADD))];
+      const [options, played] = [{ rows: kilobytes * 10 }, lab.home()];
+      await (await playing(played, options)).text('act', { steps: Array.from({ length: 200 }, () => ADD) });
+      const agent = await playing(lab.home(), options);
+      return [
+        await typical(30, () => agent.text('observe')),
+        await typical(30, () => agent.text('act', ADD)),
+        await typical(3, () => played.run('export', 'light', join(lab.folder(), 'match.html'))),
+      ];
     },
   );
 }
