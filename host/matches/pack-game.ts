@@ -36,6 +36,7 @@ interface Parts {
   readonly guests: Map<string, PackGame>;
   world: number;
   problem?: GameError;
+  hasBeenRead: boolean;
   failed(error: unknown): void;
 }
 
@@ -212,6 +213,7 @@ export class PackGame implements Game {
       const reading = await parts.processGame.read(attempt, fromGame);
       if (parts.processGame.hasEnded) this.apply({ faults: parts.processGame.takeFaults() });
       parts.problem = undefined;
+      parts.hasBeenRead = true;
       return this.#placed(reading);
     } catch (error) {
       throw (parts.problem = asGameError(error));

@@ -82,6 +82,7 @@ export class PackInstance extends EventEmitter<InstanceEvents> {
   env: Environment;
   /** The last thing that went wrong with the pack or the game, until a read works again. */
   problem?: GameError;
+  hasBeenRead = false;
   /** Why a newer version of the pack is not the one that runs. */
   swapProblem?: GameError;
 

@@ -17,7 +17,8 @@ export interface OpenSeat {
 
 /** The game has not been reached, so there is nothing to lose. */
 export function isUnused({ seat, instance, game }: OpenSeat): boolean {
-  return (
-    game.others.length === 0 && !instance.connection.hasBeenUp && !instance.connection.isGreeting && !seat.jobs.current
-  );
+  const { hasBeenUp, isGreeting } = instance.connection;
+  // A browser or an HTTP link comes up without its game, and only the first read finds a wrong setting.
+  const isReached = hasBeenUp && (instance.hasBeenRead || !instance.problem);
+  return game.others.length === 0 && !isReached && !isGreeting && !seat.jobs.current;
 }

@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join } from 'node:path';
+import { unescape } from 'node:querystring';
 import { fileURLToPath } from 'node:url';
 import { getMimeType } from 'hono/utils/mime';
 import type { WebOptions } from '../../../../core/pack/web.ts';
@@ -15,6 +16,8 @@ import { isInside } from '../../../machine/names.ts';
 const FOLDER_ORIGIN = 'http://game.localhost';
 const NOWHERE = 'blocked.invalid';
 const LARGEST_FILE = 150 * 1024 * 1024;
+/** `dist`, `dist/play.html` and `play.html` would pass for the names of hosts. */
+const RELATIVE_PATH = /^(?!localhost(?![\w-]))([\w-]+|[\w.-]+\.html?)([/\\?#]|$)/i;
 
 export interface Served {
   status: number;
@@ -30,10 +33,11 @@ function webUrl(text: string, setting: string): URL {
     url &&
     /^https?:$/.test(url.protocol) &&
     /^([\w-][\w.-]*|\[[\da-f:]+\])$/.test(url.hostname) &&
-    !/^[./~]|^[a-z]:\\/i.test(text)
+    !/^[./~]|^[a-z]:\\/i.test(text) &&
+    !(setting === 'url' && RELATIVE_PATH.test(text))
   )
     return url;
-  const hint = setting === 'url' ? ' For a folder, use the setting root.' : '';
+  const hint = setting === 'url' ? ' For a folder or a file, use the setting root.' : '';
   throw fault(
     'BAD_SETTING',
     `The setting ${setting} must hold an http or https address, such as http://localhost:8080.${hint}`,
@@ -58,7 +62,10 @@ function folderPage(root: string, page = ''): { folder: string; start: URL } {
       'BAD_SETTING',
       `${quote(root)} has no index.html. Set root to the built game, or url to its page in that folder.`,
     );
-  return { folder: isFile ? dirname(real) : real, start };
+  const folder = isFile ? dirname(real) : real;
+  if (!existsSync(join(folder, unescape(start.pathname))))
+    throw fault('BAD_SETTING', `The setting url names the page ${quote(page)}, which is not in ${quote(folder)}.`);
+  return { folder, start };
 }
 
 export class Site {

@@ -96,8 +96,8 @@ export class Tab {
     this.#options.site = site;
     const source = pageScript({ seed, seedsCrypto: site.isLocal, size: this.size });
     await this.#session.send('Page.addScriptToEvaluateOnNewDocument', { source });
-    const unloaded = (why: string) =>
-      fault('NOT_CONNECTED', `The page ${site.shortened(site.start.href) || site.start.href} did not load: ${why}.`);
+    const name = (site.serves(site.start) && site.shortened(site.start.href)) || site.start.href;
+    const unloaded = (why: string) => fault('NOT_CONNECTED', `The page ${name} did not load: ${why}.`);
     const response = await this.page
       .goto(site.start.href, { waitUntil: 'commit', timeout: LOAD_MS })
       .catch((error: unknown) => {
