@@ -59,6 +59,24 @@ test('a refusal is thrown with its code, or returned by attempt and call', async
   await expect(connect({ home: blocked })).rejects.toMatchObject({ name: 'GamehostError', code: 'HOST_UNAVAILABLE' });
 });
 
+test('a value in place of an object is refused as such, and never ignored', async () => {
+  const { home } = await tallyHome();
+  const tally = await open(home, 'tally');
+  await tally.observe();
+  const misuses = [
+    () => tally.control('note', 'my plan'),
+    () => tally.guide('add'),
+    () => tally.wait('sheet.total == 0', 60),
+    () => tally.review(3),
+    () => tally.saveFlow('whole', 1),
+    () => tally.act('add', { n: 1 }, 'id'),
+  ];
+  for (const misuse of misuses) await expect(misuse()).rejects.toThrow(/USAGE: The options of \w+ must be an object/);
+  expect((await tally.attempt('add', '2')).message).toMatch(/args must be object/);
+  expect(await tally.attempt(undefined)).toMatchObject({ code: 'USAGE' });
+  expect((await tally.observe()).view.sheet.total).toBe(0);
+});
+
 test('work that outlasts a call is followed to its outcome, or stopped by a signal', async () => {
   const clock = await testClock();
   const { dial, home } = await dialHome();

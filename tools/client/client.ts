@@ -2,6 +2,7 @@ import type { Call } from '../../core/pack/view.ts';
 import { explain, fault } from '../../core/protocol/errors.ts';
 import type { OperationArgs, OperationName } from '../../core/protocol/operations.ts';
 import { failure, reportBody } from '../../core/protocol/reply.ts';
+import { isObject, type JsonObject } from '../../core/util/json.ts';
 import type { Channel } from './channel.ts';
 import { GamehostError } from './replies.ts';
 import type { Acted, Flows, Games, Guide, Matches, PastView, Result, Review, Seen, Step } from './replies.ts';
@@ -39,59 +40,59 @@ export class Client<C extends Call = Call> {
   }
 
   observe(options: Options<'observe', 'since' | 'screenshot'> = {}): Promise<Seen<C>> {
-    return succeeded(this.call('observe', options));
+    return succeeded(this.#ask('observe', options));
   }
 
   /** Takes one action: an entry of `legal`, or a name and its arguments. */
   act(call: C, options?: ActOptions): Promise<Acted<C>>;
   act<Name extends C['action']>(action: Name, args?: ArgsOf<C, Name>, options?: ActOptions): Promise<Acted<C>>;
   act(...asked: [C | string, object?, ActOptions?]): Promise<Acted<C>> {
-    return succeeded(this.call('act', actArguments(...asked)));
+    return succeeded(this.#act(...asked));
   }
 
   /** Takes actions in order, and stops at the first that is not done or that reveals something. */
   steps(steps: Step<C>[], options?: ActOptions): Promise<Acted<C>> {
-    return succeeded(this.call('act', actArguments(steps, options)));
+    return succeeded(this.#ask('act', options, { steps }));
   }
 
   /** As `act` or `steps`, but a refusal is returned: look at `ok`. */
   attempt(call: C | Step<C>[], options?: ActOptions): Promise<Result>;
   attempt<Name extends C['action']>(action: Name, args?: ArgsOf<C, Name>, options?: ActOptions): Promise<Result>;
   attempt(...asked: [C | Step<C>[] | string, object?, ActOptions?]): Promise<Result> {
-    return this.call('act', actArguments(...asked));
+    return this.#act(...asked);
   }
 
   /** Until a condition holds, by default until a decision is due. `timeout` is in seconds, and may be long. */
   wait(until?: string, options: Options<'wait', 'timeout'> = {}): Promise<Seen<C>> {
-    return succeeded(this.call('wait', { ...options, until }));
+    return succeeded(this.#ask('wait', options, { until }));
   }
 
   guide(options: Options<'guide', 'page' | 'query'> = {}): Promise<Guide> {
-    return succeeded(this.call('guide', options));
+    return succeeded(this.#ask('guide', options));
   }
 
   flows(options: Common = {}): Promise<Flows> {
-    return succeeded(this.call('flow', { ...options, op: 'list' }));
+    return succeeded(this.#ask('flow', options, { op: 'list' }));
   }
 
   runFlow(name: string, args?: Record<string, unknown>, options: Common = {}): Promise<Acted<C>> {
-    return succeeded(this.call('flow', { ...options, op: 'run', name, args }));
+    return succeeded(this.#ask('flow', options, { op: 'run', name, args }));
   }
 
   saveFlow(name: string, options: Options<'flow', 'match' | 'from'> = {}): Promise<Result> {
-    return succeeded(this.call('flow', { ...options, op: 'save', name }));
+    return succeeded(this.#ask('flow', options, { op: 'save', name }));
   }
 
   /** The list of the seat's matches, the view before a step, or a match step by step: by default the present one. */
   review(options: { match: 'all' } & Options<'review', 'from'>): Promise<Matches>;
   review(options: { match?: number; step: number } & Common): Promise<PastView>;
   review(options?: { match?: number } & Options<'review', 'from' | 'id'>): Promise<Review>;
-  review({ match, ...options }: { match?: number | 'all' } & Common = {}): Promise<Result> {
-    return succeeded(this.call('review', { ...options, match: match?.toString() }));
+  review(options?: { match?: number | 'all' } & Common): Promise<Result> {
+    return succeeded(this.#ask('review', options, { match: options?.match?.toString() }));
   }
 
   control(op: ControlOp = 'status', options: Options<'control', 'text'> = {}): Promise<Result> {
-    return succeeded(this.call('control', { ...options, op }));
+    return succeeded(this.#ask('control', options, { op }));
   }
 
   /** Any operation, followed to its end. A failure is returned, not thrown. */
@@ -115,6 +116,23 @@ export class Client<C extends Call = Call> {
   async close(): Promise<void> {
     this.#closed = true;
     await this.#channel.close();
+  }
+
+  /** Spread as it is, a text would become one option for each letter, and a number would be lost. */
+  async #ask<Op extends OperationName>(op: Op, options: unknown, fields?: Partial<OperationArgs<Op>>): Promise<Result> {
+    const given = options ?? {};
+    if (isObject(given)) return this.call(op, { ...given, ...fields } as OperationArgs<Op>);
+    const kind = Array.isArray(given) ? 'list' : typeof given;
+    return reportBody(
+      failure(fault('USAGE', `The options of ${op} must be an object of names and values, not a ${kind}.`)),
+    );
+  }
+
+  /** `what` is undefined for the first entry of an empty `legal`. */
+  #act(what: string | Call | unknown[] | undefined, second?: object, third?: ActOptions): Promise<Result> {
+    if (Array.isArray(what)) return this.#ask('act', second, { steps: what });
+    if (typeof what === 'string') return this.#ask('act', third, { action: what, args: (second ?? {}) as JsonObject });
+    return this.#ask('act', second, { action: what?.action, args: (what?.args ?? {}) as JsonObject });
   }
 
   /** Follows work that outlasted its call. Cancelling a `wait` would leave the work running, so it is told to stop. */
@@ -144,16 +162,6 @@ export class Client<C extends Call = Call> {
       return reportBody(failure(cause));
     }
   }
-}
-
-function actArguments(
-  what: string | Call | unknown[],
-  second?: object,
-  third?: ActOptions,
-): OperationArgs<'act'> & Common {
-  if (Array.isArray(what)) return { ...second, steps: what };
-  if (typeof what === 'string') return { ...third, action: what, args: { ...second } };
-  return { ...second, action: what.action, args: { ...what.args } };
 }
 
 /** The action was under way, and what `wait` brought back is not about it. */
