@@ -86,5 +86,7 @@ export function asGameError(error: unknown, code: ErrorCode = 'INTERNAL'): GameE
 /** The cause and, for the host's own codes, the next step. */
 export function explain(error: { code: string; message: string }): string {
   const cause = /[.?!]$/.test(error.message) ? error.message : `${error.message}.`;
-  return Object.hasOwn(NEXT_STEP, error.code) ? `${cause} ${NEXT_STEP[error.code as ErrorCode]}` : cause;
+  const next = Object.hasOwn(NEXT_STEP, error.code) ? NEXT_STEP[error.code as ErrorCode] : '';
+  // A command that passes on the host's reply has the next step in it already.
+  return cause.endsWith(next) ? cause : `${cause} ${next}`;
 }

@@ -62,6 +62,8 @@ test('a game that is off is a problem only when it is asked about', async () => 
   expect(general.ok).toBe(true);
   expect(check(general, 'read')).toMatchObject({ game: 'nim', status: 'note', code: 'NOT_CONNECTED' });
   expect(await home.json(['doctor', 'nimm'])).toMatchObject({ code: 'UNKNOWN_GAME' });
+  await home.run(['games']);
+  expect((await home.json(['doctor', 'nimm'])).message).toMatch(/"nim"\? Call games for the list\.$/);
 });
 
 test('it names a game version out of range, a changed file and a wrong setting', async () => {
