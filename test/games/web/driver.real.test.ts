@@ -137,6 +137,29 @@ test("a game may take the names of the browser's classes, and two discs do not m
   expect(grid[1]).toEqual(['#ff0000', '#0000ff', '', '', '', '']);
 });
 
+test('a board of fields shows what each holds, and nothing that a player cannot see', async () => {
+  const cells = [
+    '<input value=5>',
+    '<input>',
+    '<select><option>1<option selected>2</select>',
+    '<input type=checkbox checked>',
+    '<input type=checkbox>',
+    '<input type=password value=7>',
+    '<input type=hidden value=8>',
+    '<input value=9 style="opacity: 0">',
+    '<input value=3><b style="position: absolute; inset: 0; background: red"></b>',
+  ];
+  const page = `<style>div { display: grid; grid: repeat(3, 50px) / repeat(3, 50px) } i { position: relative }
+    input, select { width: 40px; height: 40px }</style><div>${cells.map((cell) => `<i>${cell}</i>`).join('')}</div>`;
+  const { act } = await play({ root: writeFiles(scratch(), { 'index.html': page }) });
+  const { grid } = (await act('type', { target: 'r1c2', text: '4' })).view;
+  expect([grid[1], grid[2], grid[3]]).toEqual([
+    ['5', '4', '2'],
+    ['checked', '', ''],
+    ['', '', '#ff0000'],
+  ]);
+});
+
 test('errors, rejections and hangs are faults with a stack, and the game can begin again', async () => {
   const { act, agent, home } = await play({ root: PROBE, hang_seconds: 4 });
   expect((await act('click', { target: 'boom' })).faults).toEqual([

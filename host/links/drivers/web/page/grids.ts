@@ -1,6 +1,6 @@
 import type { Grid, Thing } from '../shapes.ts';
 import { centreOf, clipped, fileName, holds, mostCommon, union, type Box } from './things.ts';
-import { alphaOf, isFaint, isSeenAt } from './visibility.ts';
+import { alphaOf, isFaint, isSeenAt, showsText } from './visibility.ts';
 
 /** A grid is a family of elements of one size that fills a lattice. */
 
@@ -18,6 +18,7 @@ const CHEQUERED_ROWS = 5;
 const SLACK_PX = 2.5;
 /** A longer text makes a table or a menu, which reads better as texts. */
 const CELL_CHARS = 16;
+const FIELD = 'input:not([type=hidden], [type=image]), select, textarea';
 
 function linesThrough(values: number[]): number[] {
   return values.toSorted((a, b) => a - b).filter((value, at, all) => value - (all[at - 1] ?? -Infinity) > SLACK_PX);
@@ -93,9 +94,21 @@ function looksOf(element: Element): string | undefined {
   return (shape && paintOf(element, shape)) ?? paintOf(element, style);
 }
 
+/** What the field that is the cell, or is seen in it, shows. Undefined if there is none. */
+function entryOf(cell: Element): string | undefined {
+  const field = cell.matches(FIELD) ? cell : cell.querySelector(FIELD);
+  if (!field?.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return undefined;
+  if (field !== cell && !isSeenAt(field, centreOf(field.getBoundingClientRect()), true)) return undefined;
+  if (field instanceof HTMLSelectElement) return field.selectedOptions[0]?.label ?? '';
+  const { type, value, checked } = field as HTMLInputElement;
+  if (type === 'checkbox' || type === 'radio') return checked ? 'checked' : '';
+  return type === 'password' || !showsText(getComputedStyle(field)) ? '' : value;
+}
+
 /** Undefined if its texts are too long for a board. */
 export function gridOf({ xs, ys, elements }: Lattice, texts: Thing[]): Grid | undefined {
-  const cells = ys.map(() => xs.map(() => ''));
+  const entries = elements.map((row) => row.map(entryOf));
+  const cells = entries.map((row) => row.map((entry) => entry ?? ''));
   for (const { x, y, text } of texts) {
     const [row, column] = [cells[nearest(ys, y)] as string[], nearest(xs, x)];
     row[column] = `${row[column]} ${text}`.trim();
@@ -103,8 +116,7 @@ export function gridOf({ xs, ys, elements }: Lattice, texts: Thing[]): Grid | un
   if (cells.flat().some(({ length }) => length > CELL_CHARS)) return undefined;
   const looks = elements.map((row, down) =>
     row.map((element, across) => {
-      if (cells[down]?.[across]) return undefined;
-      if (element instanceof HTMLInputElement) return void ((cells[down] as string[])[across] = element.value);
+      if (cells[down]?.[across] || entries[down]?.[across] !== undefined) return undefined;
       return looksOf(element) ?? 'none';
     }),
   );
