@@ -36,6 +36,13 @@ export function filesIn(
   return new Map(inside.map(([path, bytes]) => [path.slice(prefix.length, -ending.length), { path, bytes }]));
 }
 
+/** Each `{name}` in these texts that stands for nothing. */
+export function undeclaredIn(manifest: Manifest, templates: string[]): string[] {
+  const known = [...Object.keys(settingSpecs(manifest)), ...BUILT_IN_PLACEHOLDERS];
+  const named = [...templates.join(' ').matchAll(/\{(\w+)\}/g)].map(([, name = '']) => name);
+  return named.filter((name) => !known.includes(name));
+}
+
 /** Reads plugin.json, with every mistake that would stop the pack from loading. */
 export function readManifest(files: PackFiles): Document<Manifest> {
   const bytes = files.get(MANIFEST_FILE);
@@ -135,10 +142,9 @@ function checkMeaning(manifest: Manifest, files: PackFiles, report: Report): voi
       report(path, 'has no place', 'Add setting, modSetting, userData or userConfig.');
   }
   for (const [name, link] of Object.entries(manifest.links ?? {})) {
-    const templates = [link.address ?? '', ...(link.command ?? []), ...Object.values(link.env ?? {})].join(' ');
-    const named = [...templates.matchAll(/\{(\w+)\}/g)].map(([, setting = '']) => setting);
-    for (const setting of [...named, ...(link.origins ? [link.origins] : [])]) {
-      if (Object.hasOwn(settings, setting) || BUILT_IN_PLACEHOLDERS.includes(setting)) continue;
+    const templates = [link.address ?? '', ...(link.command ?? []), ...Object.values(link.env ?? {})];
+    const origins = link.origins && !own(settings, link.origins) ? [link.origins] : [];
+    for (const setting of [...undeclaredIn(manifest, templates), ...origins]) {
       report(
         ['links', name],
         `uses the setting "${setting}", which is not declared.${didYouMean(setting, Object.keys(settings))}`,

@@ -68,6 +68,16 @@ test.each([
   [withInput({ anyOf: [{}] }), {}, 'anyOf is at the root'],
   [withInput({ type: 'string' }), {}, 'must be "object"'],
   [withInput({ properties: { count: {} }, required: ['cuont'] }), {}, 'Did you mean "count"'],
+  [withInput({ count: { type: 'integer' } }), {}, 'input.count is no keyword'],
+  [withInput({ propertys: { count: {} }, required: ['count'] }), {}, 'Did you mean "properties"'],
+  [{ launch: { command: ['game', '{prot}'] } }, {}, 'launch.command uses the setting "prot"'],
+  [{ launch: { cwd: '{where}' } }, {}, 'launch.cwd uses the setting "where"'],
+  [{ launch: { env: { PORT: '{freePort}' } } }, {}, 'launch.env uses the setting "freePort"'],
+  [{ launch: { requires: ['save'] } }, {}, 'launch.requires uses the setting "save"'],
+  [{ standIn: { command: ['{node}', '{freePort}', '{port}'] } }, {}, 'standIn.command uses the setting "port"'],
+  [{ standIn: { settings: { port: '{freePort}' } } }, {}, 'standIn.settings uses the setting "port"'],
+  [{ settings: { depth: { type: 'integer', description: '', default: '2' } } }, {}, 'not of the type integer'],
+  [{ settings: { loud: { type: 'boolean', description: '', default: 'false' } } }, {}, 'not of the type boolean'],
   [withInput({ properties: { 'a b': {} } }), {}, 'a name that model APIs refuse'],
   [withInput({ $defs: { a: { type: ['array', 'null'] } } }), {}, '$defs.a is an array without items'],
   [withArgument({ type: 'array', items: { type: 'array' } }), {}, 'to.items is an array without items'],
@@ -111,6 +121,8 @@ test('what only resembles a fault is no finding', async () => {
     'login.ts': `const HEAD = '-----BEGIN PRIVATE KEY-----'; const password = settings.password; // task-${'a'.repeat(40)}`,
   };
   expect(await findingsOf(withInput(input), files)).toEqual([]);
+  const noted = { $schema: 'https://json-schema.org/draft/2020-12/schema', title: 'Go', examples: [{}], 'x-note': 1 };
+  expect(await findingsOf(withInput(noted))).toEqual([]);
 });
 
 test('every bundled pack is sound', async () => {

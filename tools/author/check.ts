@@ -17,6 +17,7 @@ import { helperFindings } from './rules/helpers.ts';
 import { invariantFindings } from './rules/invariants.ts';
 import { actionFindings } from './rules/schemas.ts';
 import { secretDefaults, secretFindings } from './rules/secrets.ts';
+import { settingFindings } from './rules/settings.ts';
 
 export interface Checked {
   /** Sound only if there are no findings. */
@@ -53,6 +54,7 @@ export async function checkContent(dir: string, folder: Folder = readFolder(dir)
   findings.push(
     ...actionFindings(manifest, lineOf),
     ...invariantFindings(manifest, lineOf),
+    ...(document.findings.length === 0 ? settingFindings(manifest, lineOf) : []),
     ...secretDefaults(manifest, lineOf),
     ...guideFindings(manifest, folder.files),
     ...flowFindings(manifest, folder.files),

@@ -15,7 +15,8 @@ const ARGUMENT_NAME = /^[\w.-]{1,64}$/;
 const HOLD_ONE = ['items', 'additionalProperties', 'contains', 'not', 'if', 'then', 'else'];
 const HOLD_MANY = ['properties', 'patternProperties', '$defs', 'definitions', 'oneOf', 'anyOf', 'allOf', 'prefixItems'];
 
-let dialect: Ajv2020 | undefined;
+let ajv: Ajv2020 | undefined;
+const dialect = () => (ajv ??= new Ajv2020({ strict: false, logger: false, verbose: true }));
 
 /** What model APIs and MCP clients refuse in a tool, and schemas that no argument could ever pass. */
 export function actionFindings({ id, actions }: Manifest, lineOf: Document<Manifest>['lineOf']): Finding[] {
@@ -55,6 +56,14 @@ function checkRoot(input: JsonObject, report: Report): void {
   const isOpen = ['additionalProperties', 'patternProperties', '$ref'].some((keyword) => input[keyword]);
   const known = Object.keys(isObject(input.properties) ? input.properties : {});
   if (isOpen || branchesOf(input).length > 0) return;
+  const isStray = (key: string) => !key.startsWith('x-') && !Object.hasOwn(dialect().RULES.keywords, key);
+  const stray = known.length === 0 ? Object.keys(input).find(isStray) : undefined;
+  if (stray !== undefined)
+    return report(
+      [stray],
+      `is no keyword of JSON Schema, so the action takes no arguments.${didYouMean(stray, ['properties'])}`,
+      'Declare arguments as { "type": "object", "properties": { "NAME": { "type": "string" } } }.',
+    );
   for (const name of requiredOf(input).filter((required) => !known.includes(required)))
     report(
       ['required'],
@@ -91,8 +100,7 @@ function checkPart(schema: unknown, path: string[], report: Report): void {
 function checkDialect(input: JsonObject, report: Report): void {
   const fix = 'Correct it; inputs are JSON Schema 2020-12.';
   const { $schema: _, ...body } = input;
-  dialect ??= new Ajv2020({ strict: false, logger: false, verbose: true });
-  const [error] = dialect.validateSchema(body) ? [] : (dialect.errors ?? []);
+  const [error] = dialect().validateSchema(body) ? [] : (dialect().errors ?? []);
   if (error) {
     const { allowedValues = [] } = error.params as { allowedValues?: string[] };
     const hint = typeof error.data === 'string' ? didYouMean(error.data, allowedValues) : '';
