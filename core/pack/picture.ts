@@ -57,12 +57,13 @@ export interface Picture {
   tiles?: Tiles;
 }
 
-/** What is false or absent is left out, and lists are spread. */
-export type Drawn = Drawing | string | false | undefined | Drawn[];
+/** A number is text. What is false or absent is left out, and lists are spread. */
+export type Drawn = Drawing | string | number | false | undefined | Drawn[];
 
 function spread(drawn: Drawn[], into: Drawing['children'] = []): Drawing['children'] {
   for (const part of drawn) {
     if (Array.isArray(part)) spread(part, into);
+    else if (typeof part === 'number') into.push(String(part));
     else if (part) into.push(part);
   }
   return into;

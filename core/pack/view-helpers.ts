@@ -1,13 +1,19 @@
+import { textOf } from './declared.ts';
 import type { Row, Section } from './view.ts';
 
 type Cell = string | number | boolean | Omit<Row, 'key'> | undefined;
+
+/** Nothing checks a pack's types, and a list or another object would make a row that nobody is shown. */
+const isPlainValue = (cell: object | null) =>
+  cell !== null && !('text' in cell || 'data' in cell) && Object.keys(cell).length > 0;
 
 /** A section from `{key: value}`. A number or boolean is its own `data`; undefined leaves the row out. */
 export function section(cells: Record<string, Cell>, summary?: string): Section {
   const rows: Row[] = [];
   for (const [key, cell] of Object.entries(cells)) {
     if (cell === undefined) continue;
-    if (typeof cell === 'object') rows.push({ key, ...cell });
+    if (typeof cell === 'object')
+      rows.push(isPlainValue(cell) ? { key, text: textOf(cell), data: cell } : { key, ...cell });
     else rows.push(typeof cell === 'string' ? { key, text: cell } : { key, text: String(cell), data: cell });
   }
   return summary === undefined ? { rows } : { rows, summary };
