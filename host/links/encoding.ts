@@ -34,7 +34,18 @@ function asText(frame: unknown): string {
   return frame;
 }
 
-const decodeJson = (body: Buffer): unknown => unlessGarbled(body, parseFrame(utf8.decode(body)));
+function decodeJson(body: Buffer): unknown {
+  const text = utf8.decode(body);
+  try {
+    return unlessGarbled(body, parseFrame(text));
+  } catch (error) {
+    if (!(error instanceof SyntaxError) || /^\s*[[{]/.test(text)) throw error;
+    throw new Error(`${error.message}. For a game that speaks plain text, its pack needs "encoding": "text"`, {
+      cause: error,
+    });
+  }
+}
+
 const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
 export const ENCODINGS: Record<Exclude<LinkSpec['encoding'], 'codec' | undefined>, Encoding> = {

@@ -55,6 +55,7 @@ export interface LinkSetOptions {
 }
 
 const DEFAULT_TIMEOUT_MS = 8_000;
+const UNFRAMED = `What it has sent ends no frame, so the "framing" of the pack's link may not fit it.`;
 const DIALS = { ws: dialWebSocket, tcp: dialTcp, process: dialProcess, worker: dialProcess };
 
 /** A seat's links, by the names in the manifest. */
@@ -91,6 +92,8 @@ export class LinkSet {
 
   spec(name = this.mainName ?? ''): LinkSpec {
     const spec = own(this.#options.specs, name);
+    if (this.mainName === undefined)
+      throw fault('PACK_FAILED', 'The pack is at fault: it uses a link, but its manifest has no "links".');
     if (!spec) throw fault('PACK_FAILED', `The pack is at fault. ${noSuch('link', name, [...this.#links.keys()])}`);
     return spec;
   }
@@ -173,7 +176,8 @@ export class LinkSet {
     delivery.withdraw();
     delivery.giveWay();
     delivery.receipt.then((late) => this.#options.received(name, late)).catch(() => {});
-    throw fault('LINK_TIMEOUT', `The game did not answer within ${seconds(ms)}.`);
+    const hint = this.link(name).isMidFrame ? ` ${UNFRAMED}` : '';
+    throw fault('LINK_TIMEOUT', `The game did not answer within ${seconds(ms)}.${hint}`);
   }
 
   close(reason: string): void {

@@ -27,6 +27,8 @@ export interface LinkEvents {
 export interface HostLink {
   readonly isOpen: boolean;
   readonly pairs: boolean;
+  /** The game has sent something in which the link's framing has found no end. */
+  readonly isMidFrame?: boolean;
   /** HTTP only: a request has used a new socket, so the game may have been replaced unnoticed. */
   mayBeAnother?: boolean;
   open(options: OpenOptions): Promise<void>;

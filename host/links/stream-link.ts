@@ -62,6 +62,10 @@ export class StreamLink implements HostLink {
     return this.#spec.pair !== undefined;
   }
 
+  get isMidFrame(): boolean {
+    return this.#connection?.transport.isMidFrame?.() ?? false;
+  }
+
   async open(options: OpenOptions): Promise<void> {
     if (this.#connection) return;
     const closings = this.#closings;

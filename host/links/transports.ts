@@ -21,6 +21,8 @@ export interface TransportEvents {
 
 /** Carries whole frames. Nothing is delivered before `start`. */
 export interface Transport {
+  /** Streams only: since the last frame, more than white space has come that ended none. */
+  isMidFrame?(): boolean;
   start(events: TransportEvents): void;
   /** If it throws, nothing was written. */
   write(body: Buffer, binary: boolean): void;
@@ -43,6 +45,7 @@ export interface Dial extends OpenOptions {
 /** Some games never answer a close frame, or ignore the end of their input. */
 const CLOSE_GRACE_MS = 500;
 const STDERR_KEPT = 1_000;
+const SPACE = 32;
 
 export function unreachable(address: string, error: unknown, detail: Record<string, unknown> = {}): GameError {
   if (isGameError(error)) return error;
@@ -120,7 +123,9 @@ function streamTransport(
   close: () => void,
 ): Transport {
   let isPaused = false;
+  let isMidFrame = false;
   return {
+    isMidFrame: () => isMidFrame,
     start(events) {
       let frames = 0;
       const read = framing.reader((body) => {
@@ -139,7 +144,11 @@ function streamTransport(
       };
       readPaced(
         input,
-        (bytes) => feed(() => read(bytes)),
+        (bytes) => {
+          const given = feed(() => read(bytes));
+          isMidFrame = given === 0 && (isMidFrame || bytes.some((byte) => byte > SPACE));
+          return given;
+        },
         () => !isPaused,
       );
       input.resume();

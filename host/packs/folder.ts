@@ -92,7 +92,11 @@ export function parseLock(bytes: Buffer): Lock {
 /** Throws unless the bytes match their lock, and the manifest is sound and fits this host. Runs none of the pack. */
 export function verifyFolder({ files, lockBytes, findings }: Folder): LockedPack {
   if (findings.length > 0) throw fault('LOCK_MISMATCH', findings.map(findingText).join(' '));
-  if (!lockBytes) throw fault('LOCK_MISMATCH', `It has no ${LOCK_FILE}, so it was never packed.`);
+  if (!lockBytes)
+    throw fault(
+      'LOCK_MISMATCH',
+      `It has no ${LOCK_FILE}, so it was never packed. Its author does that with gamehost pack.`,
+    );
   const lock = parseLock(lockBytes);
   const found = differences(lock, files);
   if (found.length > 0) throw fault('LOCK_MISMATCH', `Its files differ from its lock: ${differencesText(found)}.`);

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { testPack } from '../../dist/testkit.js';
-import { scratch } from '../support/home.ts';
+import { scratch, writeFiles } from '../support/home.ts';
 import { edit, editManifest, newPack, resultOf } from './authoring.ts';
 
 const PASSWORD = 'correct-horse-7';
@@ -11,6 +11,8 @@ const withPassword = (dir, secret = true) =>
   editManifest(dir, (manifest) => {
     manifest.settings = { ...manifest.settings, password: { type: 'string', description: 'The login', secret } };
   });
+
+const changeLink = (dir, fields) => editManifest(dir, ({ links }) => Object.assign(links.game, fields));
 
 /** Each is a template with one fault: the check that must find it, what it must say, and how the fault gets in. */
 const FAULTS = {
@@ -31,6 +33,33 @@ const FAULTS = {
     'start',
     /HTTP_404: The game answered \/stat with/,
     (dir) => edit(dir, 'index.ts', "'/state'", "'/stat'"),
+  ],
+  'waits for a prompt that its game does not print': [
+    'process',
+    'start',
+    /LINK_TIMEOUT.*ends no frame, so the "framing"/,
+    (dir) => changeLink(dir, { framing: { type: 'prompt', prompt: '> ' }, encoding: 'json', timeoutMs: 2_000 }),
+  ],
+  'has a game that says nothing': [
+    'process',
+    'start',
+    /did not answer within 1s\. Check/,
+    (dir) => {
+      changeLink(dir, { timeoutMs: 1_000 });
+      writeFiles(dir, { 'game/main.mjs': 'console.log(); process.stdin.resume();' });
+    },
+  ],
+  'takes plain text for JSON': [
+    'process',
+    'start',
+    /BAD_FRAME.*needs "encoding": "text"/,
+    (dir) => writeFiles(dir, { 'game/main.mjs': "process.stdin.on('data', () => console.log('Welcome'));" }),
+  ],
+  'sends a frame though it has no link': [
+    'in-process',
+    'legal',
+    /its manifest has no "links"/,
+    (dir) => edit(dir, 'index.ts', "{ outcome: 'done' }", '{ send: action }'),
   ],
   'has a clock in its basis': [
     'tcp',

@@ -160,3 +160,12 @@ test('a flow that hangs fails in time, and a killed test takes its game with it'
   await once(child, 'close');
   await expect.poll(() => started().map(isAlive)).toEqual([false, false]);
 });
+
+test('a linked program is played at random once the manifest says that it may be, as the refusal advises', async () => {
+  const [home, dir] = [openHome(), await newPack('process')];
+  const run = () => home.run(['test', dir, '--checks', 'legal', '--moves', '3']);
+  editManifest(dir, (manifest) => delete manifest.standIn);
+  expect(await run()).toMatchObject({ code: 2, output: expect.stringContaining('"standIn": {} in plugin.json') });
+  editManifest(dir, (manifest) => (manifest.standIn = {}));
+  expect(await run()).toMatchObject({ code: 0, stdout: expect.stringContaining('3 actions accepted') });
+});

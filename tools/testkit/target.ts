@@ -36,6 +36,13 @@ const WAYS_TO_TEST = `Nothing says what to play instead of the real game, so not
   --launch, to start the real game and run the flows
   --real, to play at random on the real game that is running`;
 
+const WAYS_TO_TEST_A_PROGRAM = `Nothing says that the pack's program may be played at random, so nothing was run. Use one of:
+  "standIn": {} in ${MANIFEST_FILE}, if random play can do no harm there
+  "standIn" with a "command" to start in its place, as in the templates
+  --replay FILE, a recording
+  --launch, to start the real program and run the flows
+  --real, to start the real program and play at random`;
+
 export function targetOf(draft: Draft, { standIn, replay, launch, real, settings = {}, env }: GameOptions): Target {
   const { manifest } = draft;
   if ([standIn, replay, launch, real].filter(Boolean).length > 1)
@@ -65,7 +72,7 @@ export function targetOf(draft: Draft, { standIn, replay, launch, real, settings
   if (standIn) return { kind: 'stand-in', isRenewable: true, start: async () => ownStandIn(draft, await standIn()) };
   if (manifest.standIn) return { kind: 'stand-in', isRenewable: true, start: () => declaredStandIn(draft) };
   if (!main && !manifest.launch) return fixed('in-process');
-  throw fault('USAGE', WAYS_TO_TEST);
+  throw fault('USAGE', hasOwnGame ? WAYS_TO_TEST_A_PROGRAM : WAYS_TO_TEST);
 }
 
 function ownStandIn(draft: Draft, standIn: StandIn): Start {
