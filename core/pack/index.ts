@@ -97,7 +97,7 @@ export interface Link {
   open(options?: OpenOptions): Promise<void>;
   /** Sends a frame, and gives its reply. */
   request<Reply = unknown>(frame: unknown, options?: RequestOptions): Promise<Reply>;
-  /** Sends a frame that expects no reply. */
+  /** Sends a frame that expects no reply. It does not throw if the frame cannot be sent. */
   send(frame: unknown): void;
   /** Closes the connection, or ends the program. */
   close(): Promise<void>;
@@ -142,7 +142,10 @@ export interface Context<T extends PackTypes = PackTypes> {
   findGame(): Promise<{ dir?: string; modDir?: string; searched: string[] }>;
   /** For `doctor`: the checks `game folder` and `mod files`. What is missing is only a note if the mod answers. */
   modChecks(modAnswers?: boolean): Promise<Check[]>;
-  /** Looks on PATH, then in the system's usual places for games. `name` has no `.exe`. */
+  /**
+   * Looks on PATH, then in the system's usual places for games. `name` has no `.exe`. Gives `{path}`, or else
+   * `{absence}`, a sentence that says where it looked.
+   */
   findProgram(name: string, search?: ProgramSearch): Promise<FoundProgram>;
   /** `pack`, `game` and `mod` are for reading, and `cache` for writing too. `permissions.files` names further ones. */
   folder(name: 'pack' | 'cache' | 'game' | 'mod' | (string & {})): Folder;
@@ -270,7 +273,10 @@ export interface Pack<T extends PackTypes = PackTypes> {
   judge?(step: Step<T>): Verdict | undefined;
   /** Runs after a sent action's verdict, to remember what the game will not show. `view` then runs again. */
   concluded?(ctx: Context<T>, step: Step<T>, verdict: Verdict): void;
-  /** Mirrors the host's lease in a game that has its own. The lease lasts `leaseMs` from the end of each action. */
+  /**
+   * Mirrors the host's lease in a game that has its own. The lease lasts `leaseMs` from the end of each action.
+   * `op` is `acquire` or `renew` before every write, or `release`, `stop` or `takeover`.
+   */
   control?(ctx: Context<T>, op: ControlOp, lease: { leaseMs: number; key?: string }): Async<void>;
   /** For links with `"encoding": "codec"`. It sees whole frames without their framing, before pairing. */
   codec?: { encode(frame: unknown): Uint8Array; decode(bytes: Uint8Array): T['frame'] };

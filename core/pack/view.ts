@@ -52,7 +52,7 @@ export interface MatchFacts {
   others?: string[];
   /** The match waits for another seat, which comes in by an action that `joins`. */
   open?: boolean;
-  /** For this seat. Giving it ends the match, as the status `over` does. */
+  /** For this seat: `won`, `lost`, `drawn` or `ended`. Giving it ends the match, as the status `over` does. */
   result?: MatchResult;
   /** Higher is better. It may be given while the match lasts. */
   score?: number;
