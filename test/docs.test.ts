@@ -50,6 +50,15 @@ test('every field in the reference has a description', () => {
   expect(page.match(/(?<!\*\/\n)^ {2}\w.*/gm)).toBeNull();
 });
 
+test("the reference declares each of the pack API's types that it names", () => {
+  const page = referencePage();
+  const api = filesUnder(join('core', 'pack'), /\.ts$/).map(read);
+  const types = api.flatMap((text) => [...text.matchAll(/^export (?:type|interface) (\w+)/gm)].map(([, name]) => name));
+  const named = types.filter((name) => new RegExp(`[:<|,(] ?${name}\\b`).test(page));
+  expect(named.length).toBeGreaterThan(20);
+  expect(named.filter((name) => !new RegExp(`^(type|interface) ${name}\\b`, 'm').test(page))).toEqual([]);
+});
+
 test('every limit is stated', () => {
   const stated = read('docs/guarantees.md').split('## Limits')[1];
   for (const [name, limit] of Object.entries(LIMITS)) {

@@ -33,11 +33,17 @@ type Async<Value> = Value | Promise<Value>;
 
 /** `call` and `settings` are generated into plugin.d.ts. `state`, `live` and `saved` must be plain JSON. */
 export interface PackTypes {
+  /** An action with its arguments. */
   call: Call;
+  /** What `read` returns. */
   state: unknown;
+  /** What the game sends. */
   frame?: unknown;
+  /** The type of `ctx.settings`. */
   settings?: object;
+  /** The type of `ctx.live`. */
   live?: object;
+  /** The type of `ctx.saved`. */
   saved?: object;
 }
 
@@ -142,10 +148,7 @@ export interface Context<T extends PackTypes = PackTypes> {
   findGame(): Promise<{ dir?: string; modDir?: string; searched: string[] }>;
   /** For `doctor`: the checks `game folder` and `mod files`. What is missing is only a note if the mod answers. */
   modChecks(modAnswers?: boolean): Promise<Check[]>;
-  /**
-   * Looks on PATH, then in the system's usual places for games. `name` has no `.exe`. Gives `{path}`, or else
-   * `{absence}`, a sentence that says where it looked.
-   */
+  /** Looks on PATH, then in the system's usual places for games. `name` has no `.exe`. */
   findProgram(name: string, search?: ProgramSearch): Promise<FoundProgram>;
   /** `pack`, `game` and `mod` are for reading, and `cache` for writing too. `permissions.files` names further ones. */
   folder(name: 'pack' | 'cache' | 'game' | 'mod' | (string & {})): Folder;
@@ -273,10 +276,7 @@ export interface Pack<T extends PackTypes = PackTypes> {
   judge?(step: Step<T>): Verdict | undefined;
   /** Runs after a sent action's verdict, to remember what the game will not show. `view` then runs again. */
   concluded?(ctx: Context<T>, step: Step<T>, verdict: Verdict): void;
-  /**
-   * Mirrors the host's lease in a game that has its own. The lease lasts `leaseMs` from the end of each action.
-   * `op` is `acquire` or `renew` before every write, or `release`, `stop` or `takeover`.
-   */
+  /** Mirrors the host's lease in a game that has its own. The lease lasts `leaseMs` from the end of each action. */
   control?(ctx: Context<T>, op: ControlOp, lease: { leaseMs: number; key?: string }): Async<void>;
   /** For links with `"encoding": "codec"`. It sees whole frames without their framing, before pairing. */
   codec?: { encode(frame: unknown): Uint8Array; decode(bytes: Uint8Array): T['frame'] };

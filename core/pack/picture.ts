@@ -19,8 +19,11 @@ export type ShapeTag =
 
 /** An SVG element. Text is always a child, and never markup. */
 export interface Drawing {
+  /** The element's name. */
   tag: ShapeTag;
+  /** Spelt as in SVG. */
   attributes: Record<string, string | number | undefined>;
+  /** What is drawn inside it. */
   children: (Drawing | string)[];
   /** A click on it takes this action, if that is legal. */
   call?: Call;

@@ -56,6 +56,8 @@ export interface Player<C extends Call = Call, Settings = Record<string, unknown
 
 /** A script fails its flow by throwing. */
 export type Script<C extends Call = Call, Settings = Record<string, unknown>> = (
+  /** Plays the seat. */
   player: Player<C, Settings>,
+  /** The arguments of the flow. */
   args: Record<string, unknown>,
 ) => Promise<{ message?: string; data?: unknown } | void>;

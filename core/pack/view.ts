@@ -1,7 +1,9 @@
 import type { ActionSpec } from '../../schemas/types/manifest.js';
 
 export interface Call {
+  /** The action's name. */
   action: string;
+  /** Its arguments, which fit its `input`. */
   args?: object;
 }
 
@@ -52,7 +54,7 @@ export interface MatchFacts {
   others?: string[];
   /** The match waits for another seat, which comes in by an action that `joins`. */
   open?: boolean;
-  /** For this seat: `won`, `lost`, `drawn` or `ended`. Giving it ends the match, as the status `over` does. */
+  /** For this seat. Giving it ends the match, as the status `over` does. */
   result?: MatchResult;
   /** Higher is better. It may be given while the match lasts. */
   score?: number;

@@ -19,13 +19,18 @@ interface Schema {
 }
 
 const TYPES: [title: string, file: string, names: string[]][] = [
-  ['The hooks', 'index.ts', ['Pack', 'Send', 'LaterFrame', 'Step']],
+  ['The hooks', 'index.ts', ['Pack', 'PackTypes', 'Async', 'Send', 'LaterFrame', 'Step', 'ControlOp']],
   ['What other hooks return', 'index.ts', ['Page', 'Review', 'Check', 'Screenshot', 'Launch']],
   ['The context, `ctx`', 'index.ts', ['Context', 'Link', 'OpenOptions', 'RequestOptions', 'HttpRequest', 'HttpReply']],
-  ['Views and verdicts', 'view.ts', ['View', 'Section', 'Row', 'Legal', 'DeclaredAction', 'MatchFacts', 'Verdict']],
-  ['Pictures', 'picture.ts', ['Picture', 'Tiles']],
-  ['Folders and programs', 'machine.ts', ['Folder', 'FileEntry', 'ProgramSearch']],
-  ['What a flow script gets', 'player.ts', ['Player', 'Observation', 'GameFault']],
+  [
+    'Views and verdicts',
+    'view.ts',
+    ['View', 'Status', 'Section', 'Row', 'Call', 'Legal', 'DeclaredAction', 'MatchFacts', 'MatchResult', 'Verdict'],
+  ],
+  ['Pictures', 'picture.ts', ['Pictured', 'Picture', 'Drawing', 'ShapeTag', 'Tiles']],
+  ['What `export` gets', 'replay.ts', ['PlayedMatch']],
+  ['Folders and programs', 'machine.ts', ['Folder', 'FileEntry', 'ProgramSearch', 'FoundProgram', 'Platform']],
+  ['What a flow script gets', 'player.ts', ['Script', 'Player', 'Observation', 'GameFault']],
 ];
 
 const read = (...path: string[]) => readFileSync(join(PACKAGE_ROOT, ...path), 'utf8');
@@ -54,10 +59,11 @@ function rowsOf(given: Schema, prefix: string): string[] {
 }
 
 function declarationOf(file: string, name: string): string {
-  const pattern = new RegExp(`^(/\\*\\*((?!\\*/)[^])*\\*/\n)?export interface ${name}\\b[^]*?^}`, 'm');
+  const declaration = `(interface ${name}\\b[^]*?^}|type ${name}\\b[^]*?;$)`;
+  const pattern = new RegExp(`^(/\\*\\*((?!\\*/)[^])*\\*/\n)?(export )?${declaration}`, 'm');
   const [found] = pattern.exec(read('core', 'pack', file)) ?? [];
-  if (!found) throw new Error(`core/pack/${file} has no interface ${name}.`);
-  return found.replace('export interface', 'interface');
+  if (!found) throw new Error(`core/pack/${file} has no type ${name}.`);
+  return found.replace(/^export /m, '');
 }
 
 export function referencePage(): string {
