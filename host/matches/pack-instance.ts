@@ -217,7 +217,10 @@ export class PackInstance extends EventEmitter<InstanceEvents> {
   /** Takes another caller's variables, for a seat that has not reached its game yet. */
   inherit(caller: Environment): void {
     const env = seatEnv(caller);
-    if (canonical(env) !== canonical(this.env) && this.supervisor.renew()) this.env = env;
+    if (canonical(env) === canonical(this.env) || !this.supervisor.renew()) return;
+    this.env = env;
+    // The link may be up, but the next runner has not greeted the game.
+    this.connection.forget();
   }
 
   /**

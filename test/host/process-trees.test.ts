@@ -70,6 +70,33 @@ test('runners, linked programs and the doctor get the variables of the caller, n
   expect(await home.json(['observe', 'tally'])).toMatchObject({ view: { sheet } });
 });
 
+test("a runner that is started anew for another client's variables greets the game again", async () => {
+  const home = openHome({ env: { TZ: 'Asia/Tokyo' } });
+  await home.install({
+    'plugin.json': {
+      id: 'zone',
+      version: '1.0.0',
+      host: '*',
+      game: { name: 'Zone', versions: '*' },
+      actions: {},
+      permissions: { node: true },
+    },
+    'index.ts': `export default {
+      connect: (ctx) => void (ctx.live.isGreeted = true),
+      read(ctx) {
+        if (process.env.TZ !== 'Europe/Oslo') throw new Error('wrong zone');
+        return ctx.live.isGreeted ?? false;
+      },
+      view: (data) => ({ status: 'turn', basis: 0, legal: [], sections: { zone: { rows: [{ key: 'greeted', data }] } } }),
+      prepare: () => ({ outcome: 'done' }),
+    };`,
+  });
+  expect((await home.json(['observe', 'zone'])).message).toContain('wrong zone');
+  expect((await home.json(['observe', 'zone'], { env: { TZ: 'Europe/Oslo' } })).view).toEqual({
+    zone: { greeted: true },
+  });
+});
+
 test('on Windows a tree is found by its parents, also a dead one, and ids that were used again are left alone', () => {
   const listed = (rows) => rows.map(([pid, parent, startedAt]) => ({ pid, parent, startedAt }));
   const members = (rows) => descendantsIn(listed(rows), { pid: 10, started: [1_000, 1_010] }).map(({ pid }) => pid);
