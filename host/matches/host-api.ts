@@ -19,6 +19,7 @@ interface Parts extends Asker {
   readonly links: LinkSet;
   readonly connection: Connection;
   readonly denials: SeatDenials;
+  failed(error: unknown): void;
 }
 
 /** What a runner may ask of the host. `players` has the flow scripts that are running, by number. */
@@ -43,8 +44,13 @@ export function hostApiFor(instance: Parts, players: Map<number, PlayerHandler>)
       return instance.links.request(frame, options, link);
     },
     async send(link, frame) {
-      await usable(link);
-      await instance.links.exchange({ frame, paired: false }, link).receipt;
+      try {
+        await usable(link);
+        await instance.links.exchange({ frame, paired: false }, link).receipt;
+      } catch (error) {
+        // The pack does not wait for a send, so nobody else would learn of it.
+        instance.failed(error);
+      }
     },
     close: (link) => instance.links.link(link).close('the pack closed it'),
     findGame: () => findGame(instance.manifest.mod, instance.settings),

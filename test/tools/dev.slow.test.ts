@@ -97,3 +97,15 @@ test('it waits for a broken folder, and stops the game that the unlocked pack la
   expect(again.output).toContain('The host has stopped.');
   expect(existsSync(join(home.dir, 'host.json'))).toBe(false);
 });
+
+test('a program that cannot start is named by dev and the doctor, also when the pack only sends to it', async () => {
+  const home = openHome();
+  const dir = await newPack();
+  editManifest(dir, (manifest) => (manifest.links = { game: { type: 'process', command: ['no-such-engine'] } }));
+  edit(dir, 'index.ts', '}>({', "}>({ connect: (ctx) => ctx.link().send('hello'),");
+  const dev = await startDev(home, dir);
+  await home.run(['observe', 'stones']);
+  await dev.prints('no-such-engine');
+  const { checks } = await home.json(['doctor', 'stones']);
+  expect(JSON.stringify(checks.filter(({ status }) => status === 'problem'))).toContain('no-such-engine');
+});

@@ -125,7 +125,7 @@ interface Visit {
 async function checkSeat({ patient, question, config, seat, listing, packs, report }: Visit): Promise<Diagnosis[]> {
   const isAsked = question.game !== undefined;
   const open = seatToAsk(patient, seat);
-  const pack = open?.instance.pack ?? listing?.pack;
+  const pack = (open ?? patient.seats?.find(seat))?.instance.pack ?? listing?.pack;
   if (!pack) return [];
   let merged: MergedSettings;
   try {
