@@ -93,7 +93,7 @@ class Client:
     def attempt(self, action: str | Call | Sequence[Call], args: Call | None = None, **options: Any) -> Reply:
         """As `act` or `steps`, but a refusal is returned: look at `ok`."""
         if isinstance(action, str):
-            return self.call("act", action=action, args=dict(args or {}), **options)
+            return self.call("act", action=action, args=dict(args) if isinstance(args, Mapping) else args, **options)
         if isinstance(action, Mapping):
             return self.attempt(action["action"], {**(action.get("args") or {}), **(args or {})}, **options)
         return self.call("act", steps=list(action), **options)
