@@ -29,7 +29,7 @@ export const NEXT_STEP = {
   HOST_RESTARTED: 'Observe before you go on; review shows what became of each action.',
   HOST_UNAVAILABLE: 'Ask the person to run the doctor.',
   LEDGER_FAILED: 'Ask the person to check the disk, then try again.',
-  NOT_CONNECTED: 'Start the game, or ask the person to, then try again.',
+  NOT_CONNECTED: 'Start the game or correct what stops it, or ask the person to; then try again.',
   LINK_LOST: 'Observe to connect again.',
   LINK_TIMEOUT: 'Check that the game is not frozen, then observe.',
   BAD_FRAME: 'Observe to try again; if it lasts, the game and the pack do not fit.',
