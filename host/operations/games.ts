@@ -127,17 +127,17 @@ function packLines(
     rights && rightsLine('It may', rights, rights.may, brief || (origin === 'bundled' && !isNamed)),
     waiting && rightsLine('Once trusted, it may', waiting.rights, waiting.rights.adds ?? waiting.rights.may, brief),
   ].flatMap((line) => line ?? []);
-  const inUse = [...seats.map(seatLine), ...launched.flatMap((game) => launchLines(game, brief))];
+  const inUse = [...seats.map(seatLine), ...launched.flatMap((game) => launchLines(game, brief))].map(
+    (line) => `  ${line}`,
+  );
   const { state = status, why, next } = readiness ?? {};
-  // A seat's own line has the cause.
+  // A seat's own line has the cause, so it comes before the advice.
   const advice = [seats.length === 0 && why, next].filter(Boolean).join(' ');
   const steps = advice && !brief ? [`  next: ${indented(shorten(advice, 400))}`] : [];
   return [
     indented(`${id}: ${state}${readiness?.playable || !about ? '' : ','}${about}`),
     ...trouble,
-    ...steps,
-    ...allowed,
-    ...inUse.map((line) => `  ${line}`),
+    ...(seats.length > 0 ? [...allowed, ...inUse, ...steps] : [...steps, ...allowed, ...inUse]),
   ];
 }
 

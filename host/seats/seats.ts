@@ -26,6 +26,7 @@ import { Endpoints } from './endpoints.ts';
 import { Idleness } from './idleness.ts';
 import { Listeners } from './listeners.ts';
 import { isUnused, type OpenSeat } from './open-seat.ts';
+import { ReplayStore } from './replay-store.ts';
 import { SeatGame } from './seat-game.ts';
 import { SeatSettings, seatSettingsThatDiffer, settingsConflict, type ClientSettings } from './settings.ts';
 
@@ -176,7 +177,8 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
   #create(name: string, pack: StoredPack, explicit: JsonObject, env: Client['env']): OpenSeat {
     this.#idleness.makeRoom();
     const { ledger, config } = this.#services;
-    const store = ledger.seat(name);
+    const settings = this.#settings.forSeat(name, pack.manifest, explicit);
+    const store = settings.replay === undefined ? ledger.seat(name) : new ReplayStore(ledger, name);
     const instance: PackInstance = new PackInstance({
       ...this.#services,
       seat: name,
@@ -185,7 +187,7 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
       env,
       loaded: (version, failure) => this.#services.registry.noteLoad(version, failure),
       vet: (version) => this.#services.registry.vet(version),
-      settings: this.#settings.forSeat(name, pack.manifest, explicit),
+      settings,
       redactor: this.secrets.open(name, explicit),
       limits: config.last,
       claim: (address) => this.endpoints.claim(name, address),
@@ -231,7 +233,9 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
     const name = this.#services.ledger.matches
       .waitingSeats()
       .find((other) => other !== joiner.name && packIdOf(other) === packIdOf(joiner.name));
-    return name === undefined ? undefined : this.#call(this.#beside(joiner, name)).game;
+    const waiting = name === undefined ? undefined : this.#call(this.#beside(joiner, name));
+    // A replay and a real game share no table.
+    return waiting?.instance.links.isReplay === joiner.instance.links.isReplay ? waiting.game : undefined;
   }
 
   /** Each game that dials in takes the first seat without one. */

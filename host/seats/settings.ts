@@ -1,5 +1,6 @@
 import { CheckedDenials } from '../../core/packaging/denial-checks.ts';
 import { denialsOf, type KnownPacks } from '../../core/packaging/denials.ts';
+import { mainLinkOf } from '../../core/packaging/link-traits.ts';
 import { mergeSettings } from '../../core/packaging/merge-settings.ts';
 import { CLIENT_SETTINGS, resolveSettings, settingSpecs, type Configured } from '../../core/packaging/settings.ts';
 import { notAllowed, type Attempt, type Permits } from '../../core/play/permissions.ts';
@@ -50,6 +51,11 @@ export class SeatSettings {
       ? this.#forPerson(seat, manifest, client, inForce)
       : this.#forAgent(seat, manifest, client);
     refuseRecordingOntoReplay(found.settings.record, found.settings.replay ?? inForce?.replay);
+    if (found.settings.replay !== undefined && !mainLinkOf(manifest))
+      throw fault(
+        'BAD_SETTING',
+        `The pack ${manifest.id} has no link, so there is no traffic to replay. A saved flow plays a match again.`,
+      );
     return found;
   }
 

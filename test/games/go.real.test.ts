@@ -174,3 +174,27 @@ test('two seats play one game, each from its own side, and a checkpoint brings b
   expect((await bob('control', { op: 'restore', text: 'empty' })).view).toEqual(opening.view);
   expect((await play(bob, 'E5')).view).toEqual(tried.view);
 });
+
+test('a replay begins where its recording did, and leaves the saved game as it was', async () => {
+  const home = openHome();
+  const file = join(scratch(), 'go.jsonl');
+  const play = async (moves, ...flags) => {
+    const agent = await home.mcp(['go', '--json', ...flags]);
+    let seen = await agent.json('observe');
+    for (const move of moves) expect((seen = await agent.json('act', move)).outcome).toBe('done');
+    await agent.json('control', { op: 'close' });
+    return seen.view;
+  };
+  const opening = [
+    { action: 'start', args: SMALL },
+    { action: 'play', args: { at: 'D4' } },
+  ];
+  const recorded = await play(opening, '--record', file);
+  const later = await play([{ action: 'play', args: { at: 'A1' } }]);
+  expect(await play(opening, '--replay', file)).toEqual(recorded);
+  expect(await play([])).toEqual(later);
+
+  await home.run(['observe', 'go', '--set', 'engine=no-such-engine']);
+  expect((await home.run(['games'])).stdout).toMatch(/\n {2}seat go: .*no-such-engine.*\n {2}next: /);
+  expect(await home.json(['observe', 'showdown', '--replay', file])).toMatchObject({ code: 'BAD_SETTING' });
+});
