@@ -56,6 +56,28 @@ test('two very long homes that differ only at the end have a host each', async (
   expect(totals).toEqual([7, 0]);
 });
 
+test('the relay answers each line that is no JSON-RPC, and a last line that lacks its end', async () => {
+  const ping = { jsonrpc: '2.0', method: 'ping' };
+  const lines = [
+    { id: 1, method: 'ping' },
+    { ...ping, id: 2, params: [] },
+    { ...ping, id: 3, arguments: {} },
+    { ...ping, id: null },
+    [{ ...ping, id: 4 }],
+    { jsonrpc: '2.0', id: 5 },
+    { ...ping, id: 6 },
+  ];
+  const { stdout } = await openHome().run(['mcp'], { input: lines.map((line) => JSON.stringify(line)).join('\n') });
+  const replies = stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect(replies.map(({ id, error, result }) => [id, error?.code ?? result])).toEqual([
+    ...[1, 2, 3, null, null, 5].map((id) => [id, -32600]),
+    [6, {}],
+  ]);
+});
+
 test('a new home is private, and the relay writes only MCP and ends with its input', async () => {
   const dir = join(scratch(), 'new');
   const relay = spawn(process.execPath, [CLI, 'mcp'], { env: { ...CLEAN_ENV, GAMEHOST_HOME: dir } });

@@ -2,6 +2,7 @@ import { asGameError, explain } from '../../../core/protocol/errors.ts';
 import { LIMITS } from '../../../core/protocol/limits.ts';
 import { isOperation, OPERATIONS } from '../../../core/protocol/operations.ts';
 import type { Hello } from '../../../core/protocol/wire.ts';
+import { isObject } from '../../../core/util/json.ts';
 import { lineSplitter } from '../../../core/util/lines.ts';
 import { lostAnswer, tooLarge } from '../../client/channel.ts';
 import type { Wire } from '../../client/dial.ts';
@@ -9,6 +10,7 @@ import { reachHost } from '../../client/reach.ts';
 import { watchForStop } from '../../client/stopped.ts';
 
 interface Message {
+  jsonrpc?: string;
   id?: string | number;
   method?: string;
   params?: {
@@ -29,7 +31,8 @@ const SUBSCRIPTION_KEY = 'io.modelcontextprotocol/subscriptionId';
 const LINE_BYTES = 64 * 1024 * 1024;
 /** After stdin ends, replies that are on their way still get out. */
 const LAST_REPLIES_MS = 5_000;
-const [PARSE_ERROR, INTERNAL_ERROR] = [-32700, -32603];
+const [PARSE_ERROR, INVALID_REQUEST, INTERNAL_ERROR] = [-32700, -32600, -32603];
+const EXAMPLE = '{"jsonrpc": "2.0", "id": 1, "method": "tools/list", "params": {}}';
 
 /** `gamehost mcp`: passes MCP between stdio and the host. If the host dies, the next message starts another. */
 export function relay(home: string, hello: Hello): void {
@@ -131,6 +134,11 @@ export function relay(home: string, hello: Hello): void {
     }
     if (line.length > LIMITS.requestBytes) return refuse(message, tooLarge());
     const { id, method, params } = message;
+    // The SDK would drop it without a word.
+    if (!isJsonRpc(message)) {
+      const error = { code: INVALID_REQUEST, message: `A line is one object such as ${EXAMPLE}` };
+      return void toClient({ id: isId(id) ? id : null, error });
+    }
     if (method === 'notifications/cancelled' && params?.requestId !== undefined) settled(params.requestId);
     // None of these is a reason to start a host that was stopped on purpose.
     if (!wire && id === undefined) return;
@@ -156,10 +164,23 @@ export function relay(home: string, hello: Hello): void {
     process.stdin.destroy();
   });
   process.stdin.on('end', () => {
+    // The last line may lack its end.
+    push(Buffer.from('\n'));
     inputEnded = true;
     if (inFlight.size === 0) exit();
     setTimeout(exit, LAST_REPLIES_MS);
   });
+}
+
+function isId(id: unknown): boolean {
+  return typeof id === 'string' || Number.isInteger(id);
+}
+
+function isJsonRpc({ jsonrpc, id, method, params, ...rest }: Message): boolean {
+  if (jsonrpc !== '2.0') return false;
+  if (method === undefined) return 'result' in rest || 'error' in rest;
+  const isCall = typeof method === 'string' && (params === undefined || isObject(params));
+  return isCall && (id === undefined || isId(id)) && Object.keys(rest).length === 0;
 }
 
 function listAskedFor({ method, params }: Message = {}): string | undefined {
