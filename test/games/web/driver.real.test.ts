@@ -242,3 +242,28 @@ test('the template passes its test, and fails it with a stack once its game thro
   expect(failures.map(({ name }) => name)).toEqual(['flow opening', 'game']);
   for (const { detail } of failures) expect(detail).toMatch(/GAME_FAULT[^]*broken \(index\.html:\d+/);
 });
+
+test("a mistake in a page's hook is named, and the rest of the hook works", async () => {
+  const hook = `window.gamehost = {
+    state: async () => ({ lives: 3 }),
+    actions: {
+      bare: { legal: () => ['sword'], run() {} },
+      fixed: { legal: true, run() {} },
+      idle: { handler() {} },
+      buy: { legal: () => [{ item: 'sword', count: 2 }], run: (args) => JSON.stringify(args) },
+    },
+  }`;
+  const { first, home, agent } = await play({
+    root: writeFiles(scratch(), { 'index.html': `<script>${hook}</script>` }),
+  });
+  expect(JSON.stringify(first.events).match(/window\.gamehost\.\S+ must \w+ \w+/g)).toEqual([
+    'window.gamehost.state must not be',
+    'window.gamehost.actions.bare.legal must list objects',
+    'window.gamehost.actions.fixed.legal must be a',
+    'window.gamehost.actions.idle must be a',
+  ]);
+  const bought = { outcome: 'done', message: '{"item":"sword","count":2}' };
+  expect(await agent.json('act', { game, ...first.legal[0] })).toMatchObject(bought);
+  await agent.json('control', { game, op: 'release' });
+  expect(await home.json(['act', game, 'buy', 'item=sword', 'count=2', '--blind'])).toMatchObject(bought);
+});
