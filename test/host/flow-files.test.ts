@@ -26,6 +26,11 @@ test('save keeps what was done since from, and never replaces a flow', async () 
   for (const name of ['again', 'climb', '../out', 'a/b', 'NUL'])
     expect(await save({ name })).toMatchObject({ code: 'BAD_ARGUMENTS' });
   expect(await save({ name: 'none', from: '900' })).toMatchObject({ code: 'NOT_FOUND' });
+  for (const args of [{ kind: 'test' }, { depends: 'frist' }, { depends: 'odd' }, { provides: 'sheet.total ==' }])
+    expect(await save({ name: 'odd', args })).toMatchObject({
+      code: 'BAD_ARGUMENTS',
+      message: expect.stringMatching(/^Nothing was saved\.(?!.*odd\.json)/),
+    });
   expect(readdirSync(join(home.dir, 'flows', 'sheet'))).toEqual(['again.json', 'first.json']);
 
   const cwd = scratch();

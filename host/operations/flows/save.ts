@@ -76,7 +76,11 @@ export async function saveFlow(
     read?.mode === 'poll' || read?.mode === 'push',
   );
   const wanted = draft(path, file === undefined ? 'home' : 'file', { ...header, ...headerOf(args), steps });
-  admit(wanted, readFlowFiles(home, instance.pack).sources, file === undefined ? [] : flowsBeside(wanted));
+  const [{ sources }, beside] = [readFlowFiles(home, instance.pack), file === undefined ? [] : flowsBeside(wanted)];
+  // The file is not written yet, so its mistakes are those of the call.
+  const [mistake] = readLibrary([...beside, ...sources, wanted]).get(wanted.name)?.findings ?? [];
+  if (mistake?.file === path) throw fault('BAD_ARGUMENTS', `Nothing was saved. ${mistake.message}`);
+  admit(wanted, sources, beside);
   writeFlow(wanted);
 
   const sentences = [
@@ -97,7 +101,11 @@ export async function importFlows(
 ): Promise<Reply> {
   const { id } = instance.manifest;
   const found = await instance.supervisor.call('importFlows', textOf(source));
-  if (!found) throw fault('NOT_SUPPORTED', `The pack ${id} imports no flows.`);
+  if (!found)
+    throw fault(
+      'NOT_SUPPORTED',
+      `A gamehost flow runs as it is, and save makes one from play. Only other tools' files need import, which the pack ${id} lacks.`,
+    );
   const { sources } = readFlowFiles(home, instance.pack);
   // Another tool's code cannot be imported, but the pack may have a flow of its own in its place.
   const isShipped = ([own, content]: [string, object]) =>
