@@ -67,7 +67,8 @@ function ownServerChecks({ settings: { host, password } }: Ctx): Check[] {
 async function scriptChecks(ctx: Ctx): Promise<Check[]> {
   const answer = await hello(ctx);
   if (!answer) {
-    const fix = `End any pause. If that does not help, copy the folders in ${ctx.packDir}/script beside the server's openttd.cfg, and begin a game with the Gamehost script.`;
+    // The doctor runs a copy of the pack, so packDir is gone by the time this is read.
+    const fix = `End any pause. If that does not help, copy the folders in games/openttd/script of gamehost's own folder beside the server's openttd.cfg. In that file, make "Gamehost =" the only line under [game_scripts], then begin a new game.`;
     return [{ name: 'script', status: 'problem', detail: 'The Gamehost script does not answer.', fix }];
   }
   const { company } = ctx.settings;

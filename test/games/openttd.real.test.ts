@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { isAlive, openHome, ROOT, writeFiles } from '../support/home.ts';
 import { freePort } from '../support/shared.ts';
@@ -170,6 +170,8 @@ test("on the owner's server, a build sent while paused is sent once and its late
   expect(await build()).toMatchObject({ outcome: 'unknown' });
   expect((await agent.act('build_road', { x, y, to_x: x + 3, to_y: y })).code).toBe('HALTED');
   expect(await agent.observe()).toMatchObject({ status: 'idle', view: { game: { held: expect.any(String) } } });
+  const [, scripts] = /copy the folders in (\S+)/.exec((await home.run(['doctor', 'openttd'])).stdout);
+  expect(readdirSync(resolve(ROOT, scripts))).toEqual(['ai', 'game']);
 
   type('unpause');
   await expect.poll(build).toMatchObject({ outcome: 'done', message: expect.stringMatching(/cost £\d+/) });
