@@ -3,9 +3,10 @@ import { readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
-import { openHome, scratch } from '../support/home.ts';
+import { openHome, scratch, writeFiles } from '../support/home.ts';
 import { launchChromium, launchEither } from './console-browser.ts';
 import { openConsole } from './console-support.ts';
+import { visitIn } from './console-visit.ts';
 import { MARKUP, TALLY } from './replays-support.ts';
 
 function gnuGo(...commands) {
@@ -133,4 +134,43 @@ test('in Firefox a battle is replayed in the console, and from its file', async 
   const dir = process.env.GAMEHOST_PICTURES;
   if (dir) await page.screenshot({ path: join(dir, 'Firefox-replay.png') });
   expect(faults).toEqual([]);
+});
+
+test('an older page of matches begins at its top, and Back returns to it from a match that was paused', async () => {
+  const home = openHome();
+  const steps = Array.from({ length: 105 }, (_, seed) => [
+    { action: 'start', args: { seed: seed + 1, size: 9, level: 1 } },
+    ...(seed === 54 ? ['A1', 'J9', 'A9'].map((at) => ({ action: 'play', args: { at } })) : []),
+    { action: 'resign' },
+  ]).flat();
+  const flow = join(writeFiles(scratch(), { 'many.json': { steps } }), 'many.json');
+  expect(await home.json(['flow', 'go', 'run', flow])).toMatchObject({ ok: true });
+  const browser = await launchChromium();
+  onTestFinished(() => browser.close());
+  const { page, button, picture } = await visitIn(browser, await openConsole(home));
+  const first = page.locator('.matches strong').first();
+  const beginsWith = (match) => expect.poll(() => first.textContent()).toBe(`go, match ${match}`);
+  await page.getByRole('link', { name: 'Matches', exact: true }).click();
+  await button('Older').click();
+  await beginsWith(55);
+  expect((await first.boundingBox()).y).toBeGreaterThan(0);
+
+  await first.click();
+  const step = () => page.getByRole('slider', { name: 'Step' }).inputValue();
+  await button('Play').click();
+  await button('Pause').click();
+  const paused = await step();
+  await page.waitForTimeout(2_000);
+  expect(await step()).toBe(paused);
+  await picture('paused');
+
+  await page.goBack();
+  await beginsWith(55);
+  await button('Older').click();
+  await beginsWith(5);
+  expect(await button('Older').count()).toBe(0);
+  await button('Newer').click();
+  await beginsWith(55);
+  await button('Newer').click();
+  await beginsWith(105);
 });

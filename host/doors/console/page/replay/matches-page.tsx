@@ -81,13 +81,13 @@ function MatchPage({ match, seat }: { match: string; seat: string }) {
   );
 }
 
-function ListPage({ game, games }: { game: string; games: string[] }) {
-  const [trail, setTrail] = useState<number[]>([]);
-  const { value: list, trouble } = useAsked<MatchList>(
-    'list',
-    { game, before: String(trail.at(-1) ?? '') },
-    () => false,
-  );
+/** `trail` has where each older page began. It is in the address, so that Back returns from a match to its page. */
+function ListPage({ game, games, trail }: { game: string; games: string[]; trail: string[] }) {
+  const turnTo = (pages: (string | number)[]) => {
+    location.hash = matchesLink(game, ...pages);
+    scrollTo(0, 0);
+  };
+  const { value: list, trouble } = useAsked<MatchList>('list', { game, before: trail.at(-1) ?? '' }, () => false);
   const next = list?.next;
   return (
     <>
@@ -123,22 +123,18 @@ function ListPage({ game, games }: { game: string; games: string[] }) {
         </ul>
       )}
       <div class="row">
-        {trail.length > 0 && <button onClick={() => setTrail(trail.slice(0, -1))}>Newer</button>}
-        {next !== undefined && (
-          <button disabled={next === trail.at(-1)} onClick={() => setTrail([...trail, next])}>
-            Older
-          </button>
-        )}
+        {trail.length > 0 && <button onClick={() => turnTo(trail.slice(0, -1))}>Newer</button>}
+        {next !== undefined && <button onClick={() => turnTo([...trail, next])}>Older</button>}
       </div>
     </>
   );
 }
 
 export function MatchesPage({ route, games }: { route: string; games: string[] }) {
-  const [subject = '', seat = ''] = route.split('/').slice(2);
+  const [subject = '', ...rest] = route.split('/').slice(2);
   return /^\d+$/.test(subject) ? (
-    <MatchPage key={route} match={subject} seat={seat} />
+    <MatchPage key={route} match={subject} seat={rest[0] ?? ''} />
   ) : (
-    <ListPage key={route} game={subject} games={games} />
+    <ListPage key={route} game={subject} games={games} trail={rest} />
   );
 }
