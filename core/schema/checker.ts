@@ -3,6 +3,7 @@ import { Budget } from '../util/budget.ts';
 import { isObject, type JsonObject } from '../util/json.ts';
 import { didYouMean } from '../util/suggest.ts';
 import { shorten } from '../util/text.ts';
+import { withoutAlternatives } from './alternatives.ts';
 import { meteredValidator, type Validator } from './metered-validator.ts';
 
 export interface Mistake {
@@ -40,10 +41,10 @@ export function checker(schema: object, options?: { $data: boolean }): Checker {
   const ours = (schema as { [PRECOMPILED]?: ValidateFunction })[PRECOMPILED];
   let validate: Validator | undefined = ours && ((value) => (ours(value) ? [] : (ours.errors ?? [])));
   return (value, budget = new Budget(Infinity)) => {
-    const mistakes = (validate ??= compiled(schema, options))(value, budget)
+    const errors = (validate ??= compiled(schema, options))(value, budget)
       .filter((error) => error.keyword !== 'propertyNames')
-      .slice(0, MISTAKES_DESCRIBED)
-      .map(describe);
+      .slice(0, MISTAKES_DESCRIBED);
+    const mistakes = withoutAlternatives(errors).map(describe);
     return [...new Map(mistakes.map((mistake) => [mistakeText(mistake), mistake])).values()];
   };
 }
