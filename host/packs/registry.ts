@@ -43,6 +43,10 @@ export class Registry extends EventEmitter<{
     this.#idsAtStart = new Set(this.#folders.home.keys());
   }
 
+  get lent(): ReadonlyMap<string, Listing> {
+    return this.#lent;
+  }
+
   ids(): string[] {
     return [...new Set([...idsIn(this.#folders), ...this.#lent.keys()])];
   }

@@ -40,9 +40,11 @@ export interface Examination {
 
 /** Everything that needs the home's config, ledger and packs. It writes to none of them. */
 export async function examine(patient: Patient, question: Question): Promise<Examination> {
-  const { home, ledger, seats, redactor } = patient;
+  const { home, ledger, seats, lent, redactor } = patient;
   const folders = scanPackFolders(home);
-  const known = [...new Set([...idsIn(folders), ...(seats?.all() ?? []).map(({ name }) => packIdOf(name))])];
+  const known = [
+    ...new Set([...idsIn(folders), ...(lent?.keys() ?? []), ...(seats?.all() ?? []).map(({ name }) => packIdOf(name))]),
+  ];
   const named = question.game === undefined ? undefined : (parseSeat(question.game)?.name ?? '');
   if (named !== undefined && !known.includes(packIdOf(named)))
     throw fault('UNKNOWN_GAME', noSuch('game', question.game ?? '', known));
@@ -62,7 +64,7 @@ export async function examine(patient: Patient, question: Question): Promise<Exa
   }
   const packs = { ...knownPacks(home, folders), ids: () => known, wasPlayed: (id: string) => played.includes(id) };
   for (const seat of names) {
-    const listing = listPack(home, packIdOf(seat), folders, true);
+    const listing = lent?.get(packIdOf(seat)) ?? listPack(home, packIdOf(seat), folders, true);
     const visit = { patient, question, config, seat, listing, packs, report: found.settings };
     checks.push(...about(seat, listing ? checkLock(listing) : []), ...about(seat, await checkSeat(visit)));
     const ignored =
@@ -96,6 +98,7 @@ function readConfig(home: string, known: string[]): { config?: ConfigFile; check
 function checkLock({ id, dir, origin, pack, problem, waiting }: Listing): Diagnosis[] {
   const where = origin === 'bundled' ? 'bundled' : `in ${dir}`;
   const serving = pack && `${pack.manifest.version} ${short(pack.hash)}`;
+  if (origin === 'unlocked') return [note('lock', `${serving}, ${where}, runs unlocked under gamehost dev.`)];
   if (!problem) return [fine('lock', `${serving}, ${where}, matches its lock.`)];
   const restore =
     origin === 'bundled'
@@ -146,7 +149,7 @@ async function checkSeat({ patient, question, config, seat, listing, packs, repo
   const { chosen, settings, denials } = merged;
 
   let checks: Diagnosis[] = [];
-  const isInUse = listing?.origin === 'home' || Object.keys(chosen).length > 0;
+  const isInUse = (listing && listing.origin !== 'bundled') || Object.keys(chosen).length > 0;
   if (open) checks = [...otherSettings(open, chosen, settings), ...(await checkOpenSeat(open))];
   else if (!config) checks = isAsked ? [note('read', 'The game was not tried, as its settings cannot be read.')] : [];
   else if (isAsked || isInUse)

@@ -9,6 +9,7 @@ import { within } from '../../../core/util/time.ts';
 import { listen } from '../../links/listener.ts';
 import type { Transport } from '../../links/transports.ts';
 import { PackInstance } from '../../matches/pack-instance.ts';
+import type { Listing } from '../../packs/catalogue.ts';
 import type { LockedPack } from '../../packs/folder.ts';
 import { writePack } from '../../packs/store.ts';
 import { systemClock } from '../../processes/clock.ts';
@@ -29,6 +30,8 @@ export interface Patient {
   redactor: Redactor;
   /** Absent when no host is running. */
   seats?: Seats;
+  /** The folders under `dev`, which hide any other pack of their id. */
+  lent?: ReadonlyMap<string, Listing>;
 }
 
 interface Trial {
@@ -118,7 +121,13 @@ class TrialSeat {
     };
     const refused = (why: string) =>
       void this.#findings.push(
-        note('port', `While listening, ${why}.`, `If that is the game, add it to the setting ${origins}.`),
+        note(
+          'port',
+          `While listening, ${why}.`,
+          origins
+            ? `If that is the game, add it to the setting ${origins}.`
+            : 'If that is the game, its link needs "origins".',
+        ),
       );
     const listening = listen({
       address,
