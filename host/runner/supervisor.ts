@@ -51,6 +51,11 @@ export class Supervisor {
     return this.#runner?.hooks.has(hook);
   }
 
+  /** For the author: what the loaded pack exports in vain. */
+  get oversights(): string[] {
+    return this.#runner?.oversights ?? [];
+  }
+
   /** The serving runner, whatever swap is pending: for work that a running hook may be waiting on. */
   ready(): Promise<Runner> {
     if (this.#stopped) return Promise.reject(fault('STOPPED', 'The seat is closed.'));

@@ -36,6 +36,8 @@ export function newsText(item: NewsItem, files: PackFiles, wholeFrames: boolean)
     }
     case 'printed':
       return `  ${seat}printed: ${indented(item.text.trimEnd())}`;
+    case 'note':
+      return `note: ${printable(item.text)}`;
     case 'problem':
       return `${seat}error: ${withCodeFrame(files, item.text)}`;
     case 'reply': {

@@ -37,6 +37,7 @@ class Run {
   readonly #checks: readonly CheckName[];
   readonly #secrets = new SecretsCheck();
   #couldNotStart = false;
+  #oversights?: string[];
 
   constructor(draft: Draft, options: TestOptions) {
     this.#draft = draft;
@@ -69,6 +70,7 @@ class Run {
       });
     }
     if (wants('secrets') && !this.#couldNotStart) this.results.push(this.#secrets.result());
+    if (this.#oversights?.length) this.results.push(skipped('hooks', this.#oversights.join('\n')));
   }
 
   async #flows(queue: FlowQueue): Promise<void> {
@@ -116,6 +118,7 @@ class Run {
     let stage = 'start';
     try {
       await bench.open();
+      this.#oversights ??= (await bench.inspect()).oversights;
       stage = name;
       return await work(bench);
     } catch (error) {

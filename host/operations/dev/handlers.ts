@@ -23,6 +23,8 @@ export interface Inspection {
   cut: string[];
   /** A digest of what `read` returned. */
   state: string;
+  /** What the pack exports in vain. */
+  oversights: string[];
 }
 
 const answer = (fields?: Record<string, unknown>): Reply => plainReply({ ok: true, fields });
@@ -58,6 +60,7 @@ const inspect: OwnerHandler = (request, { game }) => {
     text: [`${name} rev ${shown.rev}: ${statusText(view, Date.now())}`, ...changedLines(blocks)].join('\n'),
     cut: [...blocks].filter(([, { hidden }]) => hidden).map(([section]) => section),
     state,
+    oversights: instance.supervisor.oversights,
   };
   return answer({ inspection });
 };

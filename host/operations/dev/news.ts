@@ -12,7 +12,7 @@ import type { Services } from '../services.ts';
 export type NewsItem = { seat: string } & (
   | ({ kind: 'frame'; text: string } & Pick<RecordingLine, 'link' | 'dir' | 'action'>)
   | { kind: 'reply'; op: string; args: unknown; outcome: string; chars: number; ms: number; message?: string }
-  | { kind: 'problem' | 'printed'; text: string }
+  | { kind: 'problem' | 'printed' | 'note'; text: string }
 );
 
 const ITEMS_KEPT = 2_000;
@@ -32,6 +32,7 @@ export class News {
   readonly #stops: (() => void)[] = [];
   #items: NewsItem[] = [];
   #wake = () => {};
+  #oversights: string[] = [];
 
   constructor(services: Services, packId: string) {
     this.#packId = packId;
@@ -69,6 +70,7 @@ export class News {
     const held: RecordingLine[] = [];
     instance.on('traffic', (line) => held.push(line) > ITEMS_KEPT && held.shift());
     instance.on('idle', () => {
+      this.#tellOversights(instance);
       for (const line of held.splice(0)) {
         const { link, dir, action } = line;
         const text = JSON.stringify(headersLast(recordable(line, instance.redactor)) ?? null);
@@ -77,6 +79,13 @@ export class News {
     });
     instance.on('problem', ({ message }) => this.#add({ kind: 'problem', seat, text: message }));
     instance.on('printed', (text) => this.#add({ kind: 'printed', seat, text: shorten(text, FRAME_CHARS) }));
+  }
+
+  #tellOversights({ seat, supervisor, redactor }: OpenSeat['instance']): void {
+    if (!supervisor.isRunning) return;
+    for (const text of supervisor.oversights)
+      if (!this.#oversights.includes(text)) this.#add({ kind: 'note', seat, text: redactor.text(text) });
+    this.#oversights = supervisor.oversights;
   }
 
   #answered({ client, op, args, reply: { body, text }, ms }: Answered): void {

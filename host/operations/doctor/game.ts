@@ -22,8 +22,9 @@ export async function checkGame(instance: PackInstance, read: () => Promise<{ vi
     (error: unknown) => [readFailure(instance.manifest, error)],
   );
   const own = await packChecks(instance);
+  const unused = instance.supervisor.oversights.map((detail) => note('hooks', detail));
   // A pack that does not load fails both in the same words.
-  return [...reading, ...own.filter(({ detail }) => detail !== reading[0]?.detail)];
+  return [...reading, ...unused, ...own.filter(({ detail }) => detail !== reading[0]?.detail)];
 }
 
 /** Asks through the seat's own connection, and keeps to the rules that any watcher does. */
