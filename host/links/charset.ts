@@ -10,13 +10,19 @@ export interface Charset {
   encode(text: string): Buffer;
   /** Bytes that do not fit become U+FFFD. */
   decode(bytes: Buffer): string;
+  /** Whether the byte begins a character whose second byte may look like ASCII. */
+  leads(byte: number): boolean;
 }
+
+const WITH_ASCII_TRAILS = ['gbk', 'gb18030', 'big5', 'shift_jis', 'euc-kr'];
 
 export function charsetOf(name: string | undefined): Charset | undefined {
   if (name === undefined || name === 'utf-8') return undefined;
   // Its tables are large, and few packs need them.
   const iconv = createRequire(builtFile('host.cjs'))('iconv-lite') as typeof iconvLite;
   const fits = (text: string) => iconv.decode(iconv.encode(text, name), name) === text;
+  const hasTrails = WITH_ASCII_TRAILS.includes(name);
+  const isKana = (byte: number) => name === 'shift_jis' && byte >= 0xa0 && byte < 0xe0;
   return {
     name,
     encode(text) {
@@ -24,5 +30,6 @@ export function charsetOf(name: string | undefined): Charset | undefined {
       throw new Error(`the game's charset ${name} has no ${quote(Array.from(text).find((each) => !fits(each)) ?? '')}`);
     },
     decode: (bytes) => iconv.decode(bytes, name),
+    leads: (byte) => hasTrails && byte > 0x80 && !isKana(byte),
   };
 }

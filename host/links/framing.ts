@@ -24,13 +24,12 @@ export function framingOf(spec: FramingSpec | undefined, maxBytes: number, chars
 }
 
 function marked(spec: FramingSpec, maxBytes: number, charset?: Charset): Framing {
-  const bytesOf = (mark: string) => charset?.encode(mark) ?? Buffer.from(mark);
   const refuseIfLarge = (bytes: number) => {
     if (bytes > maxBytes) throw tooLarge(maxBytes);
   };
   return {
-    wrap: (body) => markedFrame(spec, bytesOf, body),
-    reader: (onFrame) => markedReader(spec, bytesOf, refuseIfLarge, onFrame),
+    wrap: (body) => markedFrame(spec, charset, body),
+    reader: (onFrame) => markedReader(spec, charset, refuseIfLarge, onFrame),
   };
 }
 

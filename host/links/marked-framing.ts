@@ -1,4 +1,5 @@
 import type { FramingSpec } from '../../schemas/types/manifest.js';
+import type { Charset } from './charset.ts';
 
 /** Framing for streams in which a mark ends each frame: a delimiter, or a program's prompt. */
 
@@ -8,24 +9,35 @@ export interface FrameReader {
   end?(): void;
 }
 
-type BytesOf = (mark: string) => Buffer;
-
 const NEWLINE = 10;
+const LOWEST_TRAIL = 0x40;
+
+const bytesOf = (mark: string, charset?: Charset) => charset?.encode(mark) ?? Buffer.from(mark);
+
+/** Takes a text's bytes in order, and sets each character's second byte apart: in Shift JIS, that of ポ is also `|`. */
+function symbolReader(charset?: Charset): (byte: number) => number {
+  let isAfterLead = false;
+  return (byte) => {
+    const isTrail = isAfterLead && byte >= LOWEST_TRAIL;
+    isAfterLead = !isTrail && charset !== undefined && charset.leads(byte);
+    return isTrail ? byte + 256 : byte;
+  };
+}
 
 /** Finds a mark in a stream, a byte at a time, in linear time whatever the two hold (Knuth, Morris and Pratt). */
 class MarkFinder {
   /** How many of a frame's last bytes are the mark. */
   readonly size: number;
-  readonly #sought: Buffer;
+  readonly #sought: number[];
   readonly #fallback = [0];
   readonly #atStart: number;
   #matched = 0;
 
-  constructor(mark: string, beginsLine: boolean, bytesOf: BytesOf) {
+  constructor(mark: string, beginsLine: boolean, charset?: Charset) {
     const needsBreak = beginsLine && !/^\r?\n/.test(mark);
-    this.size = bytesOf(mark).length;
-    this.#sought = bytesOf(needsBreak ? `\n${mark}` : mark);
-    for (const byte of this.#sought.subarray(1)) this.#fallback.push((this.#matched = this.#after(byte)));
+    this.size = bytesOf(mark, charset).length;
+    this.#sought = Array.from(bytesOf(needsBreak ? `\n${mark}` : mark, charset), symbolReader(charset));
+    for (const byte of this.#sought.slice(1)) this.#fallback.push((this.#matched = this.#after(byte)));
     // A frame's first byte begins a line too.
     this.#matched = this.#atStart = needsBreak ? 1 : 0;
   }
@@ -48,16 +60,17 @@ class MarkFinder {
 /** Empty frames count: a command may print nothing, and its request must still be answered. */
 export function markedReader(
   { type, delimiter = '', prompt = [], midLine, keepPrompt }: FramingSpec,
-  bytesOf: BytesOf,
+  charset: Charset | undefined,
   refuseIfLarge: (bytes: number) => void,
   onFrame: (body: Buffer) => void,
 ): FrameReader {
   const isPrompt = type === 'prompt';
   // Of two marks that end on one byte, the longer is meant.
   const finders = (isPrompt ? [prompt].flat() : [delimiter])
-    .map((mark) => new MarkFinder(mark, isPrompt && !midLine, bytesOf))
+    .map((mark) => new MarkFinder(mark, isPrompt && !midLine, charset))
     .toSorted((a, b) => b.size - a.size);
   const longest = finders[0]?.size ?? 0;
+  const symbolOf = symbolReader(charset);
   let held: Buffer[] = [];
   let heldBytes = 0;
   const give = (last: Buffer, markBytes: number) => {
@@ -71,8 +84,9 @@ export function markedReader(
   const read = (chunk: Buffer) => {
     let start = 0;
     for (let at = 0; at < chunk.length; at++) {
+      const symbol = symbolOf(chunk[at] as number);
       for (const finder of finders) {
-        if (!finder.endsWith(chunk[at] as number)) continue;
+        if (!finder.endsWith(symbol)) continue;
         give(chunk.subarray(start, (start = at + 1)), isPrompt && keepPrompt ? 0 : finder.size);
         break;
       }
@@ -88,11 +102,17 @@ export function markedReader(
   return Object.assign(read, { end });
 }
 
-export function markedFrame({ type, delimiter = '\n' }: FramingSpec, bytesOf: BytesOf, body: Buffer): Buffer {
+export function markedFrame(
+  { type, delimiter = '\n' }: FramingSpec,
+  charset: Charset | undefined,
+  body: Buffer,
+): Buffer {
   if (type === 'prompt' && (body.includes(NEWLINE) || body.includes('\r')))
     throw new Error('a frame on this link cannot hold a line break');
-  const frame = Buffer.concat([body, bytesOf(delimiter)]);
-  if (frame.indexOf(bytesOf(delimiter)) < body.length)
+  const frame = Buffer.concat([body, bytesOf(delimiter, charset)]);
+  const [finder, symbolOf] = [new MarkFinder(delimiter, false, charset), symbolReader(charset)];
+  const mayHoldIt = frame.indexOf(bytesOf(delimiter, charset)) < body.length;
+  if (mayHoldIt && frame.subarray(0, -1).some((byte) => finder.endsWith(symbolOf(byte))))
     throw new Error(`a frame on this link cannot hold its delimiter ${JSON.stringify(delimiter)}`);
   return frame;
 }
