@@ -248,6 +248,7 @@ export class LinkSet {
           maxBytes,
           framing: framingOf(spec.framing, maxBytes, charset),
           charset,
+          title: type === 'worker' ? 'the worker' : undefined,
         });
       const refusal = await options.listen(name, opened.address ?? '');
       throw fault(

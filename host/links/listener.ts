@@ -19,6 +19,9 @@ export interface ListenOptions {
 
 const LOOPBACK = ['127.0.0.1', 'localhost', '[::1]'];
 
+/** People copy an origin from the address bar, with the slash that a browser does not send. */
+const asOrigin = (given: string) => given.replace(/\/$/, '');
+
 /** A WebSocket server for games that dial in. Returns the function that closes it. */
 export async function listen(options: ListenOptions): Promise<() => void> {
   const { address, maxBytes, origins, refusePaths = [], connected, refused } = options;
@@ -38,7 +41,7 @@ export async function listen(options: ListenOptions): Promise<() => void> {
     if (refusePaths.some((ending) => path.endsWith(ending))) return turnAway('404 Not Found');
     const { origin } = request.headers;
     // No page is served from our own address, but some programs name it as their origin.
-    const allowed = [...LOOPBACK.map((name) => `http://${name}:${port}`), ...origins()];
+    const allowed = [...LOOPBACK.map((name) => `http://${name}:${port}`), ...[origins()].flat().map(asOrigin)];
     if (origin !== undefined && !allowed.includes(origin)) {
       refused(
         `a web page at ${quote(shorten(origin, 100))} was refused, because the owner has not allowed that origin`,

@@ -36,6 +36,8 @@ export interface Dial extends OpenOptions {
   maxBytes: number;
   framing: Framing;
   charset?: Charset;
+  /** What messages call the program, if not by its path. */
+  title?: string;
   /** What a program gets besides the pack's own `env`. */
   inherited?: Environment;
   /** Takes secrets out of a program's last words, before they are cut. */
@@ -58,7 +60,7 @@ export function unreachable(address: string, error: unknown, detail: Record<stri
 }
 
 export function hostAndPort(address: string): { host: string; port: number } {
-  const [, host, port] = /^\[?(.+?)\]?:(\d{1,5})$/.exec(address) ?? [];
+  const [, host, port] = /^\[?([^/]+?)\]?:(\d{1,5})$/.exec(address) ?? [];
   if (!host || Number(port) > 65_535)
     throw fault('BAD_SETTING', `The address ${JSON.stringify(address)} is not host:port.`);
   return { host, port: Number(port) };
@@ -197,6 +199,7 @@ export function dialProcess({
   framing,
   charset,
   redact,
+  title = program,
 }: Dial): Promise<Transport> {
   return new Promise((resolve, reject) => {
     const child = startChild(program, args, { cwd, env: { ...inherited, ...env } }) as ChildProcessWithoutNullStreams;
@@ -206,7 +209,7 @@ export function dialProcess({
     const ended = exitOf(child).then(({ code, signal }): Parameters<TransportEvents['closed']> => {
       const [stdout, stderr] = [printed(), complained()];
       const lastWords = redact(stderr).slice(-STDERR_KEPT).trim();
-      const reason = `${program} ended with ${signal ?? `code ${code}`}${lastWords && `: ${lastWords}`}`;
+      const reason = `${title} ended with ${signal ?? `code ${code}`}${lastWords && `: ${lastWords}`}`;
       return [reason, undefined, { code, signal, stdout, stderr }];
     });
     const close = () => {

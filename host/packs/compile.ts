@@ -207,7 +207,7 @@ function resolvePackage(manifest: Manifest, specifier: string): OnResolveResult 
   if (found === undefined)
     return refusal(
       `The import "${specifier}" is not installed with gamehost`,
-      `Run npm install ${name} in the pack's folder, and gamehost pack will bundle it.`,
+      `${wanted === undefined ? 'Run' : 'Take it out of packages in plugin.json, run'} npm install ${name} in the pack's folder, and gamehost pack will bundle it.`,
     );
   if (wanted === undefined)
     return refusal(

@@ -1,3 +1,4 @@
+import { isAnyArrayBuffer } from 'node:util/types';
 import { drawAlbum } from '../../core/observation/album.ts';
 import type { Pack, Pictured, Player } from '../../core/pack/index.ts';
 import type { JsonObject } from '../../core/util/json.ts';
@@ -92,7 +93,13 @@ export function servePack({ send, load, isIdle }: Surroundings): (message: Messa
     translate: (...args) => playing.translate(...args),
     judge: (attempt) => playing.judge(attempt),
     conclude: (...args) => playing.conclude(...args),
-    encode: (frame) => Buffer.from(codec().encode(frame)).toString('base64'),
+    encode(frame) {
+      const bytes = codec().encode(frame);
+      // Buffer.from would make an empty frame of a DataView.
+      if (bytes === undefined || bytes === null || (bytes.length === undefined && !isAnyArrayBuffer(bytes)))
+        throw new Error('codec.encode must return a Uint8Array');
+      return Buffer.from(bytes).toString('base64');
+    },
     decode: (bytes) => codec().decode(bytesOf(bytes)),
     picture: (seen) => pack.picture?.(seen),
     album(views) {
