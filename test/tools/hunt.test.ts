@@ -63,6 +63,51 @@ test('each planted fault is found once, and cut to its shortest flow, which fail
   expect(readFileSync(flow, 'utf8')).toBe('edited');
 });
 
+test('a try with an option that did nothing does not count as a try of the action', async () => {
+  const home = openHome();
+  const dir = await home.install({
+    'plugin.json': {
+      ...manifest,
+      id: 'inn',
+      invariants: [],
+      actions: {
+        begin: manifest.actions.begin,
+        do: {
+          ...manifest.actions.do,
+          input: {
+            type: 'object',
+            properties: { what: { type: 'string' }, mime: { type: 'boolean', examples: [true] } },
+          },
+        },
+      },
+    },
+    'index.ts': `import { section } from 'gamehost/pack';
+      export default {
+        read: ({ saved }) => ({ ...saved }),
+        view: ({ id = 0, gold = 0 }) => ({
+          status: gold > 0 ? 'turn' : 'over', basis: [id, gold], match: { id }, sections: { you: section({ gold }) },
+          legal: [{ action: 'begin' }, ...(gold > 0 ? ['buy', 'drink', ...'abcdefghijkl'] : []).map((what) => ({ action: 'do', args: { what } }))],
+        }),
+        prepare({ saved }, { action, args: { what, mime } }) {
+          if (action === 'begin') Object.assign(saved, { id: (saved.id ?? 0) + 1, gold: 3 });
+          else if (what === 'buy') saved.gold--;
+          else if (what === 'drink' && saved.gold === 1 && !mime) throw new Error('no cup');
+          return { outcome: 'done' };
+        },
+      };`,
+  });
+  const inn = JSON.parse(readFileSync(join(dir, 'plugin.json'), 'utf8'));
+  const { host } = hostInProcess(home);
+  for (let seed = 1; seed <= 12; seed++) {
+    const game = `inn:${seed + 1}`;
+    const client = sessionClient({ env: {}, json: true, games: [game] }, 'hunter');
+    const ask = (op, args = {}) => host.call(client, op, { game, ...args }, { owner: true });
+    const plan = { seed, seconds: 600, actions: 180, faults: 1, invariants: [], seesAllActions: true, progress() {} };
+    const { findings } = await hunt(ask, inn, plan);
+    expect(findings.map(wayOf), `seed ${seed}`).toEqual(['buy buy drink']);
+  }
+});
+
 test('a sound game gives no fault, and one seed gives one search', async () => {
   const { seat } = await manor();
   const [one, other] = [await huntWith(seat([]), { actions: 400 }), await huntWith(seat([]), { actions: 400 })];

@@ -35,6 +35,13 @@ export function completed({ action, args }: CheckedCall, session: Session, chanc
   return { action, args: { ...Object.fromEntries(free), ...args } };
 }
 
+/** The call has a further option, such as the right mouse button, so that it says little of what the listed entry does. */
+export function isVariant({ action, args }: CheckedCall, entry: CheckedCall, session: Session): boolean {
+  const needed = [...Object.keys(entry.args), ...requiredOf(session.spec(action)?.input)];
+  const isOption = ([name, value]: [string, unknown]) => !needed.includes(name) && typeof value !== 'number';
+  return Object.keys(entry.args).length > 0 && Object.entries(args).some(isOption);
+}
+
 function isFreeText(schema: JsonObject): boolean {
   return schema.type === 'string' && !('enum' in schema || 'const' in schema || 'pattern' in schema);
 }

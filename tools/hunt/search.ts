@@ -4,7 +4,7 @@ import { canonical, type JsonObject } from '../../core/util/json.ts';
 import { Chance } from '../testkit/chance.ts';
 import { Atlas } from './atlas.ts';
 import { withNoChoice, withNoEffect } from './dead-ends.ts';
-import { completed } from './guesses.ts';
+import { completed, isVariant } from './guesses.ts';
 import type { Session, Step, Trail } from './session.ts';
 import { isFatal, type Symptom } from './symptoms.ts';
 
@@ -107,12 +107,14 @@ export class Search {
       const wasFatal = this.#report(await session.take(call));
       if (session.wasTaken) this.taken.set(call.action, (this.taken.get(call.action) ?? 0) + 1);
       this.deepest = Math.max(this.deepest, session.trail.steps.length);
-      this.atlas.note(from, entry, session.sketch, wasFatal);
+      const hasEffect = session.sketch.exact !== from.exact;
+      if (hasEffect || wasFatal || !isVariant(call, entry, session))
+        this.atlas.note(from, entry, session.sketch, wasFatal);
       if (wasFatal) return;
       const news = this.atlas.arrive(session.sketch, session.choices, session.trail);
       dullness = news === 'trait' ? 0 : dullness + DULLNESS[news];
       again = this.#chance.below(100) < AGAIN_PERCENT[news] ? { entry, call } : undefined;
-      if (session.sketch.exact !== from.exact) [still, hasChanged] = [0, true];
+      if (hasEffect) [still, hasChanged] = [0, true];
       else if (++still === STILL_BEFORE_PROBE && hasChanged && (await this.#isStuck())) return;
     }
   }
