@@ -17,6 +17,10 @@ function checkedName(name: unknown): string {
   throw fault('USAGE', "text is the checkpoint's name: up to 64 letters, digits, spaces, _, . and -.");
 }
 
+function livesInSaved({ instance }: OpenSeat): boolean {
+  return instance.links.main === undefined || instance.processGame.canBeStartedAgain;
+}
+
 /** Reads the game at rest, and holds its table for the work. */
 function atRest<Result>(run: Run, work: () => Promise<Result>): Promise<Result> {
   const { table, history } = run.parts;
@@ -41,8 +45,9 @@ export function takeCheckpoint(ledger: Ledger, open: OpenSeat, run: Run, asked: 
     if (!standing || standing.match.shared) throw fault('NOT_LEGAL', 'There is no match of your own to come back to.');
     const { match, part, totals } = standing;
     const hasHook = instance.supervisor.has('checkpoint');
-    const isInEngine = instance.links.main === undefined || instance.processGame.canBeStartedAgain;
-    if (!hasHook && (!isInEngine || (instance.memory.memory.saved === '{}' && decisionsIn(totals) > 0)))
+    const hasKeptNothing = instance.memory.memory.saved === '{}' && decisionsIn(totals) > 0;
+    const isSaved = livesInSaved(open) && !hasKeptNothing;
+    if (!isSaved && !(hasHook && instance.supervisor.has('restore')))
       throw fault('NOT_SUPPORTED', `The pack ${instance.manifest.id} cannot keep a moment of its game.`);
     const handle = hasHook ? await instance.hook('checkpoint', name) : undefined;
     const { saved } = instance.memory.memory;
@@ -61,11 +66,15 @@ export function restoreCheckpoint(ledger: Ledger, open: OpenSeat, run: Run, aske
   const checkpoint = checkpoints.get(name);
   if (!checkpoint) throw fault('NOT_FOUND', noSuch('checkpoint', name, checkpoints.names()));
   return atRest(run, async () => {
+    const hasHook = instance.supervisor.has('restore');
+    // The pack may have changed since the checkpoint was taken.
+    if (!hasHook && !livesInSaved(open))
+      throw fault('NOT_SUPPORTED', `The pack ${instance.manifest.id} cannot take its game back.`);
     await open.game.partWays();
     const { table, history } = seat;
     await table.reads.run(async () => {
       history.catchUp();
-      if (instance.supervisor.has('restore')) await instance.hook('restore', checkpoint.handle ?? null);
+      if (hasHook) await instance.hook('restore', checkpoint.handle ?? null);
       else {
         store.save(checkpoint.saved);
         await instance.replaceSaved(checkpoint.saved);

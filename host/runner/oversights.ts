@@ -49,7 +49,7 @@ export function oversightsOf({ files, manifest }: LockedPack, exported: string[]
       ? ['The codec is never called, because no link has "encoding": "codec".']
       : []),
     ...(exported.includes('checkpoint') && absent.includes('restore')
-      ? ['There is a checkpoint hook but no restore hook, so going back puts back only ctx.saved.']
+      ? ['There is a checkpoint hook but no restore hook, so what it returns is never used.']
       : []),
   ].slice(0, TOLD);
 }

@@ -1,4 +1,6 @@
-import { expect, test } from 'vitest';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { expect, onTestFinished, test } from 'vitest';
 import { openHome } from '../support/home.ts';
 import { hostInProcess } from '../support/in-process.ts';
 
@@ -52,4 +54,33 @@ test('a restore does not tell a seed that was drawn', async () => {
   await control('restore', 'first');
   expect(await call('review')).not.toHaveProperty('seed');
   expect(await call('review', { match: 1 })).not.toHaveProperty('seed');
+});
+
+test('a linked game is never said to be back unless its pack took it back', async () => {
+  const echo = createServer((socket) => void socket.on('error', () => {}).pipe(socket));
+  await once(echo.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void echo.close());
+  const { port } = echo.address();
+  const links = { game: { type: 'tcp', address: `127.0.0.1:${port}`, framing: { type: 'lines' }, pair: 'order' } };
+  const home = openHome({ config: { games: { echo: { allow: ['cheat'] } } } });
+  const install = (hooks) =>
+    home.install({
+      'plugin.json': { id: 'echo', version: '1.0.0', host: '*', game: { name: 'Echo', versions: '*' }, links },
+      'index.ts': `export default {
+        read: (ctx) => ctx.link().request('look'),
+        view: () => ({ status: 'turn', basis: 0, match: { id: 1 }, sections: {}, legal: [] }),
+        prepare: () => ({ outcome: 'done' }),
+        ${hooks}
+      };`,
+    });
+  const control = (op) => home.json(['control', 'echo', op, 'here']);
+  await install('checkpoint: () => 1, restore() {}');
+  await home.run(['observe', 'echo']);
+  expect([(await control('checkpoint')).ok, (await control('restore')).ok]).toEqual([true, true]);
+
+  await home.run(['stop']);
+  await install('checkpoint: () => 1');
+  await home.run(['trust', 'echo', '--yes']);
+  await home.run(['observe', 'echo']);
+  for (const op of ['checkpoint', 'restore']) expect(await control(op), op).toMatchObject({ code: 'NOT_SUPPORTED' });
 });

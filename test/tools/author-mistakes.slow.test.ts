@@ -44,7 +44,7 @@ test('dev, test and the doctor name what a pack exports in vain, and the pack pl
     '"recieve" is not a hook, so the host never calls it. Did you mean "receive"?',
     'The script "openin" has no flow file, so it cannot be run. Did you mean "opening"?',
     'The codec is never called, because no link has "encoding": "codec".',
-    'There is a checkpoint hook but no restore hook, so going back puts back only ctx.saved.',
+    'There is a checkpoint hook but no restore hook, so what it returns is never used.',
   ];
   const dev = await startDev(home, dir);
   // No seat is open yet, and the home has no such pack.
