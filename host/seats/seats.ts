@@ -248,7 +248,10 @@ export class Seats extends EventEmitter<{ opened: [OpenSeat]; closed: [OpenSeat]
       spec,
       origins: () => {
         config.read();
-        return (this.#settings.forSeat(packId, instance.manifest, explicit)[spec.origins ?? ''] ?? []) as string[];
+        const settings = this.all(packId).map((open) =>
+          this.#settings.forSeat(packId, instance.manifest, open.explicit),
+        );
+        return settings.flatMap((each) => (each[spec.origins ?? ''] ?? []) as string[]);
       },
       connected: (transport) => {
         const name = this.#firstSeat(packId, (open) => !open?.instance.links.link(link).isOpen);

@@ -70,6 +70,16 @@ test('the port opens on first use, refuses a web page until it is allowed, and c
   await expect.poll(() => knock(port)).toBe('ECONNREFUSED');
 });
 
+test('a page may be allowed while another seat keeps the port open', async () => {
+  const { port, home, agent } = await neuroHome();
+  const page = 'https://game.example';
+  startCorridor(port);
+  await agent.text('wait');
+  expect(await knock(port, '', page)).toBe(403);
+  await home.run(['observe', 'neuro:2', '--set', `origins=${page}`]);
+  expect(await knock(port, '', page)).toBe(101);
+});
+
 test('a taken port is named, and is used once it is free', async () => {
   const { port, agent } = await neuroHome();
   const squatter = createServer().listen(port, '127.0.0.1');
