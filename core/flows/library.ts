@@ -32,7 +32,12 @@ export function readLibrary(sources: FlowSource[]): Library {
 
 function mistakeInDependency(library: Library, flow: Flow, name: string): string | undefined {
   const dependency = library.get(name);
-  if (!dependency) return noSuch('flow', name, [...library.keys()]);
+  if (!dependency)
+    return noSuch(
+      'flow',
+      name,
+      [...library.keys()].filter((other) => other !== flow.name),
+    );
   const way = wayTo(library, name, flow.name, new Set());
   if (way) return `These form a cycle: ${[flow.name, ...way].join(' > ')}`;
   try {

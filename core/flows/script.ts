@@ -59,9 +59,9 @@ class ScriptPlayer {
   }
 
   async #serve(method: string, [first, second]: unknown[]): Promise<unknown> {
+    this.#stage.enter('script');
     if (method === 'act' || method === 'attempt') return this.#act(first, method === 'act');
     if (method === 'wait' || method === 'waitAtMost') return this.#wait(first, second, method === 'wait');
-    this.#stage.enter('script');
     if (method === 'holds') return this.#holds(String(first));
     await lookUntil(this.#stage.run, 0, () => true);
     return this.#show();
@@ -92,7 +92,6 @@ class ScriptPlayer {
   async #wait(until: unknown, limit: unknown = DEFAULT_WAIT_SECONDS, mustHold: boolean): Promise<unknown> {
     const stage = this.#stage;
     if (mustHold) stage.beginStep('wait');
-    else stage.enter('script');
     if (typeof limit !== 'number' || limit < 0 || limit > MAX_WAIT_SECONDS)
       throw fault('BAD_ARGUMENTS', `A script waits for 0 to ${MAX_WAIT_SECONDS} seconds.`);
     try {

@@ -5,7 +5,7 @@ export const NEXT_STEP = {
   BAD_CONDITION: 'Conditions are CEL over section.key; guard a part that may be absent with has(view.section).',
   BAD_FILE: 'Correct the file and try again.',
   BAD_SETTING: 'Ask the person to correct the setting.',
-  TOO_LARGE: 'Send less at once.',
+  TOO_LARGE: 'Keep within the limit, and try again.',
   UNKNOWN_GAME: 'Call games for the list.',
   UNKNOWN_ACTION: 'Call guide for the actions.',
   NOT_FOUND: 'Ask for one that exists.',

@@ -40,7 +40,7 @@ test.each([
   [{ steps: [{ wait: true, timeout: -1 }] }, /0 to 3600/],
   [{ requires: ['(('], steps: [take(1)] }, /requires: "\(\("/],
   [{ depends: ['a'], steps: [take(1)] }, /cycle: a > a/],
-  [{ depends: ['b'], steps: [take(1)] }, /no flow "b"/],
+  [{ depends: ['b'], steps: [take(1)] }, /no flow "b"\. There are none/],
   [{ input: { properties: { n: { type: 'integer', default: 'x' } } }, steps: [take(1)] }, /input: .*n must be integer/],
   [{ script: true, steps: [take(1)] }, /both steps and a script/],
   [{ steps: [] }, /does and checks nothing/],

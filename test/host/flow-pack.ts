@@ -38,6 +38,7 @@ export default definePack({
       await player.act(add(13)).catch(() => {});
       await player.act(add(1)).catch(() => {});
     },
+    fumble: (player) => player.act('add'),
     async giveup() {
       throw new GameError('TOO_RISKY', 'I would rather not.');
     },
@@ -73,7 +74,7 @@ const PACK = {
   'index.ts': CODE,
   'flows/climb.json': { script: true, input: input({ goal: { type: 'integer' } }, ['goal']) },
   ...Object.fromEntries(
-    ['careful', 'swallow', 'giveup', 'hang'].map((name) => [`flows/${name}.json`, { script: true }]),
+    ['careful', 'swallow', 'fumble', 'giveup', 'hang'].map((name) => [`flows/${name}.json`, { script: true }]),
   ),
 };
 

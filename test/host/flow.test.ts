@@ -55,7 +55,7 @@ test('dependencies run in order and once, and a setup that holds is reused', asy
   });
   expect(await agent.run('liar')).toMatchObject({ code: 'FLOW_FAILED', failure: { at: 'provides' } });
   expect((await agent.json('review')).actions).toBe(5);
-  expect((await home.run(['observe', 'sheet'])).stdout).toContain('This game has 10 flows');
+  expect((await home.run(['observe', 'sheet'])).stdout).toContain('This game has 11 flows');
 });
 
 test('any step that does not end well fails the flow, with the step, the reason and the state', async () => {
@@ -150,6 +150,7 @@ test('a script plays through the transaction, keeps its memory, and cannot catch
     failure: { step: 1, code: 'UNLUCKY' },
     view: { sheet: { total: 2 } },
   });
+  expect((await agent.run('fumble')).failure).toMatchObject({ at: 'script', code: 'BAD_ARGUMENTS' });
   expect(await agent.run('giveup')).toMatchObject({
     code: 'FLOW_FAILED',
     failure: { at: 'script', code: 'TOO_RISKY' },
