@@ -1,4 +1,4 @@
-import { Environment } from '@marcbachmann/cel-js';
+import type * as Cel from '@marcbachmann/cel-js';
 import { OverBudget, type Budget } from '../util/budget.ts';
 import { isObject, type JsonObject } from '../util/json.ts';
 
@@ -38,7 +38,7 @@ const TIME_ZONE_STEPS = 2_000;
 const TYPE_NAME_CHARS = 80;
 const TYPE_DEPTH = 3;
 
-let environment: Environment | undefined;
+let environment: Cel.Environment | undefined;
 let budget: Budget;
 /** The node being evaluated, and where its operands begin among those of all nodes under way. */
 let parent: Node | undefined;
@@ -65,7 +65,9 @@ export function parseProgram(source: string): Program {
   };
 }
 
-function createEnvironment(): Environment {
+function createEnvironment(): Cel.Environment {
+  // The library registers all its functions as it loads, which a start need not wait for.
+  const { Environment } = require('@marcbachmann/cel-js') as typeof Cel;
   const created = new Environment({ unlistedVariablesAreDyn: true, homogeneousAggregateLiterals: false });
   const arithmetic: Record<string, (a: number, b: number) => number> = {
     '+': (a, b) => a + b,
