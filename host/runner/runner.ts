@@ -11,7 +11,6 @@ import type { FullConfig } from '../storage/config.ts';
 import type { Log } from '../storage/log.ts';
 import type { Redactor } from '../storage/redactor.ts';
 import { CONFINED_SOURCE } from './confined/node-names.ts';
-import { oversightsOf } from './oversights.ts';
 import { CHILD_PROCESS, type Channel, type ChannelEvents, type RunnerPlace } from './place.ts';
 import { Printed } from './printed.ts';
 import type { Effects, HookName, HostApi, RunnerApi, RunnerMessage, Setup } from './protocol.ts';
@@ -60,7 +59,6 @@ export class Runner {
   #wasEndedFromOutside = false;
   hooks = new Set<HookName>();
   scripts: string[] = [];
-  oversights: string[] = [];
 
   static async start(options: RunnerOptions): Promise<Runner> {
     const { pack, setup } = options;
@@ -88,7 +86,6 @@ export class Runner {
       });
       runner.hooks = new Set(hooks);
       runner.scripts = scripts;
-      runner.oversights = oversightsOf(pack, hooks, scripts);
       options.loaded?.(pack);
       return runner;
     } catch (error) {

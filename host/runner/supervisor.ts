@@ -1,6 +1,7 @@
 import { asGameError, fault, type GameError } from '../../core/protocol/errors.ts';
 import type { JsonObject } from '../../core/util/json.ts';
 import type { StoredPack } from '../packs/store.ts';
+import { oversightsOf } from './oversights.ts';
 import type { HookName, Memory, RunnerApi } from './protocol.ts';
 import type { ArgsOf, ResultOf } from './rpc.ts';
 import { Runner, type RunnerOptions } from './runner.ts';
@@ -53,7 +54,8 @@ export class Supervisor {
 
   /** For the author: what the loaded pack exports in vain. */
   get oversights(): string[] {
-    return this.#runner?.oversights ?? [];
+    const runner = this.#runner;
+    return runner ? oversightsOf(runner.pack, [...runner.hooks], runner.scripts) : [];
   }
 
   /** The serving runner, whatever swap is pending: for work that a running hook may be waiting on. */

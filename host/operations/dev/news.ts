@@ -83,9 +83,10 @@ export class News {
 
   #tellOversights({ seat, supervisor, redactor }: OpenSeat['instance']): void {
     if (!supervisor.isRunning) return;
-    for (const text of supervisor.oversights)
+    const { oversights } = supervisor;
+    for (const text of oversights)
       if (!this.#oversights.includes(text)) this.#add({ kind: 'note', seat, text: redactor.text(text) });
-    this.#oversights = supervisor.oversights;
+    this.#oversights = oversights;
   }
 
   #answered({ client, op, args, reply: { body, text }, ms }: Answered): void {
