@@ -109,10 +109,12 @@ export function markedFrame(
 ): Buffer {
   if (type === 'prompt' && (body.includes(NEWLINE) || body.includes('\r')))
     throw new Error('a frame on this link cannot hold a line break');
-  const frame = Buffer.concat([body, bytesOf(delimiter, charset)]);
+  const mark = bytesOf(delimiter, charset);
+  const frame = Buffer.concat([body, mark]);
+  if (frame.indexOf(mark) === body.length) return frame;
+  // What looks like the mark may be a character's second byte.
   const [finder, symbolOf] = [new MarkFinder(delimiter, false, charset), symbolReader(charset)];
-  const mayHoldIt = frame.indexOf(bytesOf(delimiter, charset)) < body.length;
-  if (mayHoldIt && frame.subarray(0, -1).some((byte) => finder.endsWith(symbolOf(byte))))
+  if (frame.subarray(0, -1).some((byte) => finder.endsWith(symbolOf(byte))))
     throw new Error(`a frame on this link cannot hold its delimiter ${JSON.stringify(delimiter)}`);
   return frame;
 }
