@@ -1,5 +1,5 @@
 import { type FlowSource } from '../../../core/flows/flow.ts';
-import { readLibrary, soundChain } from '../../../core/flows/library.ts';
+import { readLibrary, soundChain, type Library } from '../../../core/flows/library.ts';
 import { recordedFlow } from '../../../core/flows/recorded.ts';
 import type { Caller } from '../../../core/protocol/caller.ts';
 import { fault, messageOf } from '../../../core/protocol/errors.ts';
@@ -32,11 +32,11 @@ function draft(file: string, origin: FlowSource['origin'], content: object): Flo
 }
 
 /** Throws unless the draft is sound among the others and hides none of them. */
-function admit(wanted: FlowSource, existing: FlowSource[], companions: FlowSource[] = []): void {
+function admit(wanted: FlowSource, existing: FlowSource[], library: Library): void {
   const twin = existing.find(({ name }) => name === wanted.name);
   if (twin && wanted.origin === 'home')
     throw fault('BAD_ARGUMENTS', `The ${twin.origin} has a flow named ${wanted.name} already.`);
-  soundChain(readLibrary([...companions, ...existing, wanted]), wanted.name);
+  soundChain(library, wanted.name);
 }
 
 /** From a shell, lists and numbers arrive as text. */
@@ -76,11 +76,12 @@ export async function saveFlow(
     read?.mode === 'poll' || read?.mode === 'push',
   );
   const wanted = draft(path, file === undefined ? 'home' : 'file', { ...header, ...headerOf(args), steps });
-  const [{ sources }, beside] = [readFlowFiles(home, instance.pack), file === undefined ? [] : flowsBeside(wanted)];
+  const { sources } = readFlowFiles(home, instance.pack);
+  const library = readLibrary([...(file === undefined ? [] : flowsBeside(wanted)), ...sources, wanted]);
   // The file is not written yet, so its mistakes are those of the call.
-  const [mistake] = readLibrary([...beside, ...sources, wanted]).get(wanted.name)?.findings ?? [];
+  const [mistake] = library.get(wanted.name)?.findings ?? [];
   if (mistake?.file === path) throw fault('BAD_ARGUMENTS', `Nothing was saved. ${mistake.message}`);
-  admit(wanted, sources, beside);
+  admit(wanted, sources, library);
   writeFlow(wanted);
 
   const sentences = [
@@ -132,7 +133,7 @@ export async function importFlows(
   );
   const imported = drafts.flatMap((wanted) =>
     passing(wanted.name, () => {
-      admit(wanted, sources, drafts);
+      admit(wanted, sources, readLibrary([...drafts, ...sources, wanted]));
       writeFlow(wanted);
       return wanted.name;
     }),
