@@ -1,4 +1,5 @@
 import type { WebAction } from '../../../../../core/pack/web.ts';
+import { isObject } from '../../../../../core/util/json.ts';
 import { guarded } from './natives.ts';
 
 /** `window.gamehost`, through which a page adds its own state and actions. docs/games/web.md describes it. */
@@ -30,10 +31,6 @@ function demand(holds: boolean, part: string, wanted: string): void {
   if (!holds) throw new TypeError(`window.gamehost.${part} must ${wanted}`);
 }
 
-function isRecord(value: unknown): boolean {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 function answerOf(owner: object, name: string, part: string, otherwise?: unknown): unknown {
   const ask: unknown = Reflect.get(owner, name);
   if (ask === undefined || ask === null) return otherwise;
@@ -53,14 +50,14 @@ function described([name, action]: [string, Action]): WebAction {
   const part = `actions.${name}.legal`;
   const answer = answerOf(action, 'legal', part, true);
   const legal: unknown[] = Array.isArray(answer) ? answer : answer ? [{}] : [];
-  demand(legal.every(isRecord), part, "list objects of arguments, such as [{ item: 'sword' }]");
+  demand(legal.every(isObject), part, "list objects of arguments, such as [{ item: 'sword' }]");
   return plain({ name, description: action.description, input: action.input, legal }) as WebAction;
 }
 
 export function hookActions(): WebAction[] {
   const entries = guarded(() => {
     const actions = hookOf().actions ?? {};
-    demand(isRecord(actions), 'actions', 'be an object with a key for each action');
+    demand(isObject(actions), 'actions', 'be an object with a key for each action');
     return Object.entries(actions).slice(0, MOST_ACTIONS);
   });
   return (entries ?? []).flatMap((entry) => guarded(() => described(entry)) ?? []);
