@@ -1,15 +1,15 @@
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { checker } from '../core/schema/checker.ts';
 import traceSchema from '../schemas/trace.schema.json' with { type: 'json' };
 import { api, serve } from './host/http-support.ts';
 import { openHome } from './support/home.ts';
 import { EXPECTED, lastSeen, RELEASED, releasedCopy, releasedHome } from './support/released.ts';
+import { listen } from './support/servers.ts';
 
 const add = (n) => ({ action: 'add', args: { n } });
 const take = (count) => ({ action: 'take', args: { count } });
@@ -29,9 +29,8 @@ async function stonesServer() {
       .on('line', (line) => (requests.push(JSON.parse(line).op), socket.write(answer(line))))
       .on('error', () => {}),
   );
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close());
-  return { port: server.address().port, requests };
+  const port = await listen(server);
+  return { port, requests };
 }
 
 test('battles go on from the same view, with their ids, note, history and takeover', async () => {

@@ -7,6 +7,7 @@ import { expect, onTestFinished } from 'vitest';
 import { HOW_TO_INSTALL } from '../../games/openttd/server.ts';
 import { findProgram } from '../../host/machine/programs.ts';
 import { openHome, ROOT, scratch, writeFiles } from '../support/home.ts';
+import { listen } from '../support/servers.ts';
 import { freePort } from '../support/shared.ts';
 
 export const VERSIONS = [13, 14, 15];
@@ -75,9 +76,7 @@ async function startTap(port) {
     client.on('error', () => game.destroy()).pipe(game);
     game.on('error', () => client.destroy()).pipe(client);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close());
-  return { port: server.address().port, timesSent: (text) => Buffer.concat(chunks).toString().split(text).length - 1 };
+  return { port: await listen(server), timesSent: (text) => Buffer.concat(chunks).toString().split(text).length - 1 };
 }
 
 /** The real game, set up by its owner as docs/games/openttd.md says, with the game's default limits on scripts. */

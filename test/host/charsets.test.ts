@@ -1,25 +1,19 @@
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createServer as createTcpServer } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { lockText } from '../../core/packaging/lock.ts';
 import { readFolder, soundManifest } from '../../host/packs/folder.ts';
 import { locked } from '../../tools/author/locked.ts';
 import { openHome, writeFiles } from '../support/home.ts';
 import { releasedCopy } from '../support/released.ts';
+import { listen } from '../support/servers.ts';
 
 const GBK = Buffer.from('b9e6d4f2', 'hex');
 const bytes = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part)));
 const utf16 = (text) => Buffer.from(text, 'utf16le');
-
-async function listen(server) {
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close());
-  return server.address().port;
-}
 
 test('check names each page, source and imported text that would be garbled', async () => {
   const dir = releasedCopy('packs/in-process');

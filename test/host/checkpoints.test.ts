@@ -1,8 +1,7 @@
-import { once } from 'node:events';
-import { createServer } from 'node:net';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { openHome } from '../support/home.ts';
 import { hostInProcess } from '../support/in-process.ts';
+import { echoLink } from '../support/servers.ts';
 
 const game = 'showdown';
 const shown = ({ view, legal, status }) => ({ view, legal, status });
@@ -57,11 +56,7 @@ test('a restore does not tell a seed that was drawn', async () => {
 });
 
 test('a linked game is never said to be back unless its pack took it back', async () => {
-  const echo = createServer((socket) => void socket.on('error', () => {}).pipe(socket));
-  await once(echo.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void echo.close());
-  const { port } = echo.address();
-  const links = { game: { type: 'tcp', address: `127.0.0.1:${port}`, framing: { type: 'lines' }, pair: 'order' } };
+  const links = { game: { ...(await echoLink()), framing: { type: 'lines' }, pair: 'order' } };
   const home = openHome({ config: { games: { echo: { allow: ['cheat'] } } } });
   const install = (hooks) =>
     home.install({

@@ -2,10 +2,11 @@ import { once } from 'node:events';
 import { mkdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { LIMITS } from '../../core/protocol/limits.ts';
 import { isAlive, openHome, scratch, writeFiles } from '../support/home.ts';
 import { family, runnersOf } from '../support/processes.ts';
+import { listen } from '../support/servers.ts';
 import { tallyHome } from '../support/test-packs.ts';
 
 /** A host that ran past this would die, and every later call in the test would show it by a new pid. */
@@ -154,9 +155,8 @@ async function floodingGame(chunk, total) {
       .on('drain', pump)
       .once('data', pump);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close());
-  return Object.assign(game, { links: { game: { type: 'tcp', address: `127.0.0.1:${server.address().port}` } } });
+  const port = await listen(server);
+  return Object.assign(game, { links: { game: { type: 'tcp', address: `127.0.0.1:${port}` } } });
 }
 
 test('a game that floods its link, or never ends a frame, cannot exhaust the host or hold up another', async () => {

@@ -1,8 +1,8 @@
-import { once } from 'node:events';
 import { createServer } from 'node:net';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { openHome } from '../support/home.ts';
 import { hostInProcess } from '../support/in-process.ts';
+import { listen } from '../support/servers.ts';
 
 const latin1 = (text) => Buffer.from(text, 'latin1');
 
@@ -18,10 +18,9 @@ async function echoGame(link, prompt) {
       socket.write(Buffer.concat([line.includes('menu') ? latin1('crème\n') : line, latin1(prompt)]));
     });
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close());
+  const port = await listen(server);
   const home = openHome();
-  const address = `127.0.0.1:${server.address().port}`;
+  const address = `127.0.0.1:${port}`;
   await home.install({
     'plugin.json': {
       id: 'echo',

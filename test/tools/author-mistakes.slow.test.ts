@@ -1,8 +1,8 @@
 import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { gamehost, openHome } from '../support/home.ts';
+import { echoLink } from '../support/servers.ts';
 import { freePort } from '../support/shared.ts';
 import { edit, editManifest, newPack, resultOf, startDev } from './authoring.ts';
 
@@ -27,13 +27,6 @@ async function asking(link, { request = 'look', hooks = '', manifest = {}, files
     ...files,
   });
   return async () => (await home.run(['observe', 'ask'])).output;
-}
-
-async function echo() {
-  const server = createServer((socket) => void socket.on('error', () => {}).pipe(socket));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close());
-  return { type: 'tcp', address: `127.0.0.1:${server.address().port}` };
 }
 
 test('dev, test and the doctor name what a pack exports in vain, and the pack plays on', async () => {
@@ -87,7 +80,7 @@ test.each([
   ['gbk', '@', '丂石'],
   ['big5', '\\', '功石'],
 ])('in %s, the second byte of a character is not the delimiter %s', async (charset, delimiter, request) => {
-  const link = { ...(await echo()), encoding: 'text', charset, framing: { type: 'delimiter', delimiter } };
+  const link = { ...(await echoLink()), encoding: 'text', charset, framing: { type: 'delimiter', delimiter } };
   expect(await (await asking(link, { request }))()).toContain(`said: ${request}\n`);
 });
 
@@ -97,7 +90,7 @@ test.each([
   ['new DataView(new ArrayBuffer(2))', 'codec.encode must return a Uint8Array'],
   ['undefined', 'codec.encode must return a Uint8Array'],
 ])('a codec that encodes as %s', async (bytes, shown) => {
-  const link = { ...(await echo()), encoding: 'codec', framing: { type: 'length-prefixed' } };
+  const link = { ...(await echoLink()), encoding: 'codec', framing: { type: 'length-prefixed' } };
   const observe = await asking(link, { hooks: `codec: { encode: () => ${bytes}, decode: (bytes) => bytes.join() }` });
   expect(await observe()).toContain(shown);
 });

@@ -1,7 +1,7 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { listen } from '../../support/servers.ts';
 import { byPlayer, openLab, players } from './support.ts';
 
 const PICK = ['picks_pick', '{"n":3}'];
@@ -31,9 +31,8 @@ async function startEndpoint() {
     response.end(JSON.stringify({ choices: [{ message: { role: 'assistant', ...message } }], usage }));
   };
   const server = createServer((request, response) => void respond(request, response));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close());
-  return { url: `http://127.0.0.1:${(server.address() as any).port}/v1`, requests };
+  const port = await listen(server);
+  return { url: `http://127.0.0.1:${port}/v1`, requests };
 }
 
 test('a model gets the tools and texts of MCP, is held to its tokens, and no key is recorded or misdirected', async () => {
